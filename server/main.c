@@ -10,7 +10,7 @@
 #include "base/log.h"
 #include "base/signals.h"
 #include "model/engine.h"
-#include "rpc/listeners.h"
+#include "rpc/acceptors.h"
 #include "rpc/service.h"
 #include "settings/flags.h"
 #include "settings/settings.h"
@@ -19,7 +19,7 @@ enum { EXIT_USAGE = 2 };
 
 struct daemon {
     uv_loop_t loop;
-    struct listeners listeners;
+    struct acceptors acceptors;
     struct service service;
     uv_poll_t signals, lifeline;
 };
@@ -79,21 +79,21 @@ static void prepare_process(void) {
     log_silence_libraries();
 }
 
-static void announce(const struct listeners *listeners) {
-    printf("ready unix=%s%s%s\n", listeners->path.path, *listeners->tcp_name ? " tcp=" : "",
-           listeners->tcp_name);
+static void announce(const struct acceptors *acceptors) {
+    printf("ready unix=%s%s%s\n", acceptors->path.path, *acceptors->tcp_name ? " tcp=" : "",
+           acceptors->tcp_name);
     fflush(stdout);
 }
 
 static void serve(struct daemon *daemon, struct engine *engine) {
     struct service *service = &daemon->service;
     service_start(service, engine);
-    listeners_start(&daemon->listeners, &service->sessions, &service->connections);
-    announce(&daemon->listeners);
+    acceptors_start(&daemon->acceptors, &service->sessions, &service->connections);
+    announce(&daemon->acceptors);
     while (!service->sessions.shutdown_requested) uv_run(&daemon->loop, UV_RUN_ONCE);
 
     exit_soon_whatever_happens();
-    listeners_close(&daemon->listeners);
+    acceptors_close(&daemon->acceptors);
     service->paused = true;
     engine_begin_shutdown(engine);
     do uv_run(&daemon->loop, UV_RUN_ONCE);
@@ -116,11 +116,11 @@ static bool run(struct daemon *daemon, const struct wire_settings *settings, str
     if (signals < 0) return fail(fault, FAULT_IO, "cannot watch for signals: %s", strerror(errno));
     jobs_start_workers(&daemon->loop);
     if (!watch_for_the_end(daemon, signals, settings, fault) ||
-        !listeners_bind(&daemon->listeners, settings, fault))
+        !acceptors_bind(&daemon->acceptors, settings, fault))
         return false;
     struct engine *engine = engine_create(&daemon->loop, settings, fault);
     if (!engine) {
-        listeners_close(&daemon->listeners);
+        acceptors_close(&daemon->acceptors);
         return false;
     }
     serve(daemon, engine);

@@ -7,18 +7,18 @@ static const float HYSTERESIS = 1.6f, AUDIBLE_SHARE = 1e-3f;
 
 float direct_delay(const struct direct *direct, const struct conditions *conditions, float length) {
     if (!conditions->travel_time) length -= vec3_distance(direct->source, direct->listener);
-    return clampf(length / conditions->speed_of_sound, 0, ROOM_MAX_DELAY);
+    return clampf(length / conditions->speed_of_sound, 0, ACOUSTICS_MAX_DELAY);
 }
 
-void response_add_path(struct room_response *response, struct room_path path, float length,
-                       const float energy[OCTAVES]) {
+void response_add_path(struct acoustics_response *response, struct acoustics_path path,
+                       float length, const float energy[OCTAVES]) {
     for (int band = 0; band < WIDE_BANDS; band++)
         path.gains[band] = sqrtf((energy[2 * band] + energy[2 * band + 1]) / 2) / MAX(length, 1);
     response->paths[response->path_count++] = path;
 }
 
 struct way {
-    struct room_path path;
+    struct acoustics_path path;
     float energy[OCTAVES], total;
 };
 
@@ -31,14 +31,14 @@ static void finish_way(struct way *way, const struct direct *direct,
 
 struct direct_summary direct_respond(const struct direct *direct,
                                      const struct conditions *conditions,
-                                     const struct colour_bank *bank,
-                                     struct room_response *response) {
+                                     const struct octave_eq_bank *bank,
+                                     struct acoustics_response *response) {
     vec3 line = vec3_sub(direct->source, direct->listener);
     float straight = vec3_length(line), length = straight;
     struct way through = {.path = {.key = KEY_THROUGH, .direction = vec3_unit(line)}};
     struct way round = {.path = {.key = KEY_ROUND}};
     if (direct->walls.count && direct->detour && direct->detour->bend_count &&
-        direct_delay(direct, conditions, direct->detour->length) < ROOM_MAX_DELAY) {
+        direct_delay(direct, conditions, direct->detour->length) < ACOUSTICS_MAX_DELAY) {
         length = direct->detour->length;
         round.path.direction = direct->detour->direction;
         diffraction_energy(straight, length, conditions->speed_of_sound, round.energy);
@@ -66,7 +66,7 @@ struct direct_summary direct_respond(const struct direct *direct,
     response->delay = main_way->path.delay;
     for (int octave = 0; octave < OCTAVES; octave++)
         main_way->energy[octave] = MAX(main_way->energy[octave], direct->floor * direct->floor);
-    response->gain = colour_fit(bank, main_way->energy, &response->colour);
+    response->gain = octave_eq_fit(bank, main_way->energy, &response->eq);
     if (other->total > AUDIBLE_SHARE * main_way->total)
         response_add_path(response, other->path, straight, other->energy);
     return summary;

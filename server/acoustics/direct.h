@@ -6,7 +6,7 @@
 #include "acoustics/conditions.h"
 #include "acoustics/diffraction.h"
 #include "acoustics/walls.h"
-#include "dsp/room_response.h"
+#include "dsp/acoustics_response.h"
 
 /* One source's direct sound, in a world's coordinates. */
 struct direct {
@@ -30,9 +30,9 @@ float direct_delay(const struct direct *direct, const struct conditions *conditi
 /* Fills in the response's main path, and adds to its paths if both ways carry sound. */
 struct direct_summary direct_respond(const struct direct *direct,
                                      const struct conditions *conditions,
-                                     const struct colour_bank *bank,
-                                     struct room_response *response);
+                                     const struct octave_eq_bank *bank,
+                                     struct acoustics_response *response);
 
 /* Adds a path of `length` with this energy, before its spreading. */
-void response_add_path(struct room_response *response, struct room_path path, float length,
-                       const float energy[OCTAVES]);
+void response_add_path(struct acoustics_response *response, struct acoustics_path path,
+                       float length, const float energy[OCTAVES]);

@@ -210,10 +210,10 @@ static void regrid(struct field *field, float cell) {
 bool field_update(struct field *field, const struct world *world,
                   const struct conditions *conditions, vec3 listener, bool refine) {
     field->rays.world = world;
-    bool holds = still_holds(field, world, conditions, listener);
+    bool references = still_holds(field, world, conditions, listener);
     float moved = vec3_distance(listener, field->rays.listener), wanted = conditions->rays;
     float keep = expf(-moved / (MEMORY / CELL * field->cell));
-    if (holds && (!refine || field->ray_count * keep > (1 - REFINING_SHARE / 2) * wanted))
+    if (references && (!refine || field->ray_count * keep > (1 - REFINING_SHARE / 2) * wanted))
         return false;
 
     bool is_first = !field->generation;
@@ -233,10 +233,10 @@ bool field_update(struct field *field, const struct world *world,
     field->world_version = world->version;
     field->speed_of_sound = conditions->speed_of_sound;
     field->travel_time = conditions->travel_time;
-    field->generation += !holds;
+    field->generation += !references;
 
     float cell = MAX(CELL * field->rays.surroundings.free_path, SMALLEST_CELL);
-    bool grid_suits = holds && cell < 2 * field->cell && field->cell < 2 * cell &&
+    bool grid_suits = references && cell < 2 * field->cell && field->cell < 2 * cell &&
                       vec3_distance(listener, field->anchor) < FINE_REACH * field->cell;
     if (!grid_suits) regrid(field, cell);
     if (grid_suits && keep < 1) forget(field, keep);

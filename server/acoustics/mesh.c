@@ -95,14 +95,14 @@ static bool fill(struct mesh *mesh, const struct mesh_source *source, struct fau
 struct mesh *mesh_create(const struct mesh_source *source, uint64_t id, struct fault *fault) {
     struct mesh *mesh = malloc(sizeof *mesh);
     if (!mesh) return (void)fail_no_memory(fault), NULL;
-    *mesh = (struct mesh){.holds = 1,
+    *mesh = (struct mesh){.references = 1,
                           .id = id,
                           .solid = source->solid,
                           .vertex_count = source->vertex_count,
                           .triangle_count = source->triangle_count,
                           .material_count = source->material_count};
     if (fill(mesh, source, fault)) return mesh;
-    mesh_drop(mesh);
+    mesh_release(mesh);
     return NULL;
 }
 
@@ -118,8 +118,8 @@ void mesh_source_box(struct mesh_source *source, vec3 center, vec3 size, vec3 co
     source->solid = true;
 }
 
-void mesh_drop(struct mesh *mesh) {
-    if (--mesh->holds) return;
+void mesh_release(struct mesh *mesh) {
+    if (--mesh->references) return;
     tree_destroy(mesh->tree);
     free(mesh->vertices);
     free(mesh->triangles);

@@ -28,7 +28,7 @@ struct rim {
 };
 
 struct mesh {
-    int holds;
+    int references;
     bool ready;  /* the control thread has heard that it is built */
     uint64_t id; /* tells its surfaces from those of the scene's other meshes */
     bool solid;
@@ -65,7 +65,7 @@ void mesh_source_box(struct mesh_source *source, vec3 center, vec3 size, vec3 co
 
 /* Checks and copies the source. The mesh has one hold. */
 struct mesh *mesh_create(const struct mesh_source *source, uint64_t id, struct fault *fault);
-void mesh_drop(struct mesh *mesh);
+void mesh_release(struct mesh *mesh);
 
 /* `meters` is the length of one of the mesh's own units. False when out of memory. */
 bool mesh_build(struct mesh *mesh, struct tracer *tracer, float meters);

@@ -13,7 +13,7 @@ static bool add_reflections(struct simulation *simulation, struct source_task *t
                             const struct direct *direct, float tapped[OCTAVES]) {
     const struct conditions *conditions = &simulation->run->conditions;
     struct source_memory *memory = task->memory;
-    struct reflection found[ROOM_MAX_REFLECTIONS];
+    struct reflection found[ACOUSTICS_MAX_REFLECTIONS];
     struct reflection_request request = {.source = direct->source,
                                          .wanted = task->allowance,
                                          .attempts = 3 * task->allowance + 2,
@@ -26,12 +26,12 @@ static bool add_reflections(struct simulation *simulation, struct source_task *t
         float delay = direct_delay(direct, conditions, path->length), total = 0;
         if (conditions->air) air_absorb(path->kept, path->length);
         for (int octave = 0; octave < OCTAVES; octave++) total += path->kept[octave];
-        if (total <= 0 || delay >= ROOM_MAX_DELAY) continue;
+        if (total <= 0 || delay >= ACOUSTICS_MAX_DELAY) continue;
         for (int octave = 0; octave < OCTAVES; octave++)
             tapped[octave] += path->kept[octave] / MAX(path->length * path->length, 1);
         for (int octave = 0; octave < OCTAVES; octave++)
             path->kept[octave] *= task->cone * task->cone;
-        struct room_path tap = {path->key, true, delay, path->direction, {0}};
+        struct acoustics_path tap = {path->key, true, delay, path->direction, {0}};
         response_add_path(&task->response, tap, path->length, path->kept);
         memory->keys[memory->key_count++] = path->key;
     }
@@ -74,7 +74,7 @@ static void average_diffuse(struct simulation *simulation, struct source_task *t
 void simulation_reflect(struct simulation *simulation, struct source_task *task,
                         const struct direct *direct, float share) {
     struct source_memory *memory = task->memory;
-    struct room_response *response = &task->response;
+    struct acoustics_response *response = &task->response;
     float tapped[OCTAVES] = {0};
     bool complete = add_reflections(simulation, task, direct, tapped);
     average_diffuse(simulation, task, direct->source, share);

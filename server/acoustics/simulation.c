@@ -23,7 +23,7 @@ static const float LEAP = 2.5f;
 static const float AVERAGING = 0.35f;
 static const float FAINTEST_TINT = 0.01f;
 
-struct simulation *simulation_create(const struct colour_bank *bank) {
+struct simulation *simulation_create(const struct octave_eq_bank *bank) {
     struct simulation *simulation = malloc(sizeof *simulation);
     if (!simulation) return NULL;
     *simulation = (struct simulation){.bank = *bank,

@@ -30,7 +30,7 @@ struct source_memory {
     vec3 searched_from[2]; /* and where source and listener were */
 
     int key_count;
-    uint64_t keys[ROOM_MAX_REFLECTIONS];
+    uint64_t keys[ACOUSTICS_MAX_REFLECTIONS];
 };
 
 struct source_task {
@@ -46,7 +46,7 @@ struct source_task {
     /* Results, if `changed`; else the last ones still hold. `response.paths` is given, with room
      * for `allowance` + 1. */
     bool changed;
-    struct room_response response;
+    struct acoustics_response response;
     struct direct_summary direct;
     float reflected;     /* energy at 1 kHz, relative to the direct sound at 1 m */
     float reverb_weight; /* its say in the shared reverb */
@@ -61,11 +61,11 @@ struct simulation_run {
     int task_count;
 
     bool reverb_changed;
-    struct room_reverb reverb;
+    struct acoustics_reverb reverb;
 };
 
 /* NULL when out of memory. */
-struct simulation *simulation_create(const struct colour_bank *bank);
+struct simulation *simulation_create(const struct octave_eq_bank *bank);
 void simulation_destroy(struct simulation *simulation);
 
 /* A task's `reverb_weight` is given as it last was. */

@@ -5,7 +5,7 @@
 #include "acoustics/simulation.h"
 
 struct simulation {
-    struct colour_bank bank;
+    struct octave_eq_bank bank;
     struct field *field;
     struct images *images;
     struct diffraction *diffraction;

@@ -46,7 +46,7 @@ struct world *world_create(const struct placed_mesh *meshes, uint32_t count, flo
                            uint64_t version) {
     struct world *world = malloc(sizeof *world + count * sizeof *world->instances);
     if (!world) return NULL;
-    *world = (struct world){.holds = 1,
+    *world = (struct world){.references = 1,
                             .version = version,
                             .origin = choose_origin(meshes, count),
                             .meters_per_unit = meters_per_unit,
@@ -54,17 +54,17 @@ struct world *world_create(const struct placed_mesh *meshes, uint32_t count, flo
     float reach = 0;
     for (uint32_t i = 0; i < count; i++) {
         world->instances[i] = place(world, &meshes[i]);
-        meshes[i].mesh->holds++;
+        meshes[i].mesh->references++;
         reach = MAX(reach, bounds_reach(&world->instances[i].bounds));
     }
     world->margin = MIN(LEAST_MARGIN + 4 * FLT_EPSILON * reach, WORLD_CONTACT);
     return world;
 }
 
-void world_drop(struct world *world) {
-    if (!world || --world->holds) return;
+void world_release(struct world *world) {
+    if (!world || --world->references) return;
     tree_destroy(world->tree);
-    for (uint32_t i = 0; i < world->instance_count; i++) mesh_drop(world->instances[i].mesh);
+    for (uint32_t i = 0; i < world->instance_count; i++) mesh_release(world->instances[i].mesh);
     free(world);
 }
 

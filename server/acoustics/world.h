@@ -20,7 +20,7 @@ struct instance {
 };
 
 struct world {
-    int holds;
+    int references;
     _Atomic bool abandoned; /* nobody waits for the worker's results any more */
     uint64_t version;
     vec3 origin; /* in world units */
@@ -50,7 +50,7 @@ struct hit {
 /* The world has one hold, and holds its meshes. NULL when out of memory. */
 struct world *world_create(const struct placed_mesh *meshes, uint32_t count, float meters_per_unit,
                            uint64_t version);
-void world_drop(struct world *world);
+void world_release(struct world *world);
 
 /* From the game's coordinates to the world's. */
 static inline vec3 world_point(const struct world *world, vec3 position) {

@@ -1,6 +1,6 @@
 /* acoustics.probe. */
 #include "api/call.h"
-#include "model/rooms/room_probe.h"
+#include "model/acoustics/probe.h"
 
 /* The decay curve is sent down to here. */
 static const float FAINTEST_DB = -60;
@@ -72,8 +72,8 @@ void api_acoustics_probe(struct call *call, const struct wire_acoustics_probe *p
     *pending = (struct pending_probe){{.done = answer}, call};
     struct fault fault;
     vec3 listener = vec3_from(params->listener);
-    if (room_probe(call->scene, &pending->request, vec3_from(params->source),
-                   params->has.listener ? &listener : NULL, &fault))
+    if (acoustics_probe(call->scene, &pending->request, vec3_from(params->source),
+                        params->has.listener ? &listener : NULL, &fault))
         call_defer(call);
     else
         call_fail(call, &fault);

@@ -28,7 +28,7 @@ void api_bank_load(struct call *call, const struct wire_bank_load *params) {
     char path[PATH_MAX];
     struct fault fault;
     if (!is_at_rest(call, params->path, path)) return;
-    if (bank_load(call->client, call->scene, path, params->watch, answer_load, call, &fault))
+    if (bank_open(call->client, call->scene, path, params->watch, answer_load, call, &fault))
         call_defer(call);
     else
         call_fail(call, &fault);

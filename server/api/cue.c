@@ -70,8 +70,8 @@ void api_cue_list(struct call *call, const struct wire_cue_list *params) {
         states[index] = (struct wire_cue_state){.sounds = (int64_t)cue_sound_count(cue->recipe),
                                                 .layers = cue_layer_count(cue),
                                                 .instances = cue_instance_count(cue),
-                                                .bank = cue->edition ? cue->edition->path : NULL,
-                                                .has.bank = cue->edition};
+                                                .bank = cue->load ? cue->load->path : NULL,
+                                                .has.bank = cue->load};
         memcpy(states[index].name, cue->name, sizeof cue->name);
     }
     call_reply(call, &(struct wire_cue_list_result){.cues = {states, count}});

@@ -6,8 +6,8 @@
 #include "api/call.h"
 #include "device/clock.h"
 #include "mix/readback.h"
+#include "model/acoustics/acoustics.h"
 #include "model/client.h"
-#include "model/rooms/room.h"
 #include "model/sounds/sound.h"
 #include "model/voices/transforms.h"
 
@@ -102,7 +102,7 @@ void api_stats(struct call *call, const struct wire_stats *params) {
                          .load = clock.load,
                          .load_peak = clock.load_peak,
                          .peak = meters.peak,
-                         .acoustics_age = rooms_result_age(engine),
+                         .acoustics_age = acoustics_result_age(engine),
                          .simd = (enum wire_simd)engine->simd,
                          .clock = (enum wire_clock)clock.kind,
                          .device = clock.device,

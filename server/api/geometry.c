@@ -1,5 +1,5 @@
 /* geometry.*. */
-#include "model/rooms/geometry.h"
+#include "model/acoustics/geometry.h"
 
 #include <stdio.h>
 

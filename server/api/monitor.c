@@ -6,7 +6,7 @@
 #include "model/engine.h"
 #include "model/paths.h"
 #include "model/scenes/scene.h"
-#include "model/scenes/snapshot.h"
+#include "model/scenes/state_dump.h"
 #include "protocol/codec.h"
 
 static struct scene *scene_of(const struct call *call) {
@@ -102,6 +102,6 @@ void api_monitor(struct call *call, const struct wire_monitor *params) {
     outbox->wants_events = true;
     if (params->calls)
         outbox->event_limit = (size_t)call->engine->settings->limits.unread_call_bytes;
-    if (params->calls) snapshot_send(call->scene, monitor);
+    if (params->calls) state_dump_send(call->scene, monitor);
     call_reply(call, NULL);
 }

@@ -6,7 +6,7 @@ static void answer_start(void *call, const struct recording *recording, const st
         call_fail(call, fault);
         return;
     }
-    const struct file_description *description = &recording->take.description;
+    const struct file_description *description = &recording->recorder.description;
     call_reply(call, &(struct wire_record_start_result){.handle = recording->object.handle,
                                                         .rate = description->rate,
                                                         .channels = description->channels});
@@ -49,13 +49,14 @@ static void answer_stop(void *call, const struct recording *recording, const str
         call_fail(call, fault);
         return;
     }
-    const struct take *take = &recording->take;
+    const struct recorder *recorder = &recording->recorder;
     struct wire_record_stop_result result = {.frames = recording->frames,
-                                             .rate = take->description.rate,
-                                             .channels = take->description.channels,
-                                             .has.pcm = take->in_memory};
-    if (take->in_memory)
-        result.pcm = (struct wire_bytes){take->ring.items, take->ring.item_size * take->frames};
+                                             .rate = recorder->description.rate,
+                                             .channels = recorder->description.channels,
+                                             .has.pcm = recorder->in_memory};
+    if (recorder->in_memory)
+        result.pcm =
+            (struct wire_bytes){recorder->ring.items, recorder->ring.item_size * recorder->frames};
     call_reply(call, &result);
 }
 

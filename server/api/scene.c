@@ -47,7 +47,7 @@ static struct wire_scene_entry describe(const struct scene *scene, const char **
     struct wire_scene_entry entry = {
         .private = scene->private,
         .clients.items = names,
-        .voices = scene->places.taken,
+        .voices = scene->slots.taken,
         .volume = scene->properties.volume,
         .paused = scene->properties.paused,
     };

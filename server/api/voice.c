@@ -8,7 +8,7 @@
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
 #include "model/voices/explain.h"
-#include "model/voices/voice_draft.h"
+#include "model/voices/staged_voice.h"
 
 static struct sound *find_sound(const struct scene *scene, uint64_t handle, struct fault *fault) {
     struct object *object = object_find(scene, handle, NULL, fault);
@@ -26,7 +26,7 @@ void api_voice_play(struct call *call, const struct wire_voice_play *params) {
         .sound = find_sound(call->scene, params->sound, &fault),
         .sound_handle = params->sound,
         .properties = &params->properties,
-        .shading = VOICE_UNSHADED,
+        .modulation = VOICE_UNMODULATED,
         .delay = params->start.delay,
         .offset = params->start.offset,
         .fade_in = params->start.fade_in,

@@ -1,2 +1,2 @@
 server_sources += files(
-  'draft.c', 'log.c', 'ring.c', 'signals_linux.c')
+  'atomic_file.c', 'log.c', 'ring.c', 'signals_linux.c')

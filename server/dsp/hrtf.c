@@ -13,7 +13,7 @@ struct hrtf *hrtf_create(int rate) {
     struct hrtf *hrtf =
         aligned_alloc(SIMD_ALIGNMENT, sizeof *hrtf + sizeof(float) * HRTF_POINTS * EARS * taps);
     if (!hrtf) return NULL;
-    atomic_init(&hrtf->holds, 0);
+    atomic_init(&hrtf->references, 0);
     hrtf->taps = taps;
     hrtf->longest_lead = 0;
     return hrtf;
@@ -23,16 +23,16 @@ void hrtf_destroy(struct hrtf *hrtf) {
     free(hrtf);
 }
 
-void hrtf_hold(struct hrtf *hrtf) {
-    if (hrtf) atomic_fetch_add_explicit(&hrtf->holds, 1, memory_order_relaxed);
+void hrtf_retain(struct hrtf *hrtf) {
+    if (hrtf) atomic_fetch_add_explicit(&hrtf->references, 1, memory_order_relaxed);
 }
 
-void hrtf_drop(struct hrtf *hrtf) {
-    if (hrtf) atomic_fetch_sub_explicit(&hrtf->holds, 1, memory_order_release);
+void hrtf_release(struct hrtf *hrtf) {
+    if (hrtf) atomic_fetch_sub_explicit(&hrtf->references, 1, memory_order_release);
 }
 
-bool hrtf_is_held(const struct hrtf *hrtf) {
-    return atomic_load_explicit(&hrtf->holds, memory_order_acquire) > 0;
+bool hrtf_is_referenced(const struct hrtf *hrtf) {
+    return atomic_load_explicit(&hrtf->references, memory_order_acquire) > 0;
 }
 
 vec3 hrtf_point_direction(int point) {

@@ -20,7 +20,7 @@ enum {
 };
 
 struct hrtf {
-    atomic_int holds;
+    atomic_int references;
     int taps;
     float longest_lead;       /* to either side */
     float leads[HRTF_POINTS]; /* frames by which the right ear hears it first */
@@ -32,9 +32,9 @@ struct hrtf *hrtf_create(int rate);
 void hrtf_destroy(struct hrtf *hrtf);
 
 /* Both take NULL. */
-void hrtf_hold(struct hrtf *hrtf);
-void hrtf_drop(struct hrtf *hrtf);
-bool hrtf_is_held(const struct hrtf *hrtf);
+void hrtf_retain(struct hrtf *hrtf);
+void hrtf_release(struct hrtf *hrtf);
+bool hrtf_is_referenced(const struct hrtf *hrtf);
 
 /* Directions are as in dsp/speakers.h. */
 vec3 hrtf_point_direction(int point);

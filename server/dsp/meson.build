@@ -1,11 +1,11 @@
 dsp_sources = files(
-  'colour.c', 'delay_line.c', 'denormals.c', 'echo.c', 'fdn.c', 'head_model.c', 'hrtf.c',
+  'octave_eq.c', 'delay_line.c', 'denormals.c', 'echo.c', 'fdn.c', 'head_model.c', 'hrtf.c',
   'limiter.c', 'lowpass.c', 'ramp.c', 'rear_cue.c', 'resample.c', 'resample_filters.c', 'reverb.c',
-  'samples.c', 'shelves.c', 'simd.c', 'speakers.c', 'stream.c', 'tape.c')
+  'samples.c', 'shelves.c', 'simd.c', 'speakers.c', 'stream.c', 'sample_view.c')
 
 # Each of these is compiled once for each instruction set, and simd.h picks at run time.
 kernel_sources = files(
-  'kernels/blend.c', 'kernels/colour.c', 'kernels/ears.c', 'kernels/lowpass.c',
+  'kernels/blend.c', 'kernels/octave_eq.c', 'kernels/ears.c', 'kernels/lowpass.c',
   'kernels/resample.c', 'kernels/spatial.c', 'kernels/tap.c')
 
 instruction_sets = {'scalar': ['-DVECTOR_LANES=1', '-fno-tree-vectorize']}

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "dsp/blend.h"
-#include "dsp/tape.h"
+#include "dsp/sample_view.h"
 
 enum resample_quality { RESAMPLE_HIGH, RESAMPLE_FAST };
 
@@ -21,7 +21,7 @@ int resample_reach(uint64_t step, enum resample_quality quality);
 enum { RESAMPLE_MAX_ADD = 256 };
 
 struct resample_job {
-    struct tape tape;
+    struct sample_view view;
     struct playhead playhead;
     uint64_t step;
     enum resample_quality quality;

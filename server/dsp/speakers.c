@@ -85,7 +85,7 @@ static void spread(const struct circle *circle, float focus, float *gains) {
     for (int i = 0; i < circle->count; i++) gains[circle->speakers[i].channel] *= scale;
 }
 
-void speakers_place(enum layout layout, vec3 direction, float gains[LAYOUT_MAX_CHANNELS]) {
+void speakers_pan(enum layout layout, vec3 direction, float gains[LAYOUT_MAX_CHANNELS]) {
     memset(gains, 0, LAYOUT_MAX_CHANNELS * sizeof *gains);
     if (layout == LAYOUT_MONO) {
         gains[0] = 1;
@@ -138,7 +138,7 @@ void speakers_map_masked(enum layout layout, int channels, uint32_t mask, int ch
                          float gains[LAYOUT_MAX_CHANNELS]) {
     memset(gains, 0, LAYOUT_MAX_CHANNELS * sizeof *gains);
     if (channels == 1) {
-        speakers_place(MIN(layout, LAYOUT_STEREO), (vec3){pan, 0, 0}, gains);
+        speakers_pan(MIN(layout, LAYOUT_STEREO), (vec3){pan, 0, 0}, gains);
     } else if (layout == LAYOUT_MONO) {
         float pair[2] = {0};
         map_speaker(LAYOUT_STEREO, speaker_of(channels, mask, channel), pan, pair);

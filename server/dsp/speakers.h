@@ -16,7 +16,7 @@ int speakers_lfe_channel(enum layout layout);
 vec3 speakers_direction(enum layout layout, int channel);
 
 /* For a positional voice. The squares of the gains add up to 1. */
-void speakers_place(enum layout layout, vec3 direction, float gains[LAYOUT_MAX_CHANNELS]);
+void speakers_pan(enum layout layout, vec3 direction, float gains[LAYOUT_MAX_CHANNELS]);
 
 /* For channel `channel` of a sound of 1 to 8 `channels` that is not positional, with a `pan` from
  * -1 to 1: constant power across the front pair for mono, else a balance that is 1 in the centre.

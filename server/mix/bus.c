@@ -9,17 +9,17 @@
 /* A freed bus waits this long for its voices and buses to move off, then fades its tails out. */
 #define LEAVING_SECONDS 0.04f
 
-static void open_life(struct parcel *parcel) {
-    mix_bus_free(CONTAINER_OF(parcel, struct mix_bus, life));
+static void open_life(struct message *message) {
+    mix_bus_free(CONTAINER_OF(message, struct mix_bus, life));
 }
 
-static void close_life(struct parcel *parcel) {
-    mix_bus_release(CONTAINER_OF(parcel, struct mix_bus, life));
+static void close_life(struct message *message) {
+    mix_bus_release(CONTAINER_OF(message, struct mix_bus, life));
 }
 
 /* Its scene's end sends it back unasked. */
-static const struct parcel_class life_class = {.close = close_life};
-static const struct parcel_class freeing_class = {.open = open_life, .close = close_life};
+static const struct message_class life_class = {.close = close_life};
+static const struct message_class freeing_class = {.open = open_life, .close = close_life};
 
 void command_free_bus(struct mix_bus *bus) {
     bus->life.class = &freeing_class;
@@ -40,7 +40,7 @@ struct mix_bus *mix_bus_allocate(struct mix_scene *scene) {
     SHOW(bus->shown.gain, 1);
     SHOW(bus->shown.duck, 1);
     bus->life.class = &life_class;
-    bus->control.holds = 1;
+    bus->control.references = 1;
     return bus;
 }
 
@@ -51,7 +51,7 @@ void mix_bus_destroy(struct mix_bus *bus) {
 }
 
 void mix_bus_release(struct mix_bus *bus) {
-    if (--bus->control.holds) return;
+    if (--bus->control.references) return;
     struct mix_scene *scene = bus->scene;
     mix_bus_destroy(bus);
     mix_scene_release(scene);

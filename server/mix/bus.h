@@ -8,7 +8,7 @@
 #include "base/list.h"
 #include "mix/mailbox.h"
 #include "mix/voices/filter.h"
-#include "mix/voices/take.h"
+#include "mix/voices/voice_buffer.h"
 
 /* A ramp that may start part of the way into the slice. */
 struct bus_gain {
@@ -57,9 +57,9 @@ struct mix_bus {
         _Atomic float gain, duck, peak;
     } shown;
 
-    struct parcel life; /* sent to free it; comes back when it has gone */
+    struct message life; /* sent to free it; comes back when it has gone */
     struct {
-        int holds;
+        int references;
         struct bus_effects effects;
     } control;
 

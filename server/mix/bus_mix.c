@@ -59,7 +59,7 @@ static void add_reverb(struct mix_bus *bus, struct mixer *mixer) {
     float from = (float)bus->send_kept.value, to = ramp_advance(&bus->send_kept, mixer->frames);
     float *send = bus->rows[mixer->channels], *input = NULL;
     if (bus->touched && (from > 0 || to > 0)) {
-        input = mixer->takes.mono;
+        input = mixer->buffers.mono;
         struct blend_target kept = blend_line(input, from, to, mixer->frames);
         struct blend_target passed = blend_line(send, 1 - from, 1 - to, mixer->frames);
         mixer->blend->scale(send, mixer->frames, &kept);
@@ -81,7 +81,7 @@ static void run_filter(struct mix_bus *bus, const struct mixer *mixer) {
     }
     int rows = mixer->channels + 1;
     if (!filter_prepare(filter, bus->filter_rows, bus->outputs, rows, !bus->sounding,
-                        mixer->takes.sweep))
+                        mixer->buffers.sweep))
         return;
     struct lowpass *filters[LAYOUT_MAX_CHANNELS + 1];
     for (int i = 0; i < rows; i++) filters[i] = &bus->filter_rows[i];
@@ -98,7 +98,7 @@ static float apply_ramps(struct mix_bus *bus, struct mixer *mixer) {
         } else if (!bus->touched) {
             ramp_advance(&gain->ramp, mixer->frames - gain->waits);
         } else {
-            if (!envelope) envelope_fill(envelope = mixer->takes.mono, mixer->frames);
+            if (!envelope) envelope_fill(envelope = mixer->buffers.mono, mixer->frames);
             struct ramp before = ramp_at((float)gain->ramp.value);
             ramp_apply(&before, mixer->blend, envelope, gain->waits);
             ramp_apply(&gain->ramp, mixer->blend, envelope + gain->waits,

@@ -23,13 +23,13 @@ size_t commands_outstanding(const struct mixer *mixer) {
 }
 
 bool commands_collect(struct mixer *mixer, struct voice_end *end) {
-    for (struct parcel *parcel; (parcel = mailbox_receive(&mixer->mailbox));) {
-        if (!parcel->class->close) {
-            const struct mix_voice *voice = CONTAINER_OF(parcel, struct mix_voice, end_notice);
+    for (struct message *message; (message = mailbox_receive(&mixer->mailbox));) {
+        if (!message->class->close) {
+            const struct mix_voice *voice = CONTAINER_OF(message, struct mix_voice, end_notice);
             *end = (struct voice_end){voice->owner, voice->end_reason, voice->end_time};
             return true;
         }
-        parcel->class->close(parcel);
+        message->class->close(message);
     }
     return false;
 }
@@ -74,13 +74,13 @@ bool command_set_head(struct mixer *mixer, const float orientation[4]) {
     return true;
 }
 
-static void open_fade_out(struct parcel *parcel) {
-    struct mixer *mixer = CONTAINER_OF(parcel, struct mixer, fade_out);
+static void open_fade_out(struct message *message) {
+    struct mixer *mixer = CONTAINER_OF(message, struct mixer, fade_out);
     ramp_start(&mixer->fade, 0, mixer->quick_frames);
-    mailbox_return(&mixer->mailbox, parcel);
+    mailbox_return(&mixer->mailbox, message);
 }
 
-static const struct parcel_class fade_out_class = {.open = open_fade_out, .close = parcel_keep};
+static const struct message_class fade_out_class = {.open = open_fade_out, .close = message_keep};
 
 void command_fade_out(struct mixer *mixer) {
     if (mixer->fade_out.class) return;
@@ -105,7 +105,7 @@ static void finish_call(struct command *command) {
 
 bool command_call(struct mixer *mixer, const struct mix_call *call) {
     /* It may give the voice a room, whose sound is never plainly panned. */
-    if (call->voice && !packs_provide_placement(call->scene, PLACEMENT_USUAL)) return false;
+    if (call->voice && !packs_provide_spatializer(call->scene, SPATIALIZER_USUAL)) return false;
     struct carried_call *sent = command_create(mixer, call->scene, sizeof *sent, apply_call);
     if (!sent) return false;
     sent->command.voice = call->voice;

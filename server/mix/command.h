@@ -168,21 +168,22 @@ bool command_set_head(struct mixer *mixer, const float orientation[4]);
 void command_fade_out(struct mixer *mixer);
 
 /* Copies interleaved frames, after the limiter, into a ring whose item is one frame. */
-struct mix_tap {
+struct output_capture {
     struct ring *ring;
     _Atomic uint64_t dropped; /* frames that did not fit */
     _Atomic bool detached;    /* the mixer has let go: the tap and its ring may be freed */
 
     /* The mixer's own. */
     _Atomic bool leaving;
-    struct mix_tap *next;
+    struct output_capture *next;
 };
 
 /* Taps one scene, or the output if `scene` is NULL, from the next block. Zero the rest first. */
-bool command_attach_tap(struct mixer *mixer, struct mix_scene *scene, struct mix_tap *tap);
+bool command_attach_capture(struct mixer *mixer, struct mix_scene *scene,
+                            struct output_capture *capture);
 
 /* `detached` follows once the open list is applied, or sooner. */
-void command_detach_tap(struct mixer *mixer, struct mix_tap *tap);
+void command_detach_capture(struct mixer *mixer, struct output_capture *capture);
 
 /* ---- For modules that have an audio half of their own (mix/scene.h, mix/voices/voice.h) ---- */
 

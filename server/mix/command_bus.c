@@ -58,6 +58,6 @@ struct mix_bus *command_create_bus(struct mix_scene *scene,
         mix_bus_destroy(bus);
         return NULL;
     }
-    scene->control.holds++;
+    scene->control.references++;
     return bus;
 }

@@ -4,8 +4,8 @@
 
 #include "dsp/hrtf.h"
 #include "dsp/limiter.h"
+#include "mix/acoustics/acoustics.h"
 #include "mix/hearing/binaural.h"
-#include "mix/rooms/room.h"
 #include "mix/scene.h"
 #include "mix/schedule.h"
 #include "mix/voices/voice.h"
@@ -15,24 +15,24 @@ static void scene_destroy(struct mix_scene *scene) {
     if (scene->root) mix_bus_destroy(scene->root);
     if (scene->binaural) binaural_destroy(scene->binaural);
     if (scene->limiter) limiter_destroy(scene->limiter);
-    mix_room_drop(scene->room);
+    mix_acoustics_release(scene->acoustics);
     free((void *)scene->properties.zones);
     free(scene);
 }
 
 void mix_scene_release(struct mix_scene *scene) {
-    if (!--scene->control.holds) scene_destroy(scene);
+    if (!--scene->control.references) scene_destroy(scene);
 }
 
-static void open_life(struct parcel *parcel) {
-    mix_scene_end(CONTAINER_OF(parcel, struct mix_scene, life));
+static void open_life(struct message *message) {
+    mix_scene_end(CONTAINER_OF(message, struct mix_scene, life));
 }
 
-static void close_life(struct parcel *parcel) {
-    mix_scene_release(CONTAINER_OF(parcel, struct mix_scene, life));
+static void close_life(struct message *message) {
+    mix_scene_release(CONTAINER_OF(message, struct mix_scene, life));
 }
 
-static const struct parcel_class life_class = {.open = open_life, .close = close_life};
+static const struct message_class life_class = {.open = open_life, .close = close_life};
 
 static void apply_create(struct command *command) {
     list_append(&command->mixer->scenes, &command->scene->link);
@@ -45,10 +45,10 @@ struct mix_scene *command_create_scene(struct mixer *mixer) {
                                 .properties = scene_defaults,
                                 .regate_at = UINT64_MAX,
                                 .life.class = &life_class,
-                                .control = {.holds = 1,
-                                            .placement = mixer->options.layout == LAYOUT_STEREO
-                                                             ? PLACEMENT_NONE
-                                                             : PLACEMENT_USUAL}};
+                                .control = {.references = 1,
+                                            .spatializer = mixer->options.layout == LAYOUT_STEREO
+                                                               ? SPATIALIZER_NONE
+                                                               : SPATIALIZER_USUAL}};
     list_init(&scene->packs);
     list_init(&scene->buses);
     list_init(&scene->emitters);
@@ -176,14 +176,14 @@ static void apply_set_binaural(struct command *command) {
 
 static void finish_set_binaural(struct command *command) {
     struct hrtf *unused = ((struct set_binaural *)command)->settings.hrtf;
-    if (unused) hrtf_drop(unused);
+    if (unused) hrtf_release(unused);
 }
 
 bool command_set_binaural(struct mix_scene *scene, const struct binaural_settings *settings,
                           uint64_t at) {
     bool plain = settings->mode == BINAURAL_PAN && settings->rear_cue == 0;
     bool wide = binaural_would_be_wide(scene->binaural, settings);
-    if (!plain && !packs_provide_placement(scene, wide ? PLACEMENT_WIDE : PLACEMENT_USUAL))
+    if (!plain && !packs_provide_spatializer(scene, wide ? SPATIALIZER_WIDE : SPATIALIZER_USUAL))
         return false;
     struct set_binaural *set = command_create(scene->mixer, scene, sizeof *set, apply_set_binaural);
     if (!set) return false;

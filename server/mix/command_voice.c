@@ -132,30 +132,30 @@ static void apply_stop(struct command *command) {
                    command->mixer->time + command->offset);
 }
 
-static void open_emergency_stop(struct parcel *parcel) {
-    struct mix_voice *voice = CONTAINER_OF(parcel, struct mix_voice, emergency_stop);
+static void open_emergency_stop(struct message *message) {
+    struct mix_voice *voice = CONTAINER_OF(message, struct mix_voice, emergency_stop);
     struct mixer *mixer = voice->pack->scene->mixer;
     if (mix_voice_is_live(voice)) {
         mix_voice_wake(voice);
         mix_voice_stop(voice, voice->control.emergency_reason, 0, mixer->time);
     }
-    mailbox_return(&mixer->mailbox, parcel);
+    mailbox_return(&mixer->mailbox, message);
 }
 
-static void close_emergency_stop(struct parcel *parcel) {
-    parcel->class = NULL;
-    mix_voice_release(CONTAINER_OF(parcel, struct mix_voice, emergency_stop));
+static void close_emergency_stop(struct message *message) {
+    message->class = NULL;
+    mix_voice_release(CONTAINER_OF(message, struct mix_voice, emergency_stop));
 }
 
-static const struct parcel_class emergency_stop_class = {.open = open_emergency_stop,
-                                                         .close = close_emergency_stop};
+static const struct message_class emergency_stop_class = {.open = open_emergency_stop,
+                                                          .close = close_emergency_stop};
 
-/* With no memory for a command, the voice's own parcel stops it at once. */
+/* With no memory for a command, the voice's own message stops it at once. */
 static void stop_without_memory(struct mix_voice *voice, enum end_reason reason) {
     if (voice->emergency_stop.class) return; /* it is on its way */
     voice->emergency_stop.class = &emergency_stop_class;
     voice->control.emergency_reason = reason;
-    voice->control.holds++;
+    voice->control.references++;
     mailbox_send(&voice->pack->scene->mixer->mailbox, &voice->emergency_stop);
 }
 

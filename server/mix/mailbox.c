@@ -1,39 +1,39 @@
 #include "mix/mailbox.h"
 
-static void chain_add(struct parcel_chain *chain, struct parcel *parcel) {
-    parcel->next = chain->newest;
-    chain->newest = parcel;
-    if (!chain->oldest) chain->oldest = parcel;
+static void chain_add(struct message_chain *chain, struct message *message) {
+    message->next = chain->newest;
+    chain->newest = message;
+    if (!chain->oldest) chain->oldest = message;
 }
 
 /* The other thread only ever empties `shared`, so this tries twice at most. */
-static void chain_hand_over(struct parcel_chain *chain, struct parcel *_Atomic *shared) {
-    struct parcel *waiting = atomic_load(shared);
+static void chain_hand_over(struct message_chain *chain, struct message *_Atomic *shared) {
+    struct message *waiting = atomic_load(shared);
     do chain->oldest->next = waiting;
     while (!atomic_compare_exchange_strong(shared, &waiting, chain->newest));
-    *chain = (struct parcel_chain){0};
+    *chain = (struct message_chain){0};
 }
 
-static struct parcel *take_oldest_first(struct parcel *_Atomic *shared) {
+static struct message *take_oldest_first(struct message *_Atomic *shared) {
     if (!atomic_load(shared)) return NULL;
-    struct parcel *parcel = atomic_exchange(shared, NULL), *reversed = NULL;
-    while (parcel) {
-        struct parcel *next = parcel->next;
-        parcel->next = reversed;
-        reversed = parcel;
-        parcel = next;
+    struct message *message = atomic_exchange(shared, NULL), *reversed = NULL;
+    while (message) {
+        struct message *next = message->next;
+        message->next = reversed;
+        reversed = message;
+        message = next;
     }
     return reversed;
 }
 
-void parcel_keep(struct parcel *parcel) {
-    (void)parcel;
+void message_keep(struct message *message) {
+    (void)message;
 }
 
-void mailbox_send(struct mailbox *mailbox, struct parcel *parcel) {
+void mailbox_send(struct mailbox *mailbox, struct message *message) {
     mailbox->outstanding++;
     mailbox->sent++;
-    chain_add(&mailbox->open_list, parcel);
+    chain_add(&mailbox->open_list, message);
 }
 
 uint64_t mailbox_publish(struct mailbox *mailbox) {
@@ -42,27 +42,27 @@ uint64_t mailbox_publish(struct mailbox *mailbox) {
     return atomic_fetch_add(&mailbox->published, 1) + 1;
 }
 
-struct parcel *mailbox_receive(struct mailbox *mailbox) {
+struct message *mailbox_receive(struct mailbox *mailbox) {
     if (!mailbox->arrived) mailbox->arrived = take_oldest_first(&mailbox->outbound);
-    struct parcel *parcel = mailbox->arrived;
-    if (!parcel) return NULL;
-    mailbox->arrived = parcel->next;
-    if (parcel->class->open) mailbox->outstanding--;
-    return parcel;
+    struct message *message = mailbox->arrived;
+    if (!message) return NULL;
+    mailbox->arrived = message->next;
+    if (message->class->open) mailbox->outstanding--;
+    return message;
 }
 
 uint64_t mailbox_open_all(struct mailbox *mailbox) {
     uint64_t published = atomic_load(&mailbox->published);
-    for (struct parcel *parcel = take_oldest_first(&mailbox->inbound), *next; parcel;
-         parcel = next) {
-        next = parcel->next;
-        parcel->class->open(parcel);
+    for (struct message *message = take_oldest_first(&mailbox->inbound), *next; message;
+         message = next) {
+        next = message->next;
+        message->class->open(message);
     }
     return published;
 }
 
-void mailbox_return(struct mailbox *mailbox, struct parcel *parcel) {
-    chain_add(&mailbox->returning, parcel);
+void mailbox_return(struct mailbox *mailbox, struct message *message) {
+    chain_add(&mailbox->returning, message);
 }
 
 void mailbox_flush(struct mailbox *mailbox, uint64_t applied) {

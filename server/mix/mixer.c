@@ -6,8 +6,8 @@
 #include "dsp/denormals.h"
 #include "dsp/limiter.h"
 #include "mix/hearing/hearing_stage.h"
+#include "mix/output_capture.h"
 #include "mix/scene.h"
-#include "mix/tap.h"
 
 /* A cut and the limiters' delay together stay within 5 ms. */
 #define CUT_SECONDS 0.00225f
@@ -48,7 +48,7 @@ struct mixer *mixer_create(const struct mixer_options *options) {
     mixer->fade = ramp_at(1);
     mixer->peak_fall =
         gain_from_db(-PEAK_FALL_DB_A_SECOND * (float)mixer->frames / (float)options->rate);
-    takes_init(&mixer->takes, options->rate, mixer->frames);
+    voice_buffers_init(&mixer->buffers, options->rate, mixer->frames);
     return mixer;
 }
 
@@ -61,7 +61,7 @@ void mixer_destroy(struct mixer *mixer) {
         scene->control.freed = true;
         mix_scene_retire(scene);
     }
-    taps_prune(&mixer->taps, true);
+    output_captures_prune(&mixer->captures, true);
     mailbox_flush(&mixer->mailbox, applied);
     for (struct voice_end end; commands_collect(mixer, &end);) continue;
     hearing_stage_destroy(mixer->hearing);
@@ -82,11 +82,12 @@ uint64_t mixer_time(const struct mixer *mixer) {
 
 static uint64_t take_commands(struct mixer *mixer) {
     uint64_t applied = mailbox_open_all(&mixer->mailbox);
-    bool prune = atomic_load(&mixer->taps_leaving) && atomic_exchange(&mixer->taps_leaving, false);
-    if (prune) taps_prune(&mixer->taps, false);
+    bool prune =
+        atomic_load(&mixer->captures_leaving) && atomic_exchange(&mixer->captures_leaving, false);
+    if (prune) output_captures_prune(&mixer->captures, false);
     LIST_EACH(link, &mixer->scenes) {
         struct mix_scene *scene = CONTAINER_OF(link, struct mix_scene, link);
-        if (prune) taps_prune(&scene->taps, false);
+        if (prune) output_captures_prune(&scene->captures, false);
         mix_buses_tidy(scene);
     }
     return applied;
@@ -100,7 +101,7 @@ void mixer_apply(struct mixer *mixer) {
 
 static void fade_out(struct mixer *mixer) {
     SHOW(mixer->shown.faded_out, mixer->fade.value == 0);
-    float *envelope = mixer->takes.mono;
+    float *envelope = mixer->buffers.mono;
     envelope_fill(envelope, mixer->frames);
     ramp_apply(&mixer->fade, mixer->blend, envelope, mixer->frames);
     for (int i = 0; i < mixer->channels; i++)
@@ -137,7 +138,7 @@ static void mix_slice(struct mixer *mixer, float *output) {
         keep_finite(sum[i], mixer->frames);
     hearing_stage_process(mixer->hearing, sum, mixer->frames);
     if (mixer->fade.target == 0) fade_out(mixer);
-    taps_write(mixer, mixer->taps, sum);
+    output_captures_write(mixer, mixer->captures, sum);
     interleave(sum, mixer->channels, mixer->frames, output);
     show_meters(mixer);
     mixer->time += mixer->frames;

@@ -1,11 +1,11 @@
 #include "mix/scene.h"
 
 #include "dsp/limiter.h"
+#include "mix/acoustics/acoustics.h"
 #include "mix/hearing/binaural.h"
+#include "mix/output_capture.h"
 #include "mix/readback.h"
-#include "mix/rooms/room.h"
 #include "mix/schedule.h"
-#include "mix/tap.h"
 #include "mix/voices/emitter.h"
 #include "mix/voices/voice.h"
 
@@ -43,10 +43,11 @@ static void prepare_listener(struct mix_scene *scene) {
                           binaural_is_plain_pan(scene->binaural) && scene->centring_from == 0;
     hearing->frames = (float)mixer->frames;
     hearing->follow = MIN(hearing->frames / GAIN_GLIDE_FRAMES, 1);
-    hearing->detailed = !scene->plain_stereo || scene->room || hearing->follow < 1;
-    if (scene->room)
-        mix_room_begin(scene->room, &(struct room_axes){hearing->right, hearing->up, hearing->back},
-                       mixer->frames);
+    hearing->detailed = !scene->plain_stereo || scene->acoustics || hearing->follow < 1;
+    if (scene->acoustics)
+        mix_acoustics_begin(scene->acoustics,
+                            &(struct acoustics_axes){hearing->right, hearing->up, hearing->back},
+                            mixer->frames);
     if (scene->properties.zone_count) {
         struct reverb_settings reverb = zones_blend(&scene->properties, hearing->position);
         mix_bus_set_reverb(scene->root, &reverb);
@@ -76,7 +77,7 @@ static void play_voices(struct mix_scene *scene) {
         voice->has_leader = false;
         mix_voice_play_slice(voice);
     }
-    takes_flush(scene->mixer);
+    voice_buffers_flush(scene->mixer);
 }
 
 static bool is_silent(const struct mix_scene *scene) {
@@ -93,11 +94,12 @@ void mix_scene_mix(struct mix_scene *scene) {
     mix_buses_prepare(scene);
     if (scene->regate_at != UINT64_MAX || scene->requalified) review_voices(scene);
     play_voices(scene);
-    if (scene->room) root->touched |= mix_room_end(scene->room, scene->binaural, root->outputs);
+    if (scene->acoustics)
+        root->touched |= mix_acoustics_end(scene->acoustics, scene->binaural, root->outputs);
 
     bool sounds = mix_bus_mix(root) || !is_silent(scene);
     if (sounds && scene->limiter) limiter_process(scene->limiter, root->outputs, mixer->frames);
-    taps_write(mixer, scene->taps, root->outputs);
+    output_captures_write(mixer, scene->captures, root->outputs);
     if (sounds) {
         for (int i = 0; i < mixer->channels; i++)
             mixer->blend->add(root->rows[i], mixer->frames,
@@ -143,7 +145,7 @@ void mix_scene_retire(struct mix_scene *scene) {
         mix_emitter_retire(CONTAINER_OF(link, struct mix_emitter, in_scene));
     }
     LIST_EACH(link, &scene->buses) mix_bus_retire(CONTAINER_OF(link, struct mix_bus, in_scene));
-    taps_prune(&scene->taps, true);
+    output_captures_prune(&scene->captures, true);
     list_remove(&scene->link);
     mailbox_return(&scene->mixer->mailbox, &scene->life);
 }

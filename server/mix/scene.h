@@ -9,7 +9,7 @@
 #include "mix/state.h"
 
 /* What a scene's voices keep for mix/hearing/binaural.h. Plain stereo needs none. */
-enum placement_memory { PLACEMENT_NONE, PLACEMENT_USUAL, PLACEMENT_WIDE };
+enum spatializer_memory { SPATIALIZER_NONE, SPATIALIZER_USUAL, SPATIALIZER_WIDE };
 
 struct mix_scene {
     struct mixer *mixer;
@@ -22,9 +22,9 @@ struct mix_scene {
     struct ramp centring; /* 1 while the profile's `mono` takes away every voice's pan */
     float centring_from;
     struct binaural *binaural;
-    struct mix_room *room;
+    struct mix_acoustics *acoustics;
     struct limiter *limiter;
-    struct mix_tap *taps;
+    struct output_capture *captures;
 
     struct link packs;
     struct mix_bus *root;
@@ -43,11 +43,11 @@ struct mix_scene {
     bool ending;
     uint64_t silent_frames; /* for which its limiter has been given nothing */
 
-    struct parcel life; /* sent to free it; comes back when it has gone */
+    struct message life; /* sent to free it; comes back when it has gone */
     struct {
-        size_t holds, commands;
+        size_t references, commands;
         struct link packs, open_packs;
-        enum placement_memory placement; /* that its packs have */
+        enum spatializer_memory spatializer; /* that its packs have */
         int empty_packs;
         bool freed;
     } control;
@@ -58,7 +58,7 @@ void mix_scene_release(struct mix_scene *scene);
 
 /* Gives the scene's voices, now and to come, the memory for a placement. Call it before sending
  * what needs that. False when out of memory. */
-bool packs_provide_placement(struct mix_scene *scene, enum placement_memory memory);
+bool packs_provide_spatializer(struct mix_scene *scene, enum spatializer_memory memory);
 
 static inline void mix_scene_regate(struct mix_scene *scene, int offset) {
     scene->regate_at = MIN(scene->regate_at, scene->mixer->time + offset);

@@ -38,20 +38,20 @@ void schedule_run(struct schedule *schedule, uint64_t last) {
         uint64_t now = command->mixer->time;
         command->offset = command->at > now ? (int)(command->at - now) : 0;
         command->apply(command);
-        mailbox_return(&command->mixer->mailbox, &command->parcel);
+        mailbox_return(&command->mixer->mailbox, &command->message);
     }
 }
 
 void schedule_cancel(struct schedule *schedule) {
     while (schedule->first) {
         struct command *command = schedule_pop(schedule);
-        mailbox_return(&command->mixer->mailbox, &command->parcel);
+        mailbox_return(&command->mixer->mailbox, &command->message);
     }
 }
 
 /* What was scheduled for this very frame was asked for earlier, so it goes first. */
-static void command_open(struct parcel *parcel) {
-    struct command *command = CONTAINER_OF(parcel, struct command, parcel);
+static void command_open(struct message *message) {
+    struct command *command = CONTAINER_OF(message, struct command, message);
     struct mix_voice *voice = command->voice;
     uint64_t now = command->mixer->time;
     if (command->scene) schedule_run(&command->scene->schedule, now);
@@ -65,11 +65,11 @@ static void command_open(struct parcel *parcel) {
         }
         command->apply(command);
     }
-    mailbox_return(&command->mixer->mailbox, parcel);
+    mailbox_return(&command->mixer->mailbox, message);
 }
 
-static void command_close(struct parcel *parcel) {
-    struct command *command = CONTAINER_OF(parcel, struct command, parcel);
+static void command_close(struct message *message) {
+    struct command *command = CONTAINER_OF(message, struct command, message);
     if (command->finish) command->finish(command);
     if (command->voice) mix_voice_release(command->voice);
     if (command->emitter) mix_emitter_release(command->emitter);
@@ -82,26 +82,26 @@ static void command_close(struct parcel *parcel) {
     free(command);
 }
 
-static const struct parcel_class command_class = {.open = command_open, .close = command_close};
+static const struct message_class command_class = {.open = command_open, .close = command_close};
 
 void *command_create(struct mixer *mixer, struct mix_scene *scene, size_t size,
                      void (*apply)(struct command *command)) {
     struct command *command = malloc(size);
     if (!command) return NULL;
     *command = (struct command){
-        .parcel.class = &command_class, .mixer = mixer, .scene = scene, .apply = apply};
+        .message.class = &command_class, .mixer = mixer, .scene = scene, .apply = apply};
     return command;
 }
 
 void command_send(struct command *command, uint64_t at) {
     command->at = MIN(at, UINT64_MAX - 1);
     command->order = command->mixer->mailbox.sent;
-    if (command->voice) command->voice->control.holds++;
-    if (command->emitter) command->emitter->control.holds++;
-    if (command->bus) command->bus->control.holds++;
-    if (command->other_bus) command->other_bus->control.holds++;
-    if (command->scene) command->scene->control.holds++, command->scene->control.commands++;
-    mailbox_send(&command->mixer->mailbox, &command->parcel);
+    if (command->voice) command->voice->control.references++;
+    if (command->emitter) command->emitter->control.references++;
+    if (command->bus) command->bus->control.references++;
+    if (command->other_bus) command->other_bus->control.references++;
+    if (command->scene) command->scene->control.references++, command->scene->control.commands++;
+    mailbox_send(&command->mixer->mailbox, &command->message);
 }
 
 size_t commands_outstanding_in(const struct mix_scene *scene) {

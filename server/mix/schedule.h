@@ -8,7 +8,7 @@
 #include "mix/mailbox.h"
 
 struct command {
-    struct parcel parcel;
+    struct message message;
     struct command *child, *sibling; /* in a schedule */
     uint64_t at, order;
     int offset; /* how many frames of the slice in hand come before `at` */

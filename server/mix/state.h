@@ -9,7 +9,7 @@
 #include "mix/mailbox.h"
 #include "mix/motion.h"
 #include "mix/voices/shed.h"
-#include "mix/voices/take.h"
+#include "mix/voices/voice_buffer.h"
 
 /* A voice whose every gain together is under -90 dB is virtual. */
 #define AUDIBLE_GAIN 3.1623e-5f
@@ -35,9 +35,9 @@ struct mixer {
     struct head head;
     struct hearing_stage *hearing;
     struct ramp fade;
-    struct parcel fade_out;
-    struct mix_tap *taps;
-    _Atomic bool taps_leaving;
+    struct message fade_out;
+    struct output_capture *captures;
+    _Atomic bool captures_leaving;
     struct shedder shedder;
     float peak_fall; /* over one slice */
 
@@ -50,7 +50,7 @@ struct mixer {
         _Atomic bool faded_out;
     } shown;
 
-    struct takes takes;
+    struct voice_buffers buffers;
     alignas(SIMD_ALIGNMENT) float sum[LAYOUT_MAX_CHANNELS][MIX_ROW];
 };
 

@@ -156,7 +156,7 @@ void engine_destroy(struct engine *engine) {
     scenes_reap(engine);
     if (engine->sounds) sounds_stop(engine);
     if (engine->poll_timer) uv_close((uv_handle_t *)engine->poll_timer, free_timer);
-    tracks_destroy(&engine->tracks);
+    pose_cache_destroy(&engine->pose_cache);
     handles_destroy(&engine->handles);
     free(engine);
 }

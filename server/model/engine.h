@@ -16,7 +16,7 @@
 #include "model/module.h"
 #include "model/renderer.h"
 #include "model/tally.h"
-#include "model/voices/tracks.h"
+#include "model/voices/pose_cache.h"
 #include "protocol/fault.h"
 #include "protocol/schema.h"
 
@@ -33,7 +33,7 @@ struct engine {
     struct mixer *mixer;
     struct clock *clock;
     struct handles handles;
-    struct tracks tracks;
+    struct pose_cache pose_cache;
     struct link clients, scenes, modules;
     struct link ended_scenes;    /* whose objects are still fading out */
     struct link unplayed_voices; /* refused or failed: they end at the next flush */

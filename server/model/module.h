@@ -9,7 +9,7 @@
 struct client;
 struct module;
 struct scene;
-struct snapshot;
+struct state_dump;
 
 /* Any of these may be NULL. */
 struct module_class {
@@ -27,7 +27,7 @@ struct module_class {
     void (*client_closed)(struct module *module, struct client *client);
 
     /* Tells what it keeps for the scene, as calls (model/scenes/snapshot.h). */
-    void (*describe)(struct module *module, struct scene *scene, struct snapshot *snapshot);
+    void (*describe)(struct module *module, struct scene *scene, struct state_dump *dump);
 
     /* After the last client and scene, and once the mixer has stopped; the latest to join first. */
     void (*destroy)(struct module *module);

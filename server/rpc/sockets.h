@@ -6,7 +6,7 @@
 
 #include "protocol/address.h"
 
-struct unix_listener {
+struct unix_acceptor {
     int socket;
     int lock; /* -1 if the socket came from a service manager, which then owns the path */
     char path[ADDRESS_PATH_SIZE];
@@ -14,8 +14,8 @@ struct unix_listener {
 
 /* Takes the socket that a service manager passed, or else makes one at `path`. Of several daemons
  * only one gets the path, and a stale socket there is replaced. */
-bool unix_listener_open(struct unix_listener *listener, const char *path, struct fault *fault);
-void unix_listener_close(struct unix_listener *listener);
+bool unix_acceptor_open(struct unix_acceptor *acceptor, const char *path, struct fault *fault);
+void unix_acceptor_close(struct unix_acceptor *acceptor);
 
 enum { TCP_NAME_SIZE = 80 };
 

@@ -24,7 +24,7 @@ static bool fail_errno(struct fault *fault, const char *subject) {
 }
 
 /* systemd's protocol for socket activation. */
-static bool take_passed_socket(struct unix_listener *listener) {
+static bool take_passed_socket(struct unix_acceptor *acceptor) {
     const char *process = getenv("LISTEN_PID"), *count = getenv("LISTEN_FDS");
     struct sockaddr_un name = {0};
     socklen_t size = sizeof name - 1;
@@ -33,10 +33,10 @@ static bool take_passed_socket(struct unix_listener *listener) {
         getsockname(FIRST_PASSED_DESCRIPTOR, (struct sockaddr *)&name, &size) != 0 ||
         name.sun_family != AF_UNIX)
         return false;
-    listener->socket = FIRST_PASSED_DESCRIPTOR;
-    fcntl(listener->socket, F_SETFD, FD_CLOEXEC);
-    fcntl(listener->socket, F_SETFL, O_NONBLOCK);
-    memcpy(listener->path, name.sun_path, sizeof listener->path);
+    acceptor->socket = FIRST_PASSED_DESCRIPTOR;
+    fcntl(acceptor->socket, F_SETFD, FD_CLOEXEC);
+    fcntl(acceptor->socket, F_SETFL, O_NONBLOCK);
+    memcpy(acceptor->path, name.sun_path, sizeof acceptor->path);
     return true;
 }
 
@@ -62,27 +62,27 @@ static bool fail_in_use(struct fault *fault, const char *path) {
     return fail(fault, FAULT_IO, "a daemon is already running on %s", path);
 }
 
-static const char *lock_path(char out[PATH_MAX], const struct unix_listener *listener) {
-    snprintf(out, PATH_MAX, "%s.lock", listener->path);
+static const char *lock_path(char out[PATH_MAX], const struct unix_acceptor *acceptor) {
+    snprintf(out, PATH_MAX, "%s.lock", acceptor->path);
     return out;
 }
 
-static bool take_lock(struct unix_listener *listener, struct fault *fault) {
+static bool take_lock(struct unix_acceptor *acceptor, struct fault *fault) {
     char path[PATH_MAX];
     struct stat held, named;
     for (;;) {
-        int lock = open(lock_path(path, listener), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
+        int lock = open(lock_path(path, acceptor), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
                         S_IRUSR | S_IWUSR);
         if (lock < 0) return fail_errno(fault, path);
         bool locked = flock(lock, LOCK_EX | LOCK_NB) == 0;
         /* A daemon that was leaving may have removed the file between the open and the lock. */
         if (locked && fstat(lock, &held) == 0 && stat(path, &named) == 0 &&
             held.st_ino == named.st_ino) {
-            listener->lock = lock;
+            acceptor->lock = lock;
             return true;
         }
         close(lock);
-        if (!locked) return fail_in_use(fault, listener->path);
+        if (!locked) return fail_in_use(fault, acceptor->path);
     }
 }
 
@@ -100,36 +100,36 @@ static bool remove_stale_socket(const struct sockaddr_un *name, struct fault *fa
     return unlink(name->sun_path) == 0 || fail_errno(fault, name->sun_path);
 }
 
-static bool bind_path(struct unix_listener *listener, struct fault *fault) {
+static bool bind_path(struct unix_acceptor *acceptor, struct fault *fault) {
     struct sockaddr_un name = {.sun_family = AF_UNIX};
-    memcpy(name.sun_path, listener->path, sizeof name.sun_path);
+    memcpy(name.sun_path, acceptor->path, sizeof name.sun_path);
     if (!remove_stale_socket(&name, fault)) return false;
-    listener->socket = socket(AF_UNIX, STREAM, 0);
-    return (listener->socket >= 0 && fchmod(listener->socket, S_IRUSR | S_IWUSR) == 0 &&
-            bind(listener->socket, (struct sockaddr *)&name, sizeof name) == 0 &&
-            listen(listener->socket, SOMAXCONN) == 0) ||
-           fail_errno(fault, listener->path);
+    acceptor->socket = socket(AF_UNIX, STREAM, 0);
+    return (acceptor->socket >= 0 && fchmod(acceptor->socket, S_IRUSR | S_IWUSR) == 0 &&
+            bind(acceptor->socket, (struct sockaddr *)&name, sizeof name) == 0 &&
+            listen(acceptor->socket, SOMAXCONN) == 0) ||
+           fail_errno(fault, acceptor->path);
 }
 
-bool unix_listener_open(struct unix_listener *listener, const char *path, struct fault *fault) {
-    *listener = (struct unix_listener){.socket = -1, .lock = -1};
-    if (take_passed_socket(listener)) return true;
-    snprintf(listener->path, sizeof listener->path, "%s", path);
-    if (prepare_folder(path, fault) && take_lock(listener, fault) && bind_path(listener, fault))
+bool unix_acceptor_open(struct unix_acceptor *acceptor, const char *path, struct fault *fault) {
+    *acceptor = (struct unix_acceptor){.socket = -1, .lock = -1};
+    if (take_passed_socket(acceptor)) return true;
+    snprintf(acceptor->path, sizeof acceptor->path, "%s", path);
+    if (prepare_folder(path, fault) && take_lock(acceptor, fault) && bind_path(acceptor, fault))
         return true;
-    unix_listener_close(listener);
+    unix_acceptor_close(acceptor);
     return false;
 }
 
-void unix_listener_close(struct unix_listener *listener) {
+void unix_acceptor_close(struct unix_acceptor *acceptor) {
     char path[PATH_MAX];
-    if (listener->socket >= 0) close(listener->socket);
-    if (listener->lock >= 0) {
-        if (listener->socket >= 0) unlink(listener->path);
-        unlink(lock_path(path, listener));
-        close(listener->lock);
+    if (acceptor->socket >= 0) close(acceptor->socket);
+    if (acceptor->lock >= 0) {
+        if (acceptor->socket >= 0) unlink(acceptor->path);
+        unlink(lock_path(path, acceptor));
+        close(acceptor->lock);
     }
-    listener->socket = listener->lock = -1;
+    acceptor->socket = acceptor->lock = -1;
 }
 
 static void set_option(int socket, int level, int option, int value) {
@@ -150,24 +150,24 @@ int tcp_listen(const char *host_and_port, char name[TCP_NAME_SIZE], struct fault
     struct address address;
     if (!address_parse_tcp(&address, host_and_port, fault)) return -1;
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, *found;
-    int error = getaddrinfo(address.host, address.port, &hints, &found), listener = -1;
+    int error = getaddrinfo(address.host, address.port, &hints, &found), acceptor = -1;
     if (error) {
         fault_format(fault, FAULT_NOT_FOUND, "%s: %s", host_and_port, gai_strerror(error));
         return -1;
     }
-    for (const struct addrinfo *one = found; one && listener < 0; one = one->ai_next) {
-        listener = socket(one->ai_family, STREAM, 0);
-        if (listener >= 0) set_option(listener, SOL_SOCKET, SO_REUSEADDR, 1);
-        if (listener >= 0 && bind(listener, one->ai_addr, one->ai_addrlen) == 0 &&
-            listen(listener, SOMAXCONN) == 0)
+    for (const struct addrinfo *one = found; one && acceptor < 0; one = one->ai_next) {
+        acceptor = socket(one->ai_family, STREAM, 0);
+        if (acceptor >= 0) set_option(acceptor, SOL_SOCKET, SO_REUSEADDR, 1);
+        if (acceptor >= 0 && bind(acceptor, one->ai_addr, one->ai_addrlen) == 0 &&
+            listen(acceptor, SOMAXCONN) == 0)
             break;
         fail_errno(fault, host_and_port);
-        if (listener >= 0) close(listener);
-        listener = -1;
+        if (acceptor >= 0) close(acceptor);
+        acceptor = -1;
     }
     freeaddrinfo(found);
-    if (listener >= 0) spell_name(listener, name);
-    return listener;
+    if (acceptor >= 0) spell_name(acceptor, name);
+    return acceptor;
 }
 
 void tcp_tune(int socket) {

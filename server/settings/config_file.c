@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "protocol/codec.h"
 #include "protocol/json.h"
 #include "protocol/text_file.h"
@@ -36,15 +36,15 @@ static void make_folders(const char *path) {
 
 static bool replace_file(const char *path, const struct wire_writer *text, struct fault *fault) {
     make_folders(path);
-    struct draft draft;
-    int file = draft_open(&draft, path, S_IRUSR | S_IWUSR, fault);
+    struct atomic_file atomic;
+    int file = atomic_file_open(&atomic, path, S_IRUSR | S_IWUSR, fault);
     if (file < 0) return false;
     errno = ENOSPC; /* what a short write means */
     bool written = write(file, text->data, text->size) == (ssize_t)text->size && fsync(file) == 0;
     if (!written) fault_from_errno(fault, errno, path);
     close(file);
-    if (written) return draft_commit(&draft, fault);
-    draft_discard(&draft);
+    if (written) return atomic_file_commit(&atomic, fault);
+    atomic_file_discard(&atomic);
     return false;
 }
 

@@ -18,16 +18,16 @@ static uint64_t any_step(struct trial *trial, float low, float high) {
 /* Any sound, from a frame long, at any speed, with or without a loop. */
 static struct resample_job any_job(struct trial *trial) {
     int length = trial_int(trial, 0, 2) ? trial_int(trial, 1, 3000) : trial_int(trial, 1, 20);
-    struct resample_job job = {.tape = {.data = trial_noise(trial, length), .end = length}};
+    struct resample_job job = {.view = {.data = trial_noise(trial, length), .end = length}};
     job.step = trial_int(trial, 0, 5) ? any_step(trial, 0.3f, 26) : any_step(trial, 1e-4f, 65536);
     job.quality = trial_int(trial, 0, 2) ? RESAMPLE_HIGH : RESAMPLE_FAST;
     job.playhead.frame = trial_int(trial, 0, length - 1);
     job.playhead.fraction = (uint32_t)random_bits(&trial->random);
     if (!trial_int(trial, 0, 9)) job.step = STEP_ONE, job.playhead.fraction = 0;
     if (trial_int(trial, 0, 1)) {
-        job.tape.loop_end = trial_int(trial, 1, length);
-        job.tape.loop_start = trial_int(trial, 0, (int)job.tape.loop_end - 1);
-        job.playhead.looped = job.playhead.frame >= job.tape.loop_start && trial_int(trial, 0, 1);
+        job.view.loop_end = trial_int(trial, 1, length);
+        job.view.loop_start = trial_int(trial, 0, (int)job.view.loop_end - 1);
+        job.playhead.looped = job.playhead.frame >= job.view.loop_start && trial_int(trial, 0, 1);
     }
     return job;
 }
@@ -70,7 +70,7 @@ static void check_tone(struct trial *trial) {
     int last = (int)(start + ratio * (frames - 1)) + reach, length = last + 200;
     float *tone = trial_memory(trial, length * sizeof *tone);
     for (int i = 0; i < length; i++) tone[i] = i <= last ? (float)sin(turn * i) : 1e9f;
-    job.tape = (struct tape){.data = tone, .end = length};
+    job.view = (struct sample_view){.data = tone, .end = length};
     const float *out = written(trial, &job, frames);
     for (int i = 0; i < frames; i++)
         trial_expect(trial, fabs(out[i] - sin(turn * (start + ratio * i))) < 3e-3, "the tone");
@@ -83,15 +83,15 @@ static void check_seam(struct trial *trial) {
     struct resample_job job = any_job(trial), flat;
     job.step = any_step(trial, 0.3f, 3.2f);
     job.playhead.looped = false;
-    int frames = trial_int(trial, 1, BLOCK), length = (int)job.tape.end + 4 * BLOCK;
+    int frames = trial_int(trial, 1, BLOCK), length = (int)job.view.end + 4 * BLOCK;
     float *unrolled = trial_memory(trial, length * sizeof *unrolled);
-    bool loops = job.playhead.frame < job.tape.loop_end;
-    for (int64_t i = 0, frame = 0; i < length && frame < job.tape.end; i++) {
-        unrolled[i] = job.tape.data[frame++];
-        if (loops && frame == job.tape.loop_end) frame = job.tape.loop_start;
+    bool loops = job.playhead.frame < job.view.loop_end;
+    for (int64_t i = 0, frame = 0; i < length && frame < job.view.end; i++) {
+        unrolled[i] = job.view.data[frame++];
+        if (loops && frame == job.view.loop_end) frame = job.view.loop_start;
     }
     flat = job;
-    flat.tape = (struct tape){.data = unrolled, .end = length};
+    flat.view = (struct sample_view){.data = unrolled, .end = length};
     const float *out = written(trial, &job, frames);
     trial_expect(trial, !memcmp(out, written(trial, &flat, frames), frames * sizeof *out),
                  "the unrolled loop");
@@ -114,7 +114,7 @@ static void check_ends(struct trial *trial) {
     float *out = trial_memory(trial, frames * sizeof *out);
     for (int slide = -2; slide < SLIDE + 2; slide++) {
         job.playhead.frame = reach + slide;
-        job.tape = (struct tape){.data = slide % 8 ? exact : fenced + SLIDE, .end = length};
+        job.view = (struct sample_view){.data = slide % 8 ? exact : fenced + SLIDE, .end = length};
         kernels(trial)->write(&job, frames, out);
         trial_result(trial, out, frames);
     }
@@ -124,9 +124,9 @@ static void time_voices(struct trial *trial, enum resample_quality quality, floa
     const float *clips = trial_noise(trial, CLIPS * CLIP);
     struct resample_job *jobs = trial_memory(trial, VOICES * sizeof *jobs);
     for (int i = 0; i < VOICES; i++) {
-        struct tape tape = {.data = clips + i % CLIPS * CLIP, .end = CLIP, .loop_end = CLIP};
+        struct sample_view view = {.data = clips + i % CLIPS * CLIP, .end = CLIP, .loop_end = CLIP};
         struct playhead playhead = {.frame = trial_int(trial, 0, CLIP - 1)};
-        jobs[i] = (struct resample_job){tape, playhead, any_step(trial, low, high), quality,
+        jobs[i] = (struct resample_job){view, playhead, any_step(trial, low, high), quality,
                                         &jobs[(i + 1) % VOICES]};
     }
     struct blend_target targets[] = {{trial_noise(trial, BLOCK), 0.5f, 1e-4f},
@@ -134,7 +134,7 @@ static void time_voices(struct trial *trial, enum resample_quality quality, floa
     while (trial_lap(trial, VOICES * BLOCK)) {
         for (struct resample_job *job = jobs; job < jobs + VOICES; job++) {
             kernels(trial)->add(job, BLOCK, targets, 2);
-            playhead_advance(&job->playhead, &job->tape, job->step, BLOCK);
+            playhead_advance(&job->playhead, &job->view, job->step, BLOCK);
         }
     }
 }

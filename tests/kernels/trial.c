@@ -42,8 +42,8 @@ void trial_result(struct trial *trial, const float *values, size_t count) {
     trial->result_count = total;
 }
 
-void trial_expect(struct trial *trial, bool holds, const char *what) {
-    if (!holds && !trial->failure) trial->failure = what;
+void trial_expect(struct trial *trial, bool references, const char *what) {
+    if (!references && !trial->failure) trial->failure = what;
 }
 
 bool trial_lap(struct trial *trial, double items) {

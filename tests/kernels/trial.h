@@ -45,7 +45,7 @@ int trial_int(struct trial *trial, int low, int high);
 void trial_result(struct trial *trial, const float *values, size_t count);
 
 /* For what must hold whatever the scalar build does. */
-void trial_expect(struct trial *trial, bool holds, const char *what);
+void trial_expect(struct trial *trial, bool references, const char *what);
 
 /* True until enough laps are timed. The best is reported, in nanoseconds for each of `items`. */
 bool trial_lap(struct trial *trial, double items);

@@ -2,7 +2,7 @@ subdir('rooms')
 pinnactl_deps = [pinna_static_dep, schema_dep, math_dep, rooms_dep]
 
 pinnactl_sources = files(
-  'arguments.c', 'command_table.c', 'document.c', 'help.c', 'loading.c', 'luggage.c', 'output.c',
+  'arguments.c', 'command_table.c', 'document.c', 'help.c', 'loading.c', 'trace_assets.c', 'output.c',
   'pairs.c', 'radar.c', 'retarget.c', 'script.c', 'session.c', 'split.c', 'stage.c',
   'trace_file.c', 'words.c',
   'commands/bank_check.c', 'commands/call.c', 'commands/completion.c', 'commands/cue.c',
@@ -11,7 +11,7 @@ pinnactl_sources = files(
   'commands/record.c', 'commands/replay.c', 'commands/room.c', 'commands/run.c', 'commands/top.c',
   'commands/trace.c', 'commands/track.c', 'commands/tune.c', 'commands/watch.c',
   'rooms/level.c', 'rooms/level_json.c', 'rooms/level_model.c', 'rooms/plot.c',
-  'tune/booth.c')
+  'tune/listening_test.c')
 
 pinnactl_lib = static_library('pinnactl', pinnactl_sources, dependencies: pinnactl_deps,
   include_directories: server_includes)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dsp/kernels/shuffle.h"
-#include "dsp/tape.h"
+#include "dsp/sample_view.h"
 
 /* Place i lies between frames[n + 1] and frames[n + 2], where n = (place + i x step) >> 32.
  * frames[-1], and two vectors past the last frame needed, may be read but are not used. */

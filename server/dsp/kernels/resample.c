@@ -26,11 +26,11 @@ struct scratch {
 static const struct blend_kernels *const blend = &SIMD_TABLE(blend_kernels, SIMD_SUFFIX);
 
 /* `count` frames of tape, followed by SLACK more that are safe to read. */
-VECTOR_INLINE const float *read_tape(const struct resample_job *job, int offset, int count,
+VECTOR_INLINE const float *read_view(const struct resample_job *job, int offset, int count,
                                      float *scratch) {
-    const float *in_place = tape_peek(&job->tape, &job->playhead, offset, count + SLACK);
+    const float *in_place = sample_view_peek(&job->view, &job->playhead, offset, count + SLACK);
     if (in_place) return in_place;
-    tape_copy(&job->tape, &job->playhead, offset, count, scratch);
+    sample_view_copy(&job->view, &job->playhead, offset, count, scratch);
     memset(scratch + count, 0, SLACK * sizeof *scratch);
     return scratch;
 }
@@ -42,7 +42,7 @@ static int frames_spanned(uint64_t place, uint64_t step, int frames) {
 VECTOR_INLINE struct course prepare_plain(const struct resample_job *job, int frames,
                                           struct scratch *scratch) {
     int count = frames_spanned(job->playhead.fraction, job->step, frames);
-    const float *before = read_tape(job, -2, count + 1, scratch->stretch);
+    const float *before = read_view(job, -2, count + 1, scratch->stretch);
     return (struct course){before + 1, job->playhead.fraction, job->step};
 }
 
@@ -55,7 +55,7 @@ static const float *read_halved(const struct resample_job *job, int halvings, in
         counts[i + 1] = 2 * (counts[i] - 1 + HALVING_PAIRS);
         offset = 2 * offset - HALVING_PAIRS;
     }
-    const float *in = read_tape(job, offset, counts[halvings], scratch->stretch);
+    const float *in = read_view(job, offset, counts[halvings], scratch->stretch);
     for (int i = halvings - 1; i >= 0; i--) {
         prefilter_halve(in, counts[i], scratch->filtered, scratch->stretch);
         in = scratch->stretch;
@@ -77,14 +77,14 @@ static struct course prepare_smooth(const struct resample_job *job, struct resam
         (frames_spanned(course.place, course.step, frames) + band->doubles) >> band->doubles;
     int behind = band->pairs - 1, offset = -lead - behind, length = behind + count + band->pairs;
     const float *in = plan.halvings ? read_halved(job, plan.halvings, offset, length, scratch)
-                                    : read_tape(job, offset, length, scratch->stretch);
+                                    : read_view(job, offset, length, scratch->stretch);
     prefilter_band(band, in + behind, count, scratch->filtered);
     return course;
 }
 
 VECTOR_INLINE struct warming warming_for(const struct resample_job *job) {
     const struct resample_job *next = job->next ? job->next : job;
-    uintptr_t playhead = (uintptr_t)next->tape.data + next->playhead.frame * sizeof(float);
+    uintptr_t playhead = (uintptr_t)next->view.data + next->playhead.frame * sizeof(float);
     uint64_t stride = next->step * VECTOR_LANES * sizeof(float) >> 32;
     return (struct warming){playhead - CACHE_LINE / 2, MIN(stride + stride / 8 + 1, CACHE_LINE)};
 }
@@ -113,7 +113,7 @@ static bool is_copy(const struct resample_job *job) {
 
 static void write_frames(const struct resample_job *job, int frames, float *out) {
     if (is_copy(job)) {
-        tape_copy(&job->tape, &job->playhead, 0, frames, out);
+        sample_view_copy(&job->view, &job->playhead, 0, frames, out);
         return;
     }
     struct resample_job rest;
@@ -121,7 +121,7 @@ static void write_frames(const struct resample_job *job, int frames, float *out)
         resample_chunk(job, MIN(chunk, frames), &(struct blend_target){.out = out}, 0);
         if (frames <= chunk) return;
         rest = *job;
-        playhead_advance(&rest.playhead, &rest.tape, rest.step, chunk);
+        playhead_advance(&rest.playhead, &rest.view, rest.step, chunk);
     }
 }
 
@@ -129,7 +129,7 @@ static __attribute__((noinline)) void add_in_two_passes(const struct resample_jo
                                                         const struct blend_target *targets,
                                                         int target_count) {
     _Alignas(SIMD_ALIGNMENT) float written[RESAMPLE_MAX_ADD];
-    const float *in = is_copy(job) ? tape_peek(&job->tape, &job->playhead, 0, frames) : NULL;
+    const float *in = is_copy(job) ? sample_view_peek(&job->view, &job->playhead, 0, frames) : NULL;
     if (!in) write_frames(job, frames, written);
     blend->add(in ? in : written, frames, targets, target_count);
 }

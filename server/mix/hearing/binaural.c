@@ -69,9 +69,9 @@ struct binaural *binaural_create(int rate, enum layout layout, enum simd simd) {
 
 void binaural_destroy(struct binaural *binaural) {
     if (!binaural) return;
-    hrtf_drop(binaural->fading.hrtf);
-    hrtf_drop(binaural->current.hrtf);
-    hrtf_drop(binaural->wanted.hrtf);
+    hrtf_release(binaural->fading.hrtf);
+    hrtf_release(binaural->current.hrtf);
+    hrtf_release(binaural->wanted.hrtf);
     free(binaural);
 }
 
@@ -80,14 +80,14 @@ void binaural_set(struct binaural *binaural, const struct binaural_settings *set
     if (mode == BINAURAL_HRTF && !settings->hrtf) mode = BINAURAL_HEAD;
     if (mode != BINAURAL_CENTRE && binaural->layout != LAYOUT_STEREO) mode = BINAURAL_PAN;
 
-    hrtf_drop(binaural->wanted.hrtf);
+    hrtf_release(binaural->wanted.hrtf);
     binaural->wanted = (struct binaural_settings){.mode = mode};
     if (mode == BINAURAL_HEAD)
         binaural->wanted.head_radius = clampf(settings->head_radius, 0, HEAD_MAX_RADIUS);
     if (mode == BINAURAL_HRTF)
         binaural->wanted.hrtf = settings->hrtf;
     else
-        hrtf_drop(settings->hrtf);
+        hrtf_release(settings->hrtf);
     float rear_cue = mode == BINAURAL_CENTRE ? 0 : settings->rear_cue;
     if (rear_cue != binaural->rear_cue.target) binaural->rear_block = binaural->block + 1;
     ramp_aim(&binaural->rear_cue, rear_cue, binaural->fade_frames);
@@ -116,12 +116,12 @@ static bool sound_alike(const struct binaural_settings *a, const struct binaural
 }
 
 static void start_next_fade(struct binaural *binaural) {
-    hrtf_drop(binaural->fading.hrtf);
+    hrtf_release(binaural->fading.hrtf);
     binaural->fading.hrtf = NULL;
     if (sound_alike(&binaural->current, &binaural->wanted)) return;
     binaural->fading = binaural->current;
     binaural->current = binaural->wanted;
-    hrtf_hold(binaural->current.hrtf);
+    hrtf_retain(binaural->current.hrtf);
     binaural->fading_is_wide = binaural->current_is_wide;
     binaural->current_is_wide = binaural_would_be_wide(binaural, &binaural->current);
     binaural->fade_block = binaural->block;
@@ -186,8 +186,8 @@ static void pan(const struct binaural *binaural, enum layout layout, const struc
                 const struct source_pose *to, const float *input, float *const *output,
                 int frames) {
     float before[LAYOUT_MAX_CHANNELS], after[LAYOUT_MAX_CHANNELS];
-    speakers_place(layout, from->direction, before);
-    speakers_place(layout, to->direction, after);
+    speakers_pan(layout, from->direction, before);
+    speakers_pan(layout, to->direction, after);
     struct blend_target targets[LAYOUT_MAX_CHANNELS];
     int count = 0;
     for (int c = 0; c < layout_channels(layout); c++) {
@@ -225,20 +225,19 @@ static vec3 bounded(vec3 direction) {
 }
 
 static void start_voice(const struct binaural *binaural, struct binaural_voice *voice,
-                        const struct placement *placement) {
-    voice->first_block = placement->panned_at ? 0 : binaural->block;
-    voice->direction = bounded(placement->panned_at ? *placement->panned_at : placement->direction);
-    voice->distance = placement->distance;
+                        const struct spatial_input *spatial) {
+    voice->first_block = spatial->panned_at ? 0 : binaural->block;
+    voice->direction = bounded(spatial->panned_at ? *spatial->panned_at : spatial->direction);
+    voice->distance = spatial->distance;
     voice->rear_state = voice->drifts[EAR_LEFT] = voice->drifts[EAR_RIGHT] = 0;
     voice->has_older_history = false;
     memset(voice->history, 0, binaural->history * sizeof(float));
 }
 
 /* A block may be too short to jump in without a click. */
-static struct source_pose follow(const struct source_pose *from, const struct placement *placement,
-                                 int frames) {
-    struct source_pose to = {bounded(placement->direction), placement->distance,
-                             placement->gain_to};
+static struct source_pose follow(const struct source_pose *from,
+                                 const struct spatial_input *spatial, int frames) {
+    struct source_pose to = {bounded(spatial->direction), spatial->distance, spatial->gain_to};
     if (frames >= SHORTEST_JUMP) return to;
     float share = (float)frames / SHORTEST_JUMP;
     to.direction = vec3_lerp(from->direction, to.direction, share);
@@ -282,16 +281,16 @@ static void remember(const struct binaural *binaural, struct binaural_voice *voi
     voice->has_older_history = older != NULL;
 }
 
-void binaural_place(struct binaural *binaural, struct binaural_voice *voice,
-                    const struct placement *placement, const float *input, float *const *output,
-                    int frames) {
-    if (voice->next_block != binaural->block) start_voice(binaural, voice, placement);
+void binaural_spatialize(struct binaural *binaural, struct binaural_voice *voice,
+                         const struct spatial_input *spatial, const float *input,
+                         float *const *output, int frames) {
+    if (voice->next_block != binaural->block) start_voice(binaural, voice, spatial);
     _Alignas(SIMD_ALIGNMENT) float window[MAX_HISTORY + EARS_MAX_FRAMES];
     float *samples = window + MAX_HISTORY;
-    float *older = binaural_is_wide(binaural) ? placement->older_history : NULL;
+    float *older = binaural_is_wide(binaural) ? spatial->older_history : NULL;
     recall(binaural, voice, older, samples);
-    struct source_pose from = {voice->direction, voice->distance, placement->gain_from};
-    struct source_pose to = follow(&from, placement, frames);
+    struct source_pose from = {voice->direction, voice->distance, spatial->gain_from};
+    struct source_pose to = follow(&from, spatial, frames);
     take_in(binaural, voice, to.direction, input, samples, frames);
 
     struct span share = {1, 1};

@@ -32,7 +32,7 @@ struct binaural_settings {
 };
 
 /* Where a source is at the end of a block. It glides there from where it last was. */
-struct placement {
+struct spatial_input {
     /* +x right, +y up, -z ahead, whatever the scene's handedness. Of length 1, or of length
      * distance / min_distance inside min_distance. */
     vec3 direction;
@@ -57,8 +57,8 @@ void binaural_set(struct binaural *binaural, const struct binaural_settings *set
 /* Call once in each block, before the scene's voices, even if it has none. */
 void binaural_begin_block(struct binaural *binaural, int frames);
 
-/* True if, in this block, placing is no more than the gains of speakers_place(). The caller may
- * then apply those itself and leave binaural_place() out. */
+/* True if, in this block, placing is no more than the gains of speakers_pan(). The caller may
+ * then apply those itself and leave binaural_spatialize() out. */
 bool binaural_is_plain_pan(const struct binaural *binaural);
 
 /* The mode in this block, or the one being faded to. Surround layouts pan, whatever was set. */
@@ -83,9 +83,9 @@ size_t binaural_wide_size(int rate);
  * a multiple of 32, at most 256. Pad with silence a source that starts or ends within the block. A
  * source that was not placed in the block before (new, paused, virtual) starts afresh, at its
  * direction. */
-void binaural_place(struct binaural *binaural, struct binaural_voice *voice,
-                    const struct placement *placement, const float *input, float *const *output,
-                    int frames);
+void binaural_spatialize(struct binaural *binaural, struct binaural_voice *voice,
+                         const struct spatial_input *spatial, const float *input,
+                         float *const *output, int frames);
 
 /* For how many frames a source is still heard after its last sample; 0 when panning. Go on placing
  * silence for so long, or the end of a click is cut off. */

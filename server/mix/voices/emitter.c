@@ -36,7 +36,7 @@ static void hand_on(struct mix_emitter *emitter) {
 static void derive_velocity(struct mix_emitter *emitter, vec3 position, double stamp,
                             bool stamped) {
     float rate = (float)emitter->scene->mixer->options.rate;
-    float elapsed = (float)(stamp - emitter->placed_at);
+    float elapsed = (float)(stamp - emitter->moved_at);
     if (elapsed > REST_SECONDS * rate) {
         emitter->pose.velocity = emitter->travelled = (vec3){0, 0, 0};
         emitter->elapsed = 0;
@@ -68,7 +68,7 @@ static uint32_t take_pose(struct mix_emitter *emitter, const struct pose *pose, 
         list_append(&emitter->scene->coasting, &emitter->coasting);
         flags |= POSE_VELOCITY;
     }
-    if (flags & POSE_POSITION) emitter->pose.position = pose->position, emitter->placed_at = stamp;
+    if (flags & POSE_POSITION) emitter->pose.position = pose->position, emitter->moved_at = stamp;
     if (flags & POSE_DIRECTION) emitter->pose.direction = pose->direction;
     return flags;
 }
@@ -141,20 +141,20 @@ static void apply_set(struct command *command) {
     note_change(emitter, changed, 0);
 }
 
-static void open_life(struct parcel *parcel) {
-    mix_emitter_retire(CONTAINER_OF(parcel, struct mix_emitter, life));
+static void open_life(struct message *message) {
+    mix_emitter_retire(CONTAINER_OF(message, struct mix_emitter, life));
 }
 
-static void close_life(struct parcel *parcel) {
-    mix_emitter_release(CONTAINER_OF(parcel, struct mix_emitter, life));
+static void close_life(struct message *message) {
+    mix_emitter_release(CONTAINER_OF(message, struct mix_emitter, life));
 }
 
 /* Its scene's end sends it back unasked. */
-static const struct parcel_class life_class = {.close = close_life};
-static const struct parcel_class freeing_class = {.open = open_life, .close = close_life};
+static const struct message_class life_class = {.close = close_life};
+static const struct message_class freeing_class = {.open = open_life, .close = close_life};
 
 void mix_emitter_release(struct mix_emitter *emitter) {
-    if (--emitter->control.holds) return;
+    if (--emitter->control.references) return;
     struct mix_scene *scene = emitter->scene;
     free(emitter);
     mix_scene_release(scene);
@@ -173,13 +173,13 @@ struct mix_emitter *command_create_emitter(struct mix_scene *scene,
                                     .pose = properties->pose,
                                     .occlusion = properties->occlusion,
                                     .pace = PACE_AT_REST,
-                                    .placed_at = -INFINITY,
+                                    .moved_at = -INFINITY,
                                     .life.class = &life_class,
-                                    .control.holds = 1};
+                                    .control.references = 1};
     list_init(&emitter->voices);
     list_init(&emitter->coasting);
     list_init(&emitter->in_changed);
-    scene->control.holds++;
+    scene->control.references++;
     command->emitter = emitter;
     command_send(command, AT_ONCE);
     return emitter;

@@ -20,15 +20,15 @@ struct mix_emitter {
     struct link in_changed;
 
     /* For a derived velocity. */
-    double placed_at; /* the stamp of its last position */
-    vec3 travelled;   /* lately, in `elapsed` frames */
+    double moved_at; /* the stamp of its last position */
+    vec3 travelled;  /* lately, in `elapsed` frames */
     float elapsed;
     uint64_t rests_at;
     struct link coasting; /* in the scene's list, soonest to rest first */
 
-    struct parcel life; /* sent to free it; comes back when it has gone */
+    struct message life; /* sent to free it; comes back when it has gone */
     struct {
-        int holds;
+        int references;
     } control;
 };
 

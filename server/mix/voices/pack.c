@@ -4,18 +4,18 @@
 
 #include "mix/scene.h"
 #include "mix/schedule.h"
-#include "mix/voices/place.h"
+#include "mix/voices/spatialize.h"
 
-static void read_into_take(struct mixer *mixer, struct mix_voice *voice) {
-    struct take *take = take_open(&mixer->takes, voice, voice->level);
+static void read_into_buffer(struct mixer *mixer, struct mix_voice *voice) {
+    struct voice_buffer *buffer = voice_buffer_open(&mixer->buffers, voice, voice->level);
     struct resample_job *job = &voice->reader.job;
     if (voice->reader.source.channels == 1) {
-        mixer->resample->write(job, mixer->frames, take->rows[0]);
-        playhead_advance(&job->playhead, &job->tape, job->step, mixer->frames);
+        mixer->resample->write(job, mixer->frames, buffer->rows[0]);
+        playhead_advance(&job->playhead, &job->view, job->step, mixer->frames);
     } else {
-        reader_read(&voice->reader, mixer, take->rows, 0, mixer->frames);
+        reader_read(&voice->reader, mixer, buffer->rows, 0, mixer->frames);
     }
-    take_submit(mixer, take);
+    voice_buffer_submit(mixer, buffer);
 }
 
 static void show_playhead(struct mix_voice *voice) {
@@ -40,14 +40,14 @@ static unsigned sort_steady(struct pack *pack, int frames, unsigned *busy) {
         bool loud = loudness >= AUDIBLE_GAIN;
         int64_t moves = (int64_t)((job->playhead.fraction + job->step * frames) >> 32);
         if (loud != voice->audible ||
-            (!job->tape.loop_end && job->playhead.frame + moves >= job->tape.end)) {
+            (!job->view.loop_end && job->playhead.frame + moves >= job->view.end)) {
             *busy |= 1u << lane;
             continue;
         }
         if (loud) {
             heard |= 1u << lane;
         } else {
-            playhead_advance(&job->playhead, &job->tape, job->step, frames);
+            playhead_advance(&job->playhead, &job->view, job->step, frames);
             show_playhead(voice);
         }
         SHOW(voice->shown.loudness, loudness);
@@ -80,11 +80,12 @@ static void play_heard(struct pack *pack, unsigned heard) {
         prefetch_share(next_pack, lane);
         if (voice->simple && !voice->filtered && scene->plain_stereo) {
             struct blend_target targets[3];
-            int count = place_stereo(voice, &pack->lanes, (int)lane, mixer->slice_step, targets);
+            int count =
+                spatialize_stereo(voice, &pack->lanes, (int)lane, mixer->slice_step, targets);
             mixer->resample->add(job, mixer->frames, targets, count);
-            playhead_advance(&job->playhead, &job->tape, job->step, mixer->frames);
+            playhead_advance(&job->playhead, &job->view, job->step, mixer->frames);
         } else {
-            read_into_take(mixer, voice);
+            read_into_buffer(mixer, voice);
         }
         job->next = NULL; /* the next pack may be freed before this voice plays again */
         show_playhead(voice);
@@ -92,7 +93,7 @@ static void play_heard(struct pack *pack, unsigned heard) {
     }
 }
 
-void pack_place_afresh(struct pack *pack, int lane) {
+void pack_restep_lane(struct pack *pack, int lane) {
     const struct mix_scene *scene = pack->scene;
     struct spatial_lanes stepped = pack->lanes;
     lane_mark(&pack->masks.fresh, lane, true);

@@ -11,7 +11,7 @@ float mix_voice_level(const struct mix_voice *voice) {
                    voice->gate.value * voice->transport.value);
 }
 
-static float place_gain(const struct mix_voice *voice) {
+static float spatial_gain_of(const struct mix_voice *voice) {
     const struct spatial_gain *gain = &voice->pack->lanes.gain;
     float placed = MAX(gain->from[voice->lane], gain->to[voice->lane]);
     float flat = ramp_ceiling(&voice->flat_gain);
@@ -23,7 +23,7 @@ float mix_voice_loudness(const struct mix_voice *voice) {
     float reach = voice->route.bus->reach;
     if (voice->handover < 1) reach = MAX(reach, voice->old_route.bus->reach);
     return ramp_ceiling(&voice->volume) * (float)voice->fade_out.value *
-           ramp_ceiling(&voice->gate) * place_gain(voice) * reach;
+           ramp_ceiling(&voice->gate) * spatial_gain_of(voice) * reach;
 }
 
 static void set_step(struct mix_voice *voice, const struct mixer *mixer, double pitch) {
@@ -35,10 +35,10 @@ static void set_step(struct mix_voice *voice, const struct mixer *mixer, double 
 }
 
 static void spend_ramp(struct playing *playing, struct ramp *ramp, int frames, bool held) {
-    if (playing->take) {
+    if (playing->buffer) {
         struct ramp still = ramp_at((float)ramp->value);
         ramp_apply(held ? &still : ramp, playing->mixer->blend,
-                   playing->take->envelope + playing->frame, frames);
+                   playing->buffer->envelope + playing->frame, frames);
     } else if (!held) {
         ramp_advance(ramp, frames);
     }
@@ -53,8 +53,8 @@ static void spend(struct playing *playing, int frames, bool held) {
     spend_ramp(playing, &voice->gate, frames, false);
     spend_ramp(playing, &voice->transport, frames, false);
     if (!held) {
-        if (voice->pan.frames && !playing->panned && playing->take)
-            playing->take->pan_waits = playing->frame;
+        if (voice->pan.frames && !playing->panned && playing->buffer)
+            playing->buffer->pan_waits = playing->frame;
         playing->panned |= voice->pan.frames > 0;
         ramp_advance(&voice->pan, frames);
         ramp_advance(&voice->pitch, frames);
@@ -98,16 +98,16 @@ static void wait_to_start(struct playing *playing, int frames) {
     }
 }
 
-void playing_open_take(struct playing *playing) {
+void playing_open_buffer(struct playing *playing) {
     struct mix_voice *voice = playing->voice;
-    playing->take = take_open_blank(playing->mixer, voice);
+    playing->buffer = voice_buffer_open_blank(playing->mixer, voice);
     if (voice->audible) return;
     voice->audible = true;
-    voice->room_gain = -1;
-    voice->placed_pan = NAN;
+    voice->acoustics_gain = -1;
+    voice->cached_pan = NAN;
     voice->pan_from = (float)voice->pan.value;
     if (voice->has_run &&
-        mix_voice_level(voice) * place_gain(voice) * voice->route.bus->gain >= AUDIBLE_GAIN)
+        mix_voice_level(voice) * spatial_gain_of(voice) * voice->route.bus->gain >= AUDIBLE_GAIN)
         ramp_in(voice, playing->mixer);
 }
 
@@ -121,7 +121,7 @@ static void steer_transport(struct playing *playing) {
     struct playhead *playhead = &voice->reader.job.playhead;
     if (voice->halting && !voice->transport.frames) {
         voice->halting = false;
-        *playhead = voice->halt_place;
+        *playhead = voice->halt_playhead;
         reader_refresh(&voice->reader);
     }
     if (voice->halting) return;
@@ -131,7 +131,7 @@ static void steer_transport(struct playing *playing) {
         if (voice->transport.target == 0) ramp_in(voice, playing->mixer);
     } else if (heard) {
         voice->halting = true;
-        voice->halt_place = *playhead;
+        voice->halt_playhead = *playhead;
         ramp_start(&voice->transport, 0, playing->mixer->cut_frames);
     } else {
         voice->transport = ramp_at(0);
@@ -157,12 +157,12 @@ static void sound(struct playing *playing, int frames) {
                  (voice->pitch.value + ramp_peek(&voice->pitch, frames)) / 2);
     }
     bool loud = mix_voice_loudness(voice) >= AUDIBLE_GAIN;
-    if (loud && !playing->take) playing_open_take(playing);
+    if (loud && !playing->buffer) playing_open_buffer(playing);
     playing->loud |= loud;
     voice->has_run = true;
 
     /* One that has just become too quiet is still read, so that its last ramps are whole. */
-    int count = reader_read(reader, playing->mixer, playing->take ? playing->take->rows : NULL,
+    int count = reader_read(reader, playing->mixer, playing->buffer ? playing->buffer->rows : NULL,
                             playing->frame, frames);
     bool finished = !voice->halting && reader_has_finished(reader);
     spend(playing, finished ? count : frames, voice->halting);
@@ -194,7 +194,7 @@ void playing_run(struct playing *playing) {
             schedule_run(&voice->schedule, now);
             if (!mix_voice_is_live(voice)) return;
             if (!voice->audible && voice->route.positional)
-                pack_place_afresh(voice->pack, voice->lane);
+                pack_restep_lane(voice->pack, voice->lane);
         }
         if (voice->regate_at <= now) mix_voice_regate(voice);
         uint64_t next = MIN(schedule_next(&voice->schedule), voice->regate_at);

@@ -7,7 +7,7 @@
 struct playing {
     struct mix_voice *voice;
     struct mixer *mixer;
-    struct take *take; /* NULL until it has something to be heard */
+    struct voice_buffer *buffer; /* NULL until it has something to be heard */
     int frame;
     bool loud;   /* it has put sound into the take */
     bool panned; /* its pan has moved */
@@ -20,7 +20,7 @@ float mix_voice_level(const struct mix_voice *voice);
 float mix_voice_loudness(const struct mix_voice *voice);
 
 /* Makes the voice audible in this slice. playing_run does so itself when there is sound. */
-void playing_open_take(struct playing *playing);
+void playing_open_buffer(struct playing *playing);
 
 /* Plays to the slice's end, or to the voice's. */
 void playing_run(struct playing *playing);

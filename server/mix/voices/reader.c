@@ -9,7 +9,7 @@ static bool is_feed(const struct reader *reader) {
 }
 
 static int64_t frame_at(const struct reader *reader, double seconds) {
-    return (int64_t)fmin(seconds * reader->source.rate + 0.5, (double)reader->job.tape.end);
+    return (int64_t)fmin(seconds * reader->source.rate + 0.5, (double)reader->job.view.end);
 }
 
 void reader_init(struct reader *reader, double offset) {
@@ -19,7 +19,7 @@ void reader_init(struct reader *reader, double offset) {
 
 void reader_give_source(struct reader *reader, const struct voice_source *source) {
     reader->source = *source;
-    if (source->samples) reader->job.tape.data = samples_plane(source->samples, 0);
+    if (source->samples) reader->job.view.data = samples_plane(source->samples, 0);
     if (is_feed(reader)) reader->job.playhead.frame = stream_playhead(source->stream);
     reader_refresh(reader);
 }
@@ -27,29 +27,29 @@ void reader_give_source(struct reader *reader, const struct voice_source *source
 void reader_refresh(struct reader *reader) {
     const struct voice_source *source = &reader->source;
     if (!source->channels) return;
-    struct tape *tape = &reader->job.tape;
-    tape->end = source->samples ? source->samples->frames : stream_frames(source->stream);
+    struct sample_view *view = &reader->job.view;
+    view->end = source->samples ? source->samples->frames : stream_frames(source->stream);
 
-    int64_t start = source->loop_start, end = source->loop_end ? source->loop_end : tape->end;
+    int64_t start = source->loop_start, end = source->loop_end ? source->loop_end : view->end;
     if (reader->loop_start >= 0) start = frame_at(reader, reader->loop_start);
     if (reader->loop_end >= 0) end = frame_at(reader, reader->loop_end);
-    end = MIN(end, tape->end);
-    if (start >= end) start = 0, end = tape->end;
-    if (start != tape->loop_start || end != reader->range_end) reader->job.playhead.looped = false;
-    tape->loop_start = start;
+    end = MIN(end, view->end);
+    if (start >= end) start = 0, end = view->end;
+    if (start != view->loop_start || end != reader->range_end) reader->job.playhead.looped = false;
+    view->loop_start = start;
     reader->range_end = end;
 
     /* A looping voice that is already past its range plays to the end, and comes round from there.
      */
-    tape->loop_end = 0;
+    view->loop_end = 0;
     if (!reader->looping || is_feed(reader)) return;
-    if (reader->job.playhead.frame >= tape->end) reader->job.playhead.frame = start;
-    tape->loop_end = reader->job.playhead.frame < end ? end : tape->end;
+    if (reader->job.playhead.frame >= view->end) reader->job.playhead.frame = start;
+    view->loop_end = reader->job.playhead.frame < end ? end : view->end;
 }
 
 bool reader_is_steady(const struct reader *reader) {
     return reader->source.samples && reader->seek < 0 && !reader->splice.frames &&
-           (!reader->looping || reader->job.tape.loop_end == reader->range_end);
+           (!reader->looping || reader->job.view.loop_end == reader->range_end);
 }
 
 /* Whether a stream holds all that `frames` of output from `frame` would read. */
@@ -59,11 +59,11 @@ static bool has_stretch(const struct reader *reader, int64_t frame, int frames) 
     if (!stream) return true;
     int64_t count = (int64_t)(job->step * frames >> 32) + resample_reach(job->step, job->quality);
     count = MIN(count, reader->source.rate); /* it is decoded only so far ahead */
-    int64_t before_seam = job->tape.loop_end - frame;
+    int64_t before_seam = job->view.loop_end - frame;
     if (before_seam <= 0 || before_seam >= count) return stream_has(stream, frame, count);
-    int64_t length = job->tape.loop_end - job->tape.loop_start;
+    int64_t length = job->view.loop_end - job->view.loop_start;
     return stream_has(stream, frame, before_seam) &&
-           stream_has(stream, job->tape.loop_start, MIN(count - before_seam, length));
+           stream_has(stream, job->view.loop_start, MIN(count - before_seam, length));
 }
 
 bool reader_is_ready(const struct reader *reader, int frames) {
@@ -85,27 +85,27 @@ void reader_try_seek(struct reader *reader, uint32_t frames) {
 
 void reader_report(const struct reader *reader, const struct playhead *playhead) {
     if (!reader->source.stream) return;
-    const struct tape *tape = &reader->job.tape;
+    const struct sample_view *view = &reader->job.view;
     struct stream_course course = {.frame = playhead->frame,
-                                   .loop_start = tape->loop_start,
-                                   .loop_end = MAX(tape->loop_end, reader->range_end),
-                                   .looping = tape->loop_end > 0,
+                                   .loop_start = view->loop_start,
+                                   .loop_end = MAX(view->loop_end, reader->range_end),
+                                   .looping = view->loop_end > 0,
                                    .seek = STREAM_NO_SEEK};
     if (reader->splice.frames) course.seek = course.frame, course.frame = reader->ghost.frame;
     if (reader->seek >= 0) course.seek = frame_at(reader, reader->seek);
     stream_follow(reader->source.stream, &course);
 }
 
-/* Copies what tape_copy would, from a stream. */
+/* Copies what sample_view_copy would, from a stream. */
 static void unroll_stream(const struct reader *reader, const struct playhead *playhead, int behind,
                           int count, float *const *window) {
-    const struct tape *tape = &reader->job.tape;
-    bool loops = playhead_loops(playhead, tape);
-    int64_t frame = playhead->frame - behind, length = tape->loop_end - tape->loop_start;
-    if (loops && playhead->looped && frame < tape->loop_start)
-        frame = tape->loop_end - 1 - (tape->loop_start - 1 - frame) % length;
-    for (int done = 0; done < count; frame = tape->loop_start) {
-        int run = loops ? (int)MIN(count - done, tape->loop_end - frame) : count - done;
+    const struct sample_view *view = &reader->job.view;
+    bool loops = playhead_loops(playhead, view);
+    int64_t frame = playhead->frame - behind, length = view->loop_end - view->loop_start;
+    if (loops && playhead->looped && frame < view->loop_start)
+        frame = view->loop_end - 1 - (view->loop_start - 1 - frame) % length;
+    for (int done = 0; done < count; frame = view->loop_start) {
+        int run = loops ? (int)MIN(count - done, view->loop_end - frame) : count - done;
         stream_read(reader->source.stream, frame, run, window, done);
         done += run;
     }
@@ -117,17 +117,17 @@ static void write_stream(const struct reader *reader, struct mixer *mixer, struc
     int reach = resample_reach(job.step, job.quality), channels = reader->source.channels;
     uint64_t most = 1 + (READER_WINDOW - 2 * reach - 2) * STEP_ONE / job.step;
     float *window[LAYOUT_MAX_CHANNELS];
-    for (int i = 0; i < channels; i++) window[i] = mixer->takes.window[i];
+    for (int i = 0; i < channels; i++) window[i] = mixer->buffers.window[i];
     for (int done = 0, run; done < frames; done += run) {
         run = (int)MIN(most, (uint64_t)(frames - done));
         job.playhead = (struct playhead){.frame = reach, .fraction = playhead.fraction};
-        job.tape.end = 2 * reach + 1 + (int)((playhead.fraction + job.step * (run - 1)) >> 32);
-        unroll_stream(reader, &playhead, reach, (int)job.tape.end, window);
+        job.view.end = 2 * reach + 1 + (int)((playhead.fraction + job.step * (run - 1)) >> 32);
+        unroll_stream(reader, &playhead, reach, (int)job.view.end, window);
         for (int i = 0; i < channels; i++) {
-            job.tape.data = window[i];
+            job.view.data = window[i];
             mixer->resample->write(&job, run, rows[i] + offset + done);
         }
-        playhead_advance(&playhead, &reader->job.tape, job.step, run);
+        playhead_advance(&playhead, &reader->job.view, job.step, run);
     }
 }
 
@@ -140,7 +140,7 @@ static void write_rows(const struct reader *reader, struct mixer *mixer, struct 
     struct resample_job job = reader->job;
     job.playhead = playhead;
     for (int i = 0; i < reader->source.channels; i++) {
-        job.tape.data = samples_plane(reader->source.samples, i);
+        job.view.data = samples_plane(reader->source.samples, i);
         mixer->resample->write(&job, frames, rows[i] + offset);
     }
 }
@@ -151,7 +151,7 @@ static void splice_ghost(struct reader *reader, struct mixer *mixer, float *cons
     float from = (float)reader->splice.value, to = ramp_advance(&reader->splice, frames);
     if (rows) {
         float *ghost[LAYOUT_MAX_CHANNELS];
-        rows_point(ghost, mixer->takes.spare, LAYOUT_MAX_CHANNELS);
+        rows_point(ghost, mixer->buffers.spare, LAYOUT_MAX_CHANNELS);
         write_rows(reader, mixer, reader->ghost, ghost, 0, frames);
         for (int i = 0; i < reader->source.channels; i++) {
             struct blend_target in = blend_line(rows[i] + offset, from, to, frames);
@@ -160,17 +160,17 @@ static void splice_ghost(struct reader *reader, struct mixer *mixer, float *cons
             mixer->blend->add(ghost[i], frames, &out, 1);
         }
     }
-    playhead_advance(&reader->ghost, &reader->job.tape, reader->job.step, frames);
+    playhead_advance(&reader->ghost, &reader->job.view, reader->job.step, frames);
 }
 
 int reader_read(struct reader *reader, struct mixer *mixer, float *const *rows, int offset,
                 int frames) {
     struct resample_job *job = &reader->job;
     int count = frames;
-    if (!playhead_loops(&job->playhead, &job->tape))
-        count = playhead_frames_before(&job->playhead, job->tape.end, job->step, frames);
+    if (!playhead_loops(&job->playhead, &job->view))
+        count = playhead_frames_before(&job->playhead, job->view.end, job->step, frames);
     if (rows && count) write_rows(reader, mixer, job->playhead, rows, offset, count);
-    playhead_advance(&job->playhead, &job->tape, job->step, count);
+    playhead_advance(&job->playhead, &job->view, job->step, count);
     if (!reader->splice.frames) return count;
 
     /* The sound is not over until the ghost is: it may have been sought to its very end. */
@@ -184,12 +184,12 @@ bool reader_has_finished(const struct reader *reader) {
     const struct stream *stream = reader->source.stream;
     if (reader->splice.frames || reader->seek >= 0) return false;
     if (stream && stream_is_abandoned(stream)) return true;
-    if (playhead_loops(&job->playhead, &job->tape)) return false;
-    if (!stream) return job->playhead.frame >= job->tape.end;
+    if (playhead_loops(&job->playhead, &job->view)) return false;
+    if (!stream) return job->playhead.frame >= job->view.end;
     return stream_is_complete(stream) && job->playhead.frame >= stream_frames(stream);
 }
 
-int64_t reader_place(const struct reader *reader, const struct playhead *playhead) {
+int64_t reader_frame(const struct reader *reader, const struct playhead *playhead) {
     if (!reader->source.channels) return -1;
     return reader->seek >= 0 ? frame_at(reader, reader->seek) : playhead->frame;
 }

@@ -50,4 +50,4 @@ int reader_read(struct reader *reader, struct mixer *mixer, float *const *rows, 
 bool reader_has_finished(const struct reader *reader);
 
 /* The frame of a pending seek, else that of `playhead`. Negative until it has a source. */
-int64_t reader_place(const struct reader *reader, const struct playhead *playhead);
+int64_t reader_frame(const struct reader *reader, const struct playhead *playhead);

@@ -143,7 +143,7 @@ void mix_voice_regate_at(struct mix_voice *voice, uint64_t time) {
 void mix_voice_show(struct mix_voice *voice) {
     const struct reader *reader = &voice->reader;
     SHOW(voice->shown.frame,
-         reader_place(reader, voice->halting ? &voice->halt_place : &reader->job.playhead));
+         reader_frame(reader, voice->halting ? &voice->halt_playhead : &reader->job.playhead));
     SHOW(voice->shown.volume, (float)(voice->volume.value * voice->fade_in.value *
                                       voice->fade_out.value * voice->gate.value));
     SHOW(voice->control.shown_flags,

@@ -12,7 +12,7 @@
 #include "mix/schedule.h"
 #include "mix/voices/filter.h"
 #include "mix/voices/reader.h"
-#include "mix/voices/take.h"
+#include "mix/voices/voice_buffer.h"
 
 enum voice_phase {
     VOICE_ENDED, /* its filters and its room may still be ringing */
@@ -49,7 +49,7 @@ struct mix_voice {
     } shown;
     double speed; /* pitch, times the source's rate over the mixer's */
     struct reader reader;
-    struct room_voice *room;
+    struct acoustics_voice *acoustics;
 
     /* Gains at each frame. A pause holds the first three. */
     struct ramp volume, fade_in, fade_out;
@@ -60,9 +60,9 @@ struct mix_voice {
     /* Gains that move once a slice. */
     struct ramp reverb_send;
     struct ramp flat_gain;          /* occlusion, where there is no position */
-    float room_gain;                /* what its room last gave it, or negative */
+    float acoustics_gain;           /* what its room last gave it, or negative */
     float pan_from;                 /* where the last slice left its pan */
-    float placed_pan, pan_gains[2]; /* a cache, for a mono source */
+    float cached_pan, pan_gains[2]; /* a cache, for a mono source */
 
     float send; /* the reverb send, as last mixed */
 
@@ -71,7 +71,7 @@ struct mix_voice {
 
     bool paused, muted, solo, shed;
     bool has_run;    /* it is past its attack */
-    bool halting;    /* it is fading into a pause, and will then go back to `halt_place` */
+    bool halting;    /* it is fading into a pause, and will then go back to `halt_playhead` */
     bool has_leader; /* it waits for another voice to end */
     bool stopping, stop_ignores_pause;
     uint8_t end_reason;
@@ -84,7 +84,7 @@ struct mix_voice {
         struct {
             uint64_t start_at, delay; /* while it waits */
         };
-        struct playhead halt_place; /* once it runs */
+        struct playhead halt_playhead; /* once it runs */
     };
     struct link followers; /* voices that start when it ends */
     struct link following; /* in its leader's list, then in the scene's `released` */
@@ -96,12 +96,12 @@ struct mix_voice {
     struct filter filters[VOICE_FILTERS];
     struct lowpass mono_filters[VOICE_FILTERS];
 
-    /* Parcels and the control thread's part outlast a tenant, and so come last. */
-    struct parcel end_notice; /* it has no `close`: commands_collect knows it by that */
-    struct parcel retirement, emergency_stop;
+    /* Messages and the control thread's part outlast a tenant, and so come last. */
+    struct message end_notice; /* it has no `close`: commands_collect knows it by that */
+    struct message retirement, emergency_stop;
     struct {
         struct lowpass *wide_filters; /* for several channels; fixed once the source is sent */
-        int holds;
+        int references;
         uint8_t emergency_reason;
         _Atomic uint8_t shown_flags; /* for it to read, as `shown` is */
     } control;
@@ -119,7 +119,7 @@ struct pack {
     uint32_t importance[SPATIAL_LANES]; /* scratch for shedding */
     struct mix_voice voices[SPATIAL_LANES];
 
-    struct parcel arrival, departure;
+    struct message arrival, departure;
     struct {
         struct link link; /* among the scene's packs that have a free lane */
         struct link in_scene;
@@ -229,4 +229,4 @@ void mix_voice_play_slice(struct mix_voice *voice);
 void pack_play_slice(struct pack *pack);
 
 /* Works out one lane again, for a silent voice that has changed since the slice began. */
-void pack_place_afresh(struct pack *pack, int lane);
+void pack_restep_lane(struct pack *pack, int lane);

@@ -1,6 +1,6 @@
 /* What surrounds one slice of a busy voice: whether it is heard, and what state it is left in. */
+#include "mix/acoustics/acoustics.h"
 #include "mix/hearing/binaural.h"
-#include "mix/rooms/room.h"
 #include "mix/scene.h"
 #include "mix/voices/playing.h"
 
@@ -13,7 +13,7 @@ static void begin_handover(struct mix_voice *voice) {
     voice->old_route = voice->route;
     voice->route = voice->wanted_route;
     voice->handover = 0;
-    if (voice->route.positional && !voice->old_route.positional) voice->room_gain = -1;
+    if (voice->route.positional && !voice->old_route.positional) voice->acoustics_gain = -1;
 }
 
 /* Whether what it has already played is still on its way out. */
@@ -23,7 +23,7 @@ static bool is_ringing(struct mix_voice *voice) {
         for (int i = 0; i < VOICE_FILTERS; i++)
             tail += filter_tail_frames(&voice->filters[i], mix_voice_filter_states(voice, i));
     if (voice->route.positional) {
-        if (voice->room && room_voice_is_ringing(voice->room)) return true;
+        if (voice->acoustics && acoustics_voice_is_ringing(voice->acoustics)) return true;
         tail += binaural_tail_frames(voice->pack->scene->binaural);
     }
     return voice->quiet_frames < tail;
@@ -68,7 +68,8 @@ static void choose_state(struct mix_voice *voice) {
     if (resting || voice->phase == VOICE_WAITING) lane_mark(&pack->masks.fresh, voice->lane, true);
     if (steady) lane_mark(&pack->positional, voice->lane, voice->route.positional);
     voice->level = mix_voice_level(voice);
-    voice->simple = voice->route.positional && voice->reader.source.channels == 1 && !voice->room;
+    voice->simple =
+        voice->route.positional && voice->reader.source.channels == 1 && !voice->acoustics;
     SHOW(voice->shown.loudness, mix_voice_loudness(voice));
     mix_voice_show(voice);
 }
@@ -95,7 +96,7 @@ void mix_voice_play_slice(struct mix_voice *voice) {
         bool going = voice->phase == VOICE_RUNNING && voice->transport.value > 0 &&
                      (!voice->quiet_frames || mix_voice_loudness(voice) >= AUDIBLE_GAIN);
         if (going || is_ringing(voice))
-            playing_open_take(&playing);
+            playing_open_buffer(&playing);
         else
             fall_silent(voice);
         begin_handover(voice);
@@ -104,14 +105,14 @@ void mix_voice_play_slice(struct mix_voice *voice) {
         if (!reader_is_steady(&voice->reader)) reader_refresh(&voice->reader);
         playing_run(&playing);
     }
-    if (playing.take) {
+    if (playing.buffer) {
         playing_finish_envelope(&playing);
         voice->quiet_frames = playing.loud ? 0 : voice->quiet_frames + mixer->frames;
         voice->pack->scene->audible += playing.loud;
-        take_submit(mixer, playing.take);
+        voice_buffer_submit(mixer, playing.buffer);
     }
     if (!mix_voice_is_live(voice)) return;
     reader_report(&voice->reader,
-                  voice->halting ? &voice->halt_place : &voice->reader.job.playhead);
+                  voice->halting ? &voice->halt_playhead : &voice->reader.job.playhead);
     choose_state(voice);
 }

@@ -77,8 +77,8 @@ void mix_voice_set_route(struct mix_voice *voice, struct route route) {
     mix_voice_wake(voice);
 }
 
-static void set_place(struct mix_voice *voice, const struct voice_properties *properties,
-                      uint32_t changed) {
+static void set_route_and_pose(struct mix_voice *voice, const struct voice_properties *properties,
+                               uint32_t changed) {
     struct mix_scene *scene = voice->pack->scene;
     struct route route = voice->wanted_route;
     if (changed & VOICE_BUS) {
@@ -137,7 +137,7 @@ static void set_gates(struct mix_voice *voice, const struct voice_properties *pr
 void mix_voice_set(struct mix_voice *voice, const struct voice_properties *properties,
                    uint32_t changed, float fade) {
     lanes_configure(&voice->pack->lanes, &voice->pack->masks, voice->lane, properties, changed);
-    set_place(voice, properties, changed);
+    set_route_and_pose(voice, properties, changed);
     set_ramps(voice, properties, changed, fade);
     set_loop(&voice->reader, properties, changed);
     set_gates(voice, properties, changed);

@@ -7,7 +7,7 @@
 #include "model/client.h"
 #include "model/cues/cues.h"
 #include "model/engine.h"
-#include "model/roster.h"
+#include "model/registry.h"
 #include "model/scenes/scene.h"
 
 static struct bank *bank_at(struct link *link) {
@@ -18,9 +18,9 @@ void bank_free(struct bank *bank) {
     static const struct fault gone = {FAULT_NOT_FOUND, "the scene ended while the bank loaded"};
     if (bank->answer) bank->answer(bank->context, bank, &gone);
     if (bank->next) bank->next->finished = NULL;
-    if (bank->current) cues_forget_edition(bank->scene, bank->current);
+    if (bank->current) cues_forget_bank_load(bank->scene, bank->current);
     file_watch_stop(bank->watch);
-    edition_free(bank->current);
+    bank_load_free(bank->current);
     list_remove(&bank->link);
     free(bank);
 }
@@ -41,52 +41,51 @@ static void announce_reload(const struct bank *bank, const struct fault *fault) 
                                                 .message = fault->message});
 }
 
-static void count_other_faults(struct edition *edition) {
-    struct fault first = edition->fault;
-    if (edition->fault_count > 1)
-        fault_format(&edition->fault, first.code, "%s (and %d more: see pinnactl bank check)",
-                     first.message, edition->fault_count - 1);
+static void count_other_faults(struct bank_load *load) {
+    struct fault first = load->fault;
+    if (load->fault_count > 1)
+        fault_format(&load->fault, first.code, "%s (and %d more: see pinnactl bank check)",
+                     first.message, load->fault_count - 1);
 }
 
 static void reload(void *bank);
 
-static void take_edition(struct edition *edition) {
-    struct bank *bank = edition->context;
-    bool applied = !edition->fault.code && bank_apply(bank);
-    count_other_faults(edition);
+static void finish_load(struct bank_load *load) {
+    struct bank *bank = load->context;
+    bool applied = !load->fault.code && bank_apply(bank);
+    count_other_faults(load);
     bank->next = NULL;
     if (applied) {
-        edition_release_sounds(edition);
-        edition_free(bank->current);
-        bank->current = edition;
+        bank_load_release_sounds(load);
+        bank_load_free(bank->current);
+        bank->current = load;
         bank->watched = bank->wants_watch;
     }
     /* A broken edition's files are watched too: the mend may be a sound that appears. */
     file_watch_stop(bank->watch);
-    bank->watch =
-        bank->watched ? file_watch_start(edition->engine, &edition->files, reload, bank) : NULL;
+    bank->watch = bank->watched ? file_watch_start(load->engine, &load->files, reload, bank) : NULL;
 
-    const struct fault *fault = applied ? NULL : &edition->fault;
+    const struct fault *fault = applied ? NULL : &load->fault;
     if (bank->answer)
         bank->answer(bank->context, bank, fault);
     else
         announce_reload(bank, fault);
     bank->answer = NULL;
-    if (!applied) edition_free(edition);
+    if (!applied) bank_load_free(load);
     if (!bank->current) bank_free(bank);
 }
 
 static bool read_next(struct bank *bank, struct fault *fault) {
-    struct edition *edition = calloc(1, sizeof *edition);
-    if (!edition) return fail_no_memory(fault);
-    edition->engine = bank->scene->engine;
-    edition->payer = bank->loader;
-    edition->remote = bank->remote;
-    edition->finished = take_edition;
-    edition->context = bank;
-    snprintf(edition->path, sizeof edition->path, "%s", bank->path);
-    bank->next = edition;
-    edition_read(edition);
+    struct bank_load *load = calloc(1, sizeof *load);
+    if (!load) return fail_no_memory(fault);
+    load->engine = bank->scene->engine;
+    load->payer = bank->loader;
+    load->remote = bank->remote;
+    load->finished = finish_load;
+    load->context = bank;
+    snprintf(load->path, sizeof load->path, "%s", bank->path);
+    bank->next = load;
+    bank_load_start(load);
     return true;
 }
 
@@ -101,20 +100,20 @@ static void reload(void *context) {
 /* ---- The daemon's banks ---- */
 
 static bool are_all_read(struct module *module) {
-    LIST_EACH(link, &roster_from(module)->all) {
+    LIST_EACH(link, &registry_from(module)->all) {
         if (bank_at(link)->next) return false;
     }
     return true;
 }
 
 static void end_scene(struct module *module, struct scene *scene) {
-    LIST_EACH(link, &roster_from(module)->all) {
+    LIST_EACH(link, &registry_from(module)->all) {
         if (bank_at(link)->scene == scene) bank_free(bank_at(link));
     }
 }
 
 static void close_client(struct module *module, struct client *client) {
-    LIST_EACH(link, &roster_from(module)->all) {
+    LIST_EACH(link, &registry_from(module)->all) {
         struct bank *bank = bank_at(link);
         if (bank->loader != client) continue;
         bank->loader = NULL;
@@ -122,16 +121,16 @@ static void close_client(struct module *module, struct client *client) {
     }
 }
 
-static struct roster *banks_of(const struct scene *scene) {
+static struct registry *banks_of(const struct scene *scene) {
     static const struct module_class class = {.is_settled = are_all_read,
                                               .scene_ended = end_scene,
                                               .client_closed = close_client,
-                                              .destroy = roster_free};
-    return roster_of(scene->engine, &class);
+                                              .destroy = registry_free};
+    return registry_of(scene->engine, &class);
 }
 
 struct bank *bank_find(const struct scene *scene, const char *path) {
-    struct roster *banks = banks_of(scene);
+    struct registry *banks = banks_of(scene);
     if (!banks) return NULL;
     LIST_EACH(link, &banks->all) {
         if (bank_at(link)->scene == scene && !strcmp(bank_at(link)->path, path))
@@ -141,7 +140,7 @@ struct bank *bank_find(const struct scene *scene, const char *path) {
 }
 
 bool banks_are_loading(const struct scene *scene) {
-    struct roster *banks = banks_of(scene);
+    struct registry *banks = banks_of(scene);
     if (!banks) return false;
     LIST_EACH(link, &banks->all) {
         if (bank_at(link)->scene == scene && bank_at(link)->answer) return true;
@@ -150,7 +149,7 @@ bool banks_are_loading(const struct scene *scene) {
 }
 
 static struct bank *add_bank(struct scene *scene, const char *path, struct fault *fault) {
-    struct roster *banks = banks_of(scene);
+    struct registry *banks = banks_of(scene);
     if (!banks) return (void)fail_no_memory(fault), NULL;
     int count = 0;
     LIST_EACH(link, &banks->all) count += bank_at(link)->scene == scene;
@@ -165,7 +164,7 @@ static struct bank *add_bank(struct scene *scene, const char *path, struct fault
     return bank;
 }
 
-bool bank_load(struct client *client, struct scene *scene, const char *path, bool watch,
+bool bank_open(struct client *client, struct scene *scene, const char *path, bool watch,
                bank_answer *answer, void *context, struct fault *fault) {
     struct bank *bank = bank_find(scene, path);
     if (!bank && !(bank = add_bank(scene, path, fault))) return false;

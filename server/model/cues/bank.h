@@ -3,7 +3,7 @@
  * whole or not at all. */
 #pragma once
 
-#include "model/cues/edition.h"
+#include "model/cues/bank_load.h"
 
 struct bank;
 
@@ -15,8 +15,8 @@ struct bank {
     struct scene *scene;
     struct client *loader; /* NULL once it has left */
     bool remote, watched;
-    struct edition *current; /* NULL until the first has taken effect */
-    struct edition *next;    /* while it is being read */
+    struct bank_load *current; /* NULL until the first has taken effect */
+    struct bank_load *next;    /* while it is being read */
     struct file_watch *watch;
 
     /* While a call waits for `next`. */
@@ -34,7 +34,7 @@ struct bank *bank_find(const struct scene *scene, const char *path);
 bool banks_are_loading(const struct scene *scene);
 
 /* No edition of that bank may be being read. `answer` follows, if this succeeds. */
-bool bank_load(struct client *client, struct scene *scene, const char *path, bool watch,
+bool bank_open(struct client *client, struct scene *scene, const char *path, bool watch,
                bank_answer *answer, void *context, struct fault *fault);
 void bank_free(struct bank *bank);
 

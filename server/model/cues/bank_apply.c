@@ -122,15 +122,14 @@ static bool make_room(const struct bank *bank, struct fault *fault) {
     return cues_make_room(bank->scene, cues, rules, fault);
 }
 
-static bool make_cues(const struct edition *edition, struct cue **cues, struct fault *fault) {
-    struct sound *const *sounds = edition->sounds;
-    for (size_t index = 0; index < edition->content.cues.count; index++) {
-        if (!edition->content.cues.items[index].has) continue;
-        const struct wire_cue *recipe = &edition->content.cues.items[index].value;
-        cues[index] =
-            cue_create(edition->engine, edition->content.cues.items[index].key, recipe, sounds);
+static bool make_cues(const struct bank_load *load, struct cue **cues, struct fault *fault) {
+    struct sound *const *sounds = load->sounds;
+    for (size_t index = 0; index < load->content.cues.count; index++) {
+        if (!load->content.cues.items[index].has) continue;
+        const struct wire_cue *recipe = &load->content.cues.items[index].value;
+        cues[index] = cue_create(load->engine, load->content.cues.items[index].key, recipe, sounds);
         if (!cues[index]) return fail_no_memory(fault);
-        cues[index]->edition = edition;
+        cues[index]->load = load;
         sounds += cue_sound_count(recipe);
     }
     return true;
@@ -152,7 +151,7 @@ static bool apply_all(const struct bank *bank, struct fault *fault) {
     if (!applies) return false;
     for (size_t index = 0; index < content->contacts.count; index++)
         cues_put_rule(bank->scene, &content->contacts.items[index], bank->next);
-    if (bank->current) cues_forget_edition(bank->scene, bank->current);
+    if (bank->current) cues_forget_bank_load(bank->scene, bank->current);
     return true;
 }
 
@@ -164,14 +163,15 @@ static bool has_bus(void *bank, const char *name) {
 static bool has_cue(void *context, const char *name) {
     const struct bank *bank = context;
     const struct cue *cue = cues_find(bank->scene, name);
-    return cue && (!cue->edition || cue->edition != bank->current);
+    return cue && (!cue->load || cue->load != bank->current);
 }
 
 bool bank_apply(struct bank *bank) {
     struct bank_outside outside = {has_bus, has_cue, bank};
-    if (!bank_check_names(&bank->next->content, &outside, edition_report, bank->next)) return false;
+    if (!bank_check_names(&bank->next->content, &outside, bank_load_report, bank->next))
+        return false;
     struct fault fault;
     if (apply_all(bank, &fault)) return true;
-    edition_report(bank->next, &fault);
+    bank_load_report(bank->next, &fault);
     return false;
 }

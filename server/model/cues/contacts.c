@@ -5,7 +5,7 @@
 #include "base/numbers.h"
 #include "model/cues/touch.h"
 #include "model/engine.h"
-#include "model/roster.h"
+#include "model/registry.h"
 #include "model/scenes/scene.h"
 
 #define SLIDE_FADE 0.03f
@@ -170,10 +170,10 @@ static void sweep(struct reporter *reporter, uint64_t now) {
 /* ---- Reporters ---- */
 
 static bool sweep_all(struct module *module) {
-    struct roster *roster = roster_from(module);
-    LIST_EACH(link, &roster->all) {
+    struct registry *registry = registry_from(module);
+    LIST_EACH(link, &registry->all) {
         struct reporter *reporter = CONTAINER_OF(link, struct reporter, link);
-        uint64_t now = reporter->slide_count ? engine_time(roster->engine) : reporter->swept_at;
+        uint64_t now = reporter->slide_count ? engine_time(registry->engine) : reporter->swept_at;
         if (now != reporter->swept_at) sweep(reporter, now);
     }
     return false; /* a slide has a voice, and voices keep the polls coming */
@@ -181,7 +181,7 @@ static bool sweep_all(struct module *module) {
 
 static void drop_reporters(struct module *module, const struct client *client,
                            const struct scene *scene) {
-    LIST_EACH(link, &roster_from(module)->all) {
+    LIST_EACH(link, &registry_from(module)->all) {
         struct reporter *reporter = CONTAINER_OF(link, struct reporter, link);
         if (reporter->client != client && reporter->scene != scene) continue;
         list_remove(link);
@@ -202,17 +202,17 @@ static struct reporter *reporter_of(struct client *client, struct scene *scene) 
     static const struct module_class class = {.poll = sweep_all,
                                               .scene_ended = end_scene,
                                               .client_closed = close_client,
-                                              .destroy = roster_free};
-    struct roster *roster = roster_of(scene->engine, &class);
-    if (!roster) return NULL;
-    LIST_EACH(link, &roster->all) {
+                                              .destroy = registry_free};
+    struct registry *registry = registry_of(scene->engine, &class);
+    if (!registry) return NULL;
+    LIST_EACH(link, &registry->all) {
         struct reporter *reporter = CONTAINER_OF(link, struct reporter, link);
         if (reporter->client == client && reporter->scene == scene) return reporter;
     }
     struct reporter *reporter = malloc(sizeof *reporter);
     if (!reporter) return NULL;
     *reporter = (struct reporter){.client = client, .scene = scene};
-    list_append(&roster->all, &reporter->link);
+    list_append(&registry->all, &reporter->link);
     return reporter;
 }
 

@@ -17,8 +17,8 @@ struct instance {
     struct cue *cue;
     struct voice *voice;
     int layer_count;
-    uint64_t luck;              /* decides where in each range it lies */
-    struct voice_shading baked; /* the cue's part of the voice's properties */
+    uint64_t luck;                 /* decides where in each range it lies */
+    struct voice_modulation baked; /* the cue's part of the voice's properties */
 };
 
 static struct instance *instance_at(struct link *link) {
@@ -34,14 +34,14 @@ int cue_layer_count(const struct cue *cue) {
     return (int)(cue->recipe->layers.count + 1 - first_sounding(cue));
 }
 
-/* ---- Shading ---- */
+/* ---- Modulation ---- */
 
-static struct voice_shading draw_ranges(const struct instance *instance, size_t number) {
+static struct voice_modulation draw_ranges(const struct instance *instance, size_t number) {
     const struct wire_cue_layer *layer = cue_layer(instance->cue->recipe, number);
     struct random random = {instance->luck + number};
     float volume = random_between(&random, layer->volume[0], layer->volume[1]);
     float pitch = random_between(&random, layer->pitch[0], layer->pitch[1]);
-    return (struct voice_shading){volume, pitch, 0};
+    return (struct voice_modulation){volume, pitch, 0};
 }
 
 static float curve_value(const struct wire_curve *curve, float parameter) {
@@ -54,43 +54,43 @@ static float curve_value(const struct wire_curve *curve, float parameter) {
     return lerpf(from[1], points[next][1], (parameter - from[0]) / (points[next][0] - from[0]));
 }
 
-static void follow_curves(struct voice_shading *shading, const struct wire_cue_layer *layer,
+static void follow_curves(struct voice_modulation *modulation, const struct wire_cue_layer *layer,
                           const struct emitter *emitter) {
     for (size_t index = 0; index < layer->curves.count; index++) {
         const struct wire_curve *curve = &layer->curves.items[index];
         const float *parameter = emitter ? emitter_parameter(emitter, curve->parameter) : NULL;
         float value = curve_value(curve, parameter ? *parameter : 0);
         if (curve->target == WIRE_CURVE_TARGET_VOLUME)
-            shading->volume *= value;
+            modulation->volume *= value;
         else if (curve->target == WIRE_CURVE_TARGET_PITCH)
-            shading->pitch *= value;
-        else if (value > 0 && (shading->lowpass == 0 || value < shading->lowpass))
-            shading->lowpass = value;
+            modulation->pitch *= value;
+        else if (value > 0 && (modulation->lowpass == 0 || value < modulation->lowpass))
+            modulation->lowpass = value;
     }
 }
 
-static struct voice_shading shading_of(const struct instance *instance, size_t number,
-                                       const struct emitter *emitter) {
+static struct voice_modulation modulation_of(const struct instance *instance, size_t number,
+                                             const struct emitter *emitter) {
     const struct wire_cue *recipe = instance->cue->recipe;
-    struct voice_shading shading = number ? draw_ranges(instance, number) : VOICE_UNSHADED;
+    struct voice_modulation modulation = number ? draw_ranges(instance, number) : VOICE_UNMODULATED;
     /* These two differ only when the cue was defined anew while the voice played. */
-    struct voice_shading now = draw_ranges(instance, 0), baked = instance->baked;
-    if (baked.volume > 1e-6f) shading.volume *= now.volume / baked.volume;
-    shading.pitch *= now.pitch / baked.pitch;
-    follow_curves(&shading, &recipe->base, emitter);
-    if (number) follow_curves(&shading, cue_layer(recipe, number), emitter);
-    shading.volume = fminf(shading.volume, CUE_MOST_VOLUME * CUE_MOST_VOLUME);
-    shading.pitch =
-        clampf(shading.pitch, CUE_LEAST_PITCH / CUE_MOST_PITCH, CUE_MOST_PITCH / CUE_LEAST_PITCH);
-    return shading;
+    struct voice_modulation now = draw_ranges(instance, 0), baked = instance->baked;
+    if (baked.volume > 1e-6f) modulation.volume *= now.volume / baked.volume;
+    modulation.pitch *= now.pitch / baked.pitch;
+    follow_curves(&modulation, &recipe->base, emitter);
+    if (number) follow_curves(&modulation, cue_layer(recipe, number), emitter);
+    modulation.volume = fminf(modulation.volume, CUE_MOST_VOLUME * CUE_MOST_VOLUME);
+    modulation.pitch = clampf(modulation.pitch, CUE_LEAST_PITCH / CUE_MOST_PITCH,
+                              CUE_MOST_PITCH / CUE_LEAST_PITCH);
+    return modulation;
 }
 
-static void reshade(struct voice_watcher *watcher, struct voice *voice, float fade) {
+static void remodulate(struct voice_watcher *watcher, struct voice *voice, float fade) {
     const struct instance *instance = CONTAINER_OF(watcher, struct instance, watcher);
     if (instance->layer_count != cue_layer_count(instance->cue)) return;
     size_t number = first_sounding(instance->cue);
     for (struct voice *layer = voice; layer; layer = layer->next_layer, number++)
-        voice_shade(layer, shading_of(instance, number, layer->emitter), fade);
+        voice_modulate(layer, modulation_of(instance, number, layer->emitter), fade);
 }
 
 /* ---- Instances ---- */
@@ -103,7 +103,7 @@ static void forget(struct voice_watcher *watcher, struct voice *voice) {
 }
 
 static bool is_leaving(const struct instance *instance) {
-    return list_is_empty(&instance->voice->in_places);
+    return list_is_empty(&instance->voice->in_slots);
 }
 
 int64_t cue_instance_count(const struct cue *cue) {
@@ -112,13 +112,13 @@ int64_t cue_instance_count(const struct cue *cue) {
     return count;
 }
 
-static int64_t places_left(const struct cue *cue) {
+static int64_t instances_left(const struct cue *cue) {
     int64_t most = cue->recipe->max_instances;
     return most ? most - cue_instance_count(cue) : INT64_MAX;
 }
 
 static void steal_oldest(struct cue *cue, uint64_t at) {
-    int64_t left = places_left(cue);
+    int64_t left = instances_left(cue);
     LIST_EACH(link, &cue->instances) {
         struct instance *instance = instance_at(link);
         if (left >= 0) break;
@@ -130,7 +130,7 @@ static void steal_oldest(struct cue *cue, uint64_t at) {
 }
 
 bool cue_make_room_quietly(struct cue *cue) {
-    if (places_left(cue) > 0) return true;
+    if (instances_left(cue) > 0) return true;
     LIST_EACH(link, &cue->instances) {
         struct instance *instance = instance_at(link);
         if (!instance->voice->properties.paused || is_leaving(instance)) continue;
@@ -196,8 +196,8 @@ static struct voice *start_voice(const struct instance *instance, struct voice_o
         /* A wrong emitter is voice_start's to report. */
         const struct emitter *emitter =
             all[index].emitter ? emitter_find(order.terms.scene, all[index].emitter, fault) : NULL;
-        layers[index] = (struct voice_layer){.properties = &all[index],
-                                             .shading = shading_of(instance, number, emitter)};
+        layers[index] = (struct voice_layer){
+            .properties = &all[index], .modulation = modulation_of(instance, number, emitter)};
         plan_start(&layers[index], &cue->recipe->base.start, &cue_layer(cue->recipe, number)->start,
                    start);
     }
@@ -214,7 +214,7 @@ struct voice *cue_play(struct cue *cue, struct voice_order order,
     struct instance *instance = malloc(sizeof *instance);
     if (!instance) return (void)fail_no_memory(fault), NULL;
     struct random random = cue->random;
-    *instance = (struct instance){.watcher = {.ended = forget, .parameters_changed = reshade},
+    *instance = (struct instance){.watcher = {.ended = forget, .parameters_changed = remodulate},
                                   .cue = cue,
                                   .layer_count = cue_layer_count(cue),
                                   .luck = ~random_bits(&random)};
@@ -280,7 +280,7 @@ void cue_free(struct cue *cue, struct cue *heir) {
         list_remove(link);
         list_append(&heir->instances, link);
         instance->cue = heir;
-        reshade(&instance->watcher, instance->voice, NEW_RECIPE_FADE);
+        remodulate(&instance->watcher, instance->voice, NEW_RECIPE_FADE);
     }
     for (size_t index = cue_sound_count(cue->recipe); index--;) sound_release(cue->sounds[index]);
     free(cue->sounds);

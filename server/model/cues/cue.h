@@ -1,8 +1,8 @@
 /* A cue: a named recipe for a voice, and the voices that were made from it (its instances).
  *
  * The cue's own volume and pitch, times the play's, become the voice's properties. What differs
- * between layers, and what follows the emitter's parameters, is each layer's shading. So voice.set
- * on the one handle keeps the layers in balance. */
+ * between layers, and what follows the emitter's parameters, is each layer's modulation. So
+ * voice.set on the one handle keeps the layers in balance. */
 #pragma once
 
 #include "model/cues/picker.h"
@@ -13,11 +13,11 @@
 #define CUE_LEAST_PITCH 0.01f
 #define CUE_MOST_PITCH 64.f
 
-struct edition;
+struct bank_load;
 
 struct cue {
     char name[WIRE_KEY_SIZE];
-    const struct edition *edition; /* of the bank that defined it, or NULL */
+    const struct bank_load *load; /* of the bank that defined it, or NULL */
     struct wire_cue *recipe;
     struct sound **sounds; /* held; of all layers in turn */
     struct random random;

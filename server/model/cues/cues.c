@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "model/engine.h"
-#include "model/roster.h"
+#include "model/registry.h"
 #include "model/scenes/scene.h"
 
 #define ANY_MATERIAL "*"
@@ -22,8 +22,8 @@ static void end_scene(struct module *module, struct scene *scene) {
 
 bool cues_make_room(struct scene *scene, size_t new_cues, size_t new_rules, struct fault *fault) {
     static const struct module_class class = {
-        .scene_ended = end_scene, .describe = cues_describe, .destroy = roster_free};
-    if (!scene->cues && roster_of(scene->engine, &class))
+        .scene_ended = end_scene, .describe = cues_describe, .destroy = registry_free};
+    if (!scene->cues && registry_of(scene->engine, &class))
         scene->cues = calloc(1, sizeof *scene->cues);
     struct cues *cues = scene->cues;
     if (!cues) return fail_no_memory(fault);
@@ -119,25 +119,25 @@ const struct contact_rule *cues_match_rule(const struct scene *scene, const char
 }
 
 void cues_put_rule(struct scene *scene, const struct wire_contact_rule *values,
-                   const struct edition *edition) {
+                   const struct bank_load *load) {
     struct cues *cues = scene->cues;
     struct pair pair = in_order(values->materials.items[0], values->materials.items[1]);
     size_t place;
     if (!search_rule(cues, pair, &place))
         open_gap(cues->rules, &cues->rule_count, sizeof *cues->rules, place);
     struct contact_rule *rule = &cues->rules[place];
-    *rule = (struct contact_rule){.values = *values, .edition = edition};
+    *rule = (struct contact_rule){.values = *values, .load = load};
     rule->values.materials = wire_contact_rule_defaults.materials;
     for (int side = 0; side < 2; side++)
         snprintf(rule->materials[side], WIRE_KEY_SIZE, "%s", pair.names[side]);
 }
 
-void cues_forget_edition(struct scene *scene, const struct edition *edition) {
+void cues_forget_bank_load(struct scene *scene, const struct bank_load *load) {
     struct cues *cues = scene->cues;
     if (!cues) return;
     size_t kept = 0;
     for (size_t index = 0; index < cues->count; index++) {
-        if (cues->all[index]->edition == edition)
+        if (cues->all[index]->load == load)
             cue_free(cues->all[index], NULL);
         else
             cues->all[kept++] = cues->all[index];
@@ -145,6 +145,6 @@ void cues_forget_edition(struct scene *scene, const struct edition *edition) {
     cues->count = kept;
     kept = 0;
     for (size_t index = 0; index < cues->rule_count; index++)
-        if (cues->rules[index].edition != edition) cues->rules[kept++] = cues->rules[index];
+        if (cues->rules[index].load != load) cues->rules[kept++] = cues->rules[index];
     cues->rule_count = kept;
 }

@@ -5,12 +5,12 @@
 #include "model/cues/cue.h"
 
 struct module;
-struct snapshot;
+struct state_dump;
 
 struct contact_rule {
     char materials[2][WIRE_KEY_SIZE]; /* in order */
     struct wire_contact_rule values;  /* but for its materials */
-    const struct edition *edition;    /* of the bank that defined it, or NULL */
+    const struct bank_load *load;     /* of the bank that defined it, or NULL */
 };
 
 struct cues {
@@ -26,10 +26,10 @@ bool cues_make_room(struct scene *scene, size_t cues, size_t rules, struct fault
 /* Each replaces the one of the same name or materials. */
 void cues_put(struct scene *scene, struct cue *cue);
 void cues_put_rule(struct scene *scene, const struct wire_contact_rule *rule,
-                   const struct edition *edition);
+                   const struct bank_load *load);
 
 /* Removes what that edition of a bank defined. */
-void cues_forget_edition(struct scene *scene, const struct edition *edition);
+void cues_forget_bank_load(struct scene *scene, const struct bank_load *load);
 
 /* NULL when there is none. */
 struct cue *cues_find(const struct scene *scene, const char *name);
@@ -39,4 +39,4 @@ const struct contact_rule *cues_find_rule(const struct scene *scene, const char 
 const struct contact_rule *cues_match_rule(const struct scene *scene, const char *a, const char *b);
 
 /* For a module's `describe`. */
-void cues_describe(struct module *module, struct scene *scene, struct snapshot *snapshot);
+void cues_describe(struct module *module, struct scene *scene, struct state_dump *dump);

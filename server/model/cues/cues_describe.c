@@ -4,10 +4,10 @@
 
 #include "model/cues/cues.h"
 #include "model/scenes/scene.h"
-#include "model/scenes/snapshot.h"
+#include "model/scenes/state_dump.h"
 #include "protocol/cue_check.h"
 
-static void describe_cue(const struct cue *cue, struct snapshot *snapshot) {
+static void describe_cue(const struct cue *cue, struct state_dump *dump) {
     struct wire_cue *copy = wire_clone(&wire_cue_type, cue->recipe);
     if (!copy) return;
     struct sound **sounds = cue->sounds;
@@ -16,30 +16,30 @@ static void describe_cue(const struct cue *cue, struct snapshot *snapshot) {
         struct wire_cue_sound *named = (struct wire_cue_sound *)layer->sounds.items;
         layer->has.stream = false;
         for (size_t index = 0; index < layer->sounds.count; index++)
-            named[index] = (struct wire_cue_sound){.handle = snapshot_sound(snapshot, *sounds++),
+            named[index] = (struct wire_cue_sound){.handle = state_dump_sound(dump, *sounds++),
                                                    .has.handle = true};
     }
     struct wire_cue_define define = {.cue = *copy};
     memcpy(define.name, cue->name, sizeof define.name);
-    snapshot_call(snapshot, "cue.define", &define, 0);
+    state_dump_call(dump, "cue.define", &define, 0);
     free(copy);
 }
 
 static void describe_rule(const struct scene *scene, const struct contact_rule *rule,
-                          struct snapshot *snapshot) {
+                          struct state_dump *dump) {
     struct wire_contact_define define = {.rule = rule->values};
     define.rule.materials.items = rule->materials;
     define.rule.materials.count = 2;
     define.rule.has.impact = cues_find(scene, rule->values.impact);
     define.rule.has.slide = cues_find(scene, rule->values.slide);
-    snapshot_call(snapshot, "contact.define", &define, 0);
+    state_dump_call(dump, "contact.define", &define, 0);
 }
 
-void cues_describe(struct module *module, struct scene *scene, struct snapshot *snapshot) {
+void cues_describe(struct module *module, struct scene *scene, struct state_dump *dump) {
     (void)module;
     const struct cues *cues = scene->cues;
     for (size_t index = 0; cues && index < cues->count; index++)
-        describe_cue(cues->all[index], snapshot);
+        describe_cue(cues->all[index], dump);
     for (size_t index = 0; cues && index < cues->rule_count; index++)
-        describe_rule(scene, &cues->rules[index], snapshot);
+        describe_rule(scene, &cues->rules[index], dump);
 }

@@ -9,7 +9,7 @@
 #include "dsp/stream.h"
 #include "model/client.h"
 #include "model/engine.h"
-#include "model/roster.h"
+#include "model/registry.h"
 #include "model/sounds/sound.h"
 
 #define LEVEL_SPAN_NS MILLISECONDS(100)
@@ -152,19 +152,19 @@ static void finish_opening(void *context, struct request *request, const struct 
 }
 
 static bool pump_all(struct module *module) {
-    struct link *all = &roster_from(module)->all;
+    struct link *all = &registry_from(module)->all;
     LIST_EACH(link, all) capture_pump(CONTAINER_OF(link, struct capture, in_captures));
     return !list_is_empty(all);
 }
 
-static const struct module_class captures_class = {.poll = pump_all, .destroy = roster_free};
+static const struct module_class captures_class = {.poll = pump_all, .destroy = registry_free};
 
 bool capture_open(const struct object_terms *terms, const char *device, struct format format,
                   double buffer_seconds,
                   void (*opened)(void *context, struct capture *, const struct fault *),
                   void *context, struct fault *fault) {
     const struct wire_limits *limits = &terms->client->engine->settings->limits;
-    struct roster *captures = roster_of(terms->client->engine, &captures_class);
+    struct registry *captures = registry_of(terms->client->engine, &captures_class);
     size_t frames = (size_t)ceil(buffer_seconds * format.rate);
     size_t frame_bytes = sizeof(float) * format.channels;
     if (!captures) return fail_no_memory(fault);

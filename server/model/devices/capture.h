@@ -20,7 +20,7 @@ struct capture_listener {
 
 struct capture {
     struct object object;
-    struct roster *captures;
+    struct registry *captures;
     struct link in_captures, listeners;
     struct format format;
     char device[DEVICE_NAME_SIZE];

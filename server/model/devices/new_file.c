@@ -5,19 +5,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/draft.h"
+#include "base/atomic_file.h"
 
 static struct file_writer *replace(const char *path, const struct file_description *description,
                                    struct fault *fault) {
-    struct draft draft;
-    int descriptor = draft_open(&draft, path, DEFFILEMODE, fault);
+    struct atomic_file atomic;
+    int descriptor = atomic_file_open(&atomic, path, DEFFILEMODE, fault);
     if (descriptor < 0) return NULL;
     struct file_writer *writer = file_writer_open(descriptor, path, description, fault);
     if (!writer) {
-        draft_discard(&draft);
+        atomic_file_discard(&atomic);
         return NULL;
     }
-    if (draft_commit(&draft, fault)) return writer;
+    if (atomic_file_commit(&atomic, fault)) return writer;
     file_writer_close(writer, &(struct fault){0});
     return NULL;
 }

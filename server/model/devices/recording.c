@@ -6,7 +6,7 @@
 #include "model/client.h"
 #include "model/engine.h"
 #include "model/paths.h"
-#include "model/roster.h"
+#include "model/registry.h"
 #include "model/scenes/scene.h"
 
 enum { MOST_UNCLAIMED = 256 }; /* finished files whose handles wait for record.stop */
@@ -16,14 +16,14 @@ static struct recording *recording_at(struct link *link) {
 }
 
 static void answer(struct recording_waiter *waiter, const struct recording *recording) {
-    const struct fault *fault = recording->ended ? &recording->take.fault : NULL;
+    const struct fault *fault = recording->ended ? &recording->recorder.fault : NULL;
     bool failed = fault && fault->code;
     if (waiter->answer) waiter->answer(waiter->context, failed ? NULL : recording, fault);
     waiter->answer = NULL;
 }
 
 static void announce_end(const struct recording *recording, const struct object *object) {
-    const struct fault *fault = &recording->take.fault;
+    const struct fault *fault = &recording->recorder.fault;
     struct wire_record_ended_event event = {
         .handle = object->handle,
         .frames = recording->frames,
@@ -33,41 +33,43 @@ static void announce_end(const struct recording *recording, const struct object 
 }
 
 static void end(struct recording *recording) {
-    struct take *take = &recording->take;
+    struct recorder *recorder = &recording->recorder;
     recording->ended = true;
     list_remove(&recording->listener.link);
-    if (recording->taps_mixer) command_detach_tap(recording->recordings->engine->mixer, &take->tap);
-    if (!take->fault.code) take->fault = recording->source_fault;
+    if (recording->captures_output)
+        command_detach_capture(recording->recordings->engine->mixer, &recorder->output);
+    if (!recorder->fault.code) recorder->fault = recording->source_fault;
 
-    bool is_claimed = recording->stopper.answer || !take->has_opened;
+    bool is_claimed = recording->stopper.answer || !recorder->has_opened;
     answer(&recording->starter, recording);
     answer(&recording->stopper, recording);
-    if (take->has_opened && recording->object.handle) announce_end(recording, &recording->object);
+    if (recorder->has_opened && recording->object.handle)
+        announce_end(recording, &recording->object);
     if (is_claimed) object_remove(&recording->object);
 }
 
 static void note_progress(struct recording *recording) {
-    recording->frames = recording->take.frames;
-    recording->level = recording->take.level;
-    if (recording->take.has_ended)
+    recording->frames = recording->recorder.frames;
+    recording->level = recording->recorder.level;
+    if (recording->recorder.has_ended)
         end(recording);
     else
         answer(&recording->starter, recording);
 }
 
 static void advance(struct recording *recording) {
-    if (recording->busy || !take_has_work(&recording->take)) return;
-    if (!recording->take.in_memory) {
+    if (recording->busy || !recorder_has_work(&recording->recorder)) return;
+    if (!recording->recorder.in_memory) {
         recording->busy = true;
         jobs_submit(&recording->recordings->engine->jobs, &recording->job);
     } else {
-        take_advance(&recording->take);
+        recorder_advance(&recording->recorder);
         note_progress(recording);
     }
 }
 
 static void run_job(struct job *job) {
-    take_advance(&CONTAINER_OF(job, struct recording, job)->take);
+    recorder_advance(&CONTAINER_OF(job, struct recording, job)->recorder);
 }
 
 static void finish_job(struct job *job) {
@@ -79,18 +81,18 @@ static void finish_job(struct job *job) {
 
 static void cut(struct recording *recording) {
     list_remove(&recording->listener.link);
-    take_cut(&recording->take);
+    recorder_cut(&recording->recorder);
     advance(recording);
 }
 
 static void hear(struct capture_listener *listener, const float *pcm, int frames) {
-    struct take *take = &CONTAINER_OF(listener, struct recording, listener)->take;
-    take->tap.dropped += frames - ring_write(&take->ring, pcm, frames);
+    struct recorder *recorder = &CONTAINER_OF(listener, struct recording, listener)->recorder;
+    recorder->output.dropped += frames - ring_write(&recorder->ring, pcm, frames);
 }
 
 static void lose_capture(struct capture_listener *listener, bool whole) {
     struct recording *recording = CONTAINER_OF(listener, struct recording, listener);
-    if (!whole && (int64_t)recording->take.ring.written < recording->take.length)
+    if (!whole && (int64_t)recording->recorder.ring.written < recording->recorder.length)
         fault_format(&recording->source_fault, FAULT_DEVICE, "samples were dropped by the input");
     cut(recording);
 }
@@ -123,23 +125,23 @@ bool recording_stop(struct recording *recording, struct recording_waiter stopper
 
 static void free_recording(struct recording *recording) {
     list_remove(&recording->link);
-    take_destroy(&recording->take);
+    recorder_destroy(&recording->recorder);
     free(recording);
 }
 
 /* Gives back what an ended recording no longer needs. False until the mixer has let go of it. */
 static bool reclaim(struct recording *recording) {
-    if (recording->taps_mixer && !recording->take.tap.detached) return false;
+    if (recording->captures_output && !recording->recorder.output.detached) return false;
     if (!recording->object.handle)
         free_recording(recording);
-    else if (!recording->take.in_memory)
-        take_destroy(&recording->take);
+    else if (!recording->recorder.in_memory)
+        recorder_destroy(&recording->recorder);
     return true;
 }
 
 static bool advance_all(struct module *module) {
     bool active = false;
-    LIST_EACH(link, &roster_from(module)->all) {
+    LIST_EACH(link, &registry_from(module)->all) {
         struct recording *recording = recording_at(link);
         advance(recording);
         active |= !recording->ended || !reclaim(recording);
@@ -149,34 +151,34 @@ static bool advance_all(struct module *module) {
 
 /* The manual clock waits for the disk, so it never drops a frame, and ends are told in time. */
 static bool can_take_a_block(struct module *module) {
-    struct roster *recordings = roster_from(module);
+    struct registry *recordings = registry_from(module);
     bool can = true;
     LIST_EACH(link, &recordings->all) {
         struct recording *recording = recording_at(link);
-        const struct take *take = &recording->take;
+        const struct recorder *recorder = &recording->recorder;
         advance(recording);
         if (recording->busy)
-            can &= (int64_t)take->ring.written < take->length &&
-                   ring_writable(&take->ring) >= (size_t)recordings->engine->block;
+            can &= (int64_t)recorder->ring.written < recorder->length &&
+                   ring_writable(&recorder->ring) >= (size_t)recordings->engine->block;
     }
     return can;
 }
 
 static void destroy(struct module *module) {
-    struct roster *recordings = roster_from(module);
+    struct registry *recordings = registry_from(module);
     LIST_EACH(link, &recordings->all) free_recording(recording_at(link));
-    roster_free(module);
+    registry_free(module);
 }
 
 static const struct module_class recordings_class = {
     .poll = advance_all, .is_settled = can_take_a_block, .destroy = destroy};
 
-static bool make_room(struct roster *recordings, struct fault *fault) {
+static bool make_room(struct registry *recordings, struct fault *fault) {
     int running = 0, unclaimed = 0;
     for (struct link *link = recordings->all.previous; link != &recordings->all;
          link = link->previous) {
         struct recording *recording = recording_at(link);
-        if (!recording->ended || (recording->object.handle && recording->take.ring.items))
+        if (!recording->ended || (recording->object.handle && recording->recorder.ring.items))
             running++;
         else if (++unclaimed > MOST_UNCLAIMED)
             object_remove(&recording->object);
@@ -185,8 +187,8 @@ static bool make_room(struct roster *recordings, struct fault *fault) {
            fail(fault, FAULT_LIMIT, "%d are running, which is the limit `recordings`", running);
 }
 
-static bool prepare_take(struct take *take, const struct engine *engine,
-                         const struct recording_order *order, struct fault *fault) {
+static bool prepare_recorder(struct recorder *recorder, const struct engine *engine,
+                             const struct recording_order *order, struct fault *fault) {
     struct format format =
         order->capture ? order->capture->format : (struct format){engine->rate, engine->channels};
     int64_t length = MAX(llround(order->max_seconds * format.rate), 1);
@@ -197,8 +199,9 @@ static bool prepare_take(struct take *take, const struct engine *engine,
                             engine->settings->limits.recording_bytes)
         return fail(fault, FAULT_LIMIT, "max_seconds %g passes the limit `recording_bytes`",
                     order->max_seconds);
-    take->overwrite = order->overwrite;
-    return take_init(take, order->path ? path : NULL, format.rate, format.channels, length, fault);
+    recorder->overwrite = order->overwrite;
+    return recorder_init(recorder, order->path ? path : NULL, format.rate, format.channels, length,
+                         fault);
 }
 
 static bool attach(struct recording *recording, const struct recording_order *order,
@@ -209,15 +212,16 @@ static bool attach(struct recording *recording, const struct recording_order *or
         return true;
     }
     struct mix_scene *scene = order->scene_only ? order->terms.scene->mix : NULL;
-    recording->taps_mixer = true;
-    return command_attach_tap(recording->recordings->engine->mixer, scene, &recording->take.tap) ||
+    recording->captures_output = true;
+    return command_attach_capture(recording->recordings->engine->mixer, scene,
+                                  &recording->recorder.output) ||
            fail_no_memory(fault);
 }
 
 bool recording_start(const struct recording_order *order, struct recording_waiter starter,
                      struct fault *fault) {
     struct engine *engine = order->terms.client->engine;
-    struct roster *recordings = roster_of(engine, &recordings_class);
+    struct registry *recordings = registry_of(engine, &recordings_class);
     if (recordings && !make_room(recordings, fault)) return false;
     struct recording *recording = recordings ? malloc(sizeof *recording) : NULL;
     if (!recording) return fail_no_memory(fault);
@@ -228,7 +232,7 @@ bool recording_start(const struct recording_order *order, struct recording_waite
                            .starter = starter};
     list_init(&recording->listener.link);
     list_append(&recordings->all, &recording->link);
-    if (!prepare_take(&recording->take, engine, order, fault) ||
+    if (!prepare_recorder(&recording->recorder, engine, order, fault) ||
         !object_add(&recording->object, &recording_class, &order->terms, fault) ||
         !attach(recording, order, fault)) {
         object_remove(&recording->object);

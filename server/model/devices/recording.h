@@ -5,7 +5,7 @@
 #pragma once
 
 #include "model/devices/capture.h"
-#include "model/devices/take.h"
+#include "model/devices/recorder.h"
 #include "model/jobs.h"
 
 struct recording;
@@ -21,11 +21,11 @@ struct recording_waiter {
 
 struct recording {
     struct object object;
-    struct roster *recordings;
+    struct registry *recordings;
     struct link link;
-    struct take take;
+    struct recorder recorder;
     struct capture_listener listener;
-    bool taps_mixer;
+    bool captures_output;
     struct fault source_fault;
 
     struct job job;

@@ -115,11 +115,11 @@ static void update_scene(struct hearing *hearing, struct scene *scene) {
     if (settings.mode == own->sent.mode && settings.hrtf == own->sent.hrtf &&
         settings.head_radius == own->sent.head_radius && settings.rear_cue == own->sent.rear_cue)
         return;
-    hrtf_hold(settings.hrtf);
+    hrtf_retain(settings.hrtf);
     if (command_set_binaural(scene->mix, &settings, own->at)) {
         own->sent = settings;
     } else {
-        hrtf_drop(settings.hrtf);
+        hrtf_release(settings.hrtf);
         hearing->is_stale = true;
     }
 }

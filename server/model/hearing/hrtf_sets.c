@@ -29,7 +29,7 @@ void hrtf_sets_destroy(struct hrtf_sets *sets) {
 
 static bool is_unused(const struct hrtf_set *set) {
     return set->users == 0 && set->state != HRTF_SET_LOADING &&
-           !(set->hrtf && hrtf_is_held(set->hrtf));
+           !(set->hrtf && hrtf_is_referenced(set->hrtf));
 }
 
 /* Returns how many sets are in use. A failure is forgotten, as its cause may pass. */

@@ -54,8 +54,8 @@ static bool check_parent(const struct bus *bus, const struct bus *parent, struct
            fail(fault, FAULT_LIMIT, "buses nest at most %" PRId64 " deep (bus_depth)", most);
 }
 
-static bool check_effects(const struct bus *bus, const struct bus *draft, struct fault *fault) {
-    int64_t count = draft->has_reverb + draft->has_echo - bus->has_reverb - bus->has_echo;
+static bool check_effects(const struct bus *bus, const struct bus *staged, struct fault *fault) {
+    int64_t count = staged->has_reverb + staged->has_echo - bus->has_reverb - bus->has_echo;
     if (!count) return true;
     LIST_EACH(link, &bus->scene->buses) {
         count += bus_at(link)->has_reverb + bus_at(link)->has_echo;
@@ -67,16 +67,16 @@ static bool check_effects(const struct bus *bus, const struct bus *draft, struct
 }
 
 /* Works out what `bus` would be after the change, and what the mixer would be told. */
-static bool draft_change(const struct bus *bus, const struct wire_bus_properties *change,
-                         struct bus *draft, struct bus_properties *properties,
+static bool stage_change(const struct bus *bus, const struct wire_bus_properties *change,
+                         struct bus *staged, struct bus_properties *properties,
                          struct fault *fault) {
-    *draft = *bus;
-    struct wire_bus_properties *settings = &draft->settings;
+    *staged = *bus;
+    struct wire_bus_properties *settings = &staged->settings;
     reverb_choice_supersede(&settings->reverb, &change->reverb);
     wire_merge(&wire_bus_properties_type, settings, change);
 
-    draft->parent = settings->has.parent ? bus_find(bus->scene, settings->parent, fault) : NULL;
-    if (settings->has.parent && !draft->parent) return fault_prefix(fault, "parent"), false;
+    staged->parent = settings->has.parent ? bus_find(bus->scene, settings->parent, fault) : NULL;
+    if (settings->has.parent && !staged->parent) return fault_prefix(fault, "parent"), false;
     const struct wire_duck *duck = &settings->duck;
     if (duck->has.by && strcmp(duck->by, bus->name) == 0)
         return fail(fault, FAULT_INVALID, "duck.by: bus \"%s\" cannot duck itself", bus->name);
@@ -84,7 +84,7 @@ static bool draft_change(const struct bus *bus, const struct wire_bus_properties
     if (duck->has.by && !ducker) return fault_prefix(fault, "duck.by"), false;
 
     *properties = (struct bus_properties){
-        .parent = draft->parent ? draft->parent->mix : NULL,
+        .parent = staged->parent ? staged->parent->mix : NULL,
         .volume = settings->volume,
         .lowpass = settings->lowpass,
         .muted = settings->muted,
@@ -94,9 +94,9 @@ static bool draft_change(const struct bus *bus, const struct wire_bus_properties
         .echo = {settings->echo.delay, settings->echo.feedback, settings->echo.wet},
         .duck = {ducker ? ducker->mix : NULL, duck->volume, duck->attack, duck->release},
     };
-    draft->has_reverb |= properties->reverb.wet > 0;
-    draft->has_echo |= properties->echo.wet > 0;
-    return check_parent(bus, draft->parent, fault) && check_effects(bus, draft, fault);
+    staged->has_reverb |= properties->reverb.wet > 0;
+    staged->has_echo |= properties->echo.wet > 0;
+    return check_parent(bus, staged->parent, fault) && check_effects(bus, staged, fault);
 }
 
 static uint32_t changed_fields(const struct wire_bus_properties *change) {
@@ -109,17 +109,17 @@ static uint32_t changed_fields(const struct wire_bus_properties *change) {
 
 bool bus_set(struct bus *bus, const struct wire_bus_properties *change, float fade,
              struct fault *fault) {
-    struct bus draft;
+    struct bus staged;
     struct bus_properties properties;
     uint32_t changed = changed_fields(change);
     if (!changed) return true;
-    if (!draft_change(bus, change, &draft, &properties, fault) ||
+    if (!stage_change(bus, change, &staged, &properties, fault) ||
         !scene_may_schedule(bus->scene, AT_ONCE, 0, fault))
         return false;
     uint64_t at = engine_at(bus->scene->engine, AT_ONCE);
     if (!command_set_bus(bus->mix, &properties, changed, fade, at)) return fail_no_memory(fault);
-    if (change->named.volume) draft.fades = fade > 0 || at != AT_ONCE;
-    *bus = draft;
+    if (change->named.volume) staged.fades = fade > 0 || at != AT_ONCE;
+    *bus = staged;
     return true;
 }
 
@@ -135,19 +135,19 @@ struct bus *bus_create(struct scene *scene, const char *name,
     struct bus *bus = bus_find(scene, name, NULL);
     if (bus) return bus_set(bus, change, fade, fault) ? bus : NULL;
 
-    struct bus blank = {.scene = scene, .settings = wire_bus_properties_defaults}, draft;
+    struct bus blank = {.scene = scene, .settings = wire_bus_properties_defaults}, staged;
     snprintf(blank.name, sizeof blank.name, "%s", name);
     struct bus_properties properties;
     if (!check_new_bus(scene, name, fault) ||
-        !draft_change(&blank, change, &draft, &properties, fault))
+        !stage_change(&blank, change, &staged, &properties, fault))
         return NULL;
     bus = malloc(sizeof *bus);
-    if (bus) draft.mix = command_create_bus(scene->mix, &properties);
-    if (!bus || !draft.mix) {
+    if (bus) staged.mix = command_create_bus(scene->mix, &properties);
+    if (!bus || !staged.mix) {
         free(bus);
         return (void)fail_no_memory(fault), NULL;
     }
-    *bus = draft;
+    *bus = staged;
     list_append(&scene->buses, &bus->in_scene);
     return bus;
 }

@@ -55,7 +55,7 @@ struct scene *scene_create(struct engine *engine, const char *name, struct fault
         name_privately(scene);
     monitors_init(&scene->monitors);
     listener_init(&scene->listener);
-    places_init(&scene->places, wire_scene_properties_defaults.max_voices);
+    voice_slots_init(&scene->slots, wire_scene_properties_defaults.max_voices);
     list_init(&scene->objects);
     list_init(&scene->voices);
     list_init(&scene->buses);

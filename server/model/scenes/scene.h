@@ -11,7 +11,7 @@
 #include "model/scenes/listener.h"
 #include "model/scenes/monitors.h"
 #include "model/tally.h"
-#include "model/voices/places.h"
+#include "model/voices/voice_slots.h"
 #include "protocol/fault.h"
 #include "protocol/schema.h"
 
@@ -34,13 +34,13 @@ struct scene {
     struct link objects; /* of struct object, by in_scene */
     struct link voices;  /* of struct voice, by in_scene: every layer that has not ended */
     struct link buses;
-    struct places places;
+    struct voice_slots slots;
     int64_t ownerless_count, emitter_count;
     struct tally scheduled_parts; /* records and zones within commands that wait for a time */
 
     /* Each is NULL until its module needs it, and that module frees it. */
     struct scene_hearing *hearing;
-    struct room *room;
+    struct acoustics *acoustics;
     struct cues *cues;
 };
 

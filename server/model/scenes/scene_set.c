@@ -1,9 +1,9 @@
 /* Changing a scene's settings. */
 #include <stdlib.h>
 
+#include "model/acoustics/acoustics.h"
 #include "model/engine.h"
 #include "model/hearing/hearing.h"
-#include "model/rooms/room.h"
 #include "model/scenes/reverb_choice.h"
 #include "model/scenes/scene.h"
 #include "protocol/codec.h"
@@ -88,8 +88,8 @@ bool scene_set(struct scene *scene, const struct wire_scene_properties *change, 
     scene->settings = settings;
     scene->properties = properties;
     hearing_change_scene(scene, change, settings, engine_at(scene->engine, AT_ONCE));
-    room_settings_changed(scene);
+    acoustics_settings_changed(scene);
     if (change->named.max_voices)
-        places_set_limit(&scene->places, settings->max_voices, engine_time(scene->engine));
+        voice_slots_set_limit(&scene->slots, settings->max_voices, engine_time(scene->engine));
     return true;
 }

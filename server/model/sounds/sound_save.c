@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "base/numbers.h"
 #include "media/decoder.h"
 #include "media/file_writer.h"
@@ -50,21 +50,21 @@ static bool write_all(struct save *save, int descriptor) {
     return file_writer_close(writer, written ? &save->fault : &(struct fault){0}) && written;
 }
 
-static bool save_through_draft(struct save *save) {
+static bool save_atomically(struct save *save) {
     struct stat old;
     if (!save->overwrite && stat(save->path, &old) == 0 && S_ISREG(old.st_mode))
         return fail(&save->fault, FAULT_IO, "%s: it exists, and overwrite is false", save->path);
-    struct draft draft;
-    int descriptor = draft_open(&draft, save->path, DEFFILEMODE, &save->fault);
+    struct atomic_file atomic;
+    int descriptor = atomic_file_open(&atomic, save->path, DEFFILEMODE, &save->fault);
     if (descriptor < 0) return false;
-    if (write_all(save, descriptor)) return draft_commit(&draft, &save->fault);
-    draft_discard(&draft);
+    if (write_all(save, descriptor)) return atomic_file_commit(&atomic, &save->fault);
+    atomic_file_discard(&atomic);
     return false;
 }
 
 static void run(struct job *job) {
     struct save *save = CONTAINER_OF(job, struct save, job);
-    save->succeeded = save_through_draft(save);
+    save->succeeded = save_atomically(save);
 }
 
 static void finish(struct job *job) {

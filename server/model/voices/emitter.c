@@ -125,14 +125,14 @@ bool emitter_set(struct emitter *emitter, const struct wire_emitter_properties *
     if (!scene_may_schedule(scene, AT_ONCE, 0, fault) ||
         !reserve_parameters(emitter, change, fault))
         return false;
-    struct emitter draft = *emitter;
-    uint32_t changed = take_properties(&draft, change);
+    struct emitter staged = *emitter;
+    uint32_t changed = take_properties(&staged, change);
     uint64_t at = engine_at(scene->engine, AT_ONCE);
-    if (changed && !command_set_emitter(emitter->mix, &draft.properties, changed, at))
+    if (changed && !command_set_emitter(emitter->mix, &staged.properties, changed, at))
         return fail_no_memory(fault);
-    emitter->properties = draft.properties;
-    emitter->keeps_velocity = draft.keeps_velocity;
-    emitter->has_velocity = draft.has_velocity;
+    emitter->properties = staged.properties;
+    emitter->keeps_velocity = staged.keeps_velocity;
+    emitter->has_velocity = staged.has_velocity;
 
     if (!change->named.parameters) return true;
     take_parameters(emitter, change);

@@ -5,8 +5,8 @@
 
 #include "base/numbers.h"
 #include "dsp/stream.h"
+#include "model/acoustics/acoustics.h"
 #include "model/engine.h"
-#include "model/rooms/room.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
 #include "model/voices/voice.h"
@@ -99,19 +99,19 @@ static void add_solo(struct account *account) {
 
 static void add_own_gains(struct account *account) {
     const struct voice *layer = account->layer;
-    float own = layer->properties.volume, shaded = account->properties.volume;
+    float own = layer->properties.volume, modulated = account->properties.volume;
     add_stage(account, "volume", NULL, db_from_gain(own), "Its volume is %.3g", own);
-    if (shaded != own)
-        add_stage(account, "cue", NULL, db_from_gain(shaded) - db_from_gain(own),
-                  "Its cue scales it by %.3g", layer->shading.volume);
+    if (modulated != own)
+        add_stage(account, "cue", NULL, db_from_gain(modulated) - db_from_gain(own),
+                  "Its cue scales it by %.3g", layer->modulation.volume);
     if (layer->properties.muted)
         add_stage(account, "muted", NULL, SILENT_DB, "It is muted");
     else if (layer->fades && account->reading.loudness >= 0)
-        add_fade(account, NULL, shaded, account->reading.volume);
+        add_fade(account, NULL, modulated, account->reading.volume);
     add_solo(account);
 }
 
-static void add_walls(struct account *account, const struct room_report *room) {
+static void add_walls(struct account *account, const struct acoustics_report *room) {
     const char *plural = room->walls == 1 ? "" : "s";
     float occlusion_db = OCCLUSION_DB * room->occlusion * (1 - account->properties.occlusion);
     add_stage(account, "walls", NULL, room->diffracted ? 0 : occlusion_db + room->transmission_db,
@@ -123,14 +123,14 @@ static void add_walls(struct account *account, const struct room_report *room) {
 }
 
 /* `main_db` is the gain of the main path, beside which the room's other paths are heard. */
-static void add_reflections(struct account *account, const struct room_report *room,
+static void add_reflections(struct account *account, const struct acoustics_report *room,
                             float occlusion_gain, float main_db) {
     float ratio = room->reflected * occlusion_gain / gain_from_db(fmaxf(main_db, 4 * SILENT_DB));
     add_stage(account, "reflections", NULL, db_from_gain(hypotf(1, ratio)),
               "It is also heard by %d reflections and the room's reverb", room->reflections);
 }
 
-static void add_place(struct account *account) {
+static void add_position(struct account *account) {
     const struct voice_properties *properties = &account->properties;
     struct voice_geometry geometry = voice_geometry_of(account->layer, properties);
     float before = account->total_db;
@@ -145,8 +145,8 @@ static void add_place(struct account *account) {
     }
     add_stage(account, "occlusion", NULL, db_from_gain(geometry.occlusion_gain),
               "Its occlusion is %.2g", properties->occlusion);
-    struct room_report room;
-    bool in_room = room_report_voice(account->layer, &room);
+    struct acoustics_report room;
+    bool in_room = acoustics_report_voice(account->layer, &room);
     if (in_room) add_walls(account, &room);
     float lift = db_from_gain(properties->min_gain) - (account->total_db - before);
     if (properties->min_gain > 0 && lift > 0)
@@ -192,7 +192,7 @@ static const char *obstacle(const struct account *account) {
     const struct voice *layer = account->layer;
     const struct stream *stream = voice_stream(layer);
     if (!layer->has_source) return "its sound is still loading";
-    if (list_is_empty(&layer->first_layer->in_places)) return "it is being stopped";
+    if (list_is_empty(&layer->first_layer->in_slots)) return "it is being stopped";
     if (account->reading.shed) return "the mixer cannot keep up, and has made it virtual";
     if (stream && stream_is_feed(stream) && !stream_buffered(stream)) return "its feed is dry";
     if (account->reading.started || !layer->wait) return NULL;
@@ -242,7 +242,7 @@ void voice_explain(struct voice *voice, struct explanation *explanation) {
     explanation->stage_count = 0;
     explanation->text[0] = 0;
     add_own_gains(&account);
-    add_place(&account);
+    add_position(&account);
     for (const struct bus *bus = layer->bus; bus; bus = bus->parent) add_bus(&account, bus);
     float volume = account.scene->properties.volume;
     add_stage(&account, "scene", NULL, db_from_gain(volume), "The scene's volume is %.3g", volume);

@@ -30,7 +30,7 @@ _Static_assert(sizeof(struct record) == sizeof(struct wire_transform_record) &&
                "the wire's records are copied as they lie");
 
 /* The command that is being filled. */
-struct message {
+struct moves {
     struct scene *scene;
     struct transforms *transforms;
     size_t skipped;
@@ -77,20 +77,20 @@ static bool survey_object(const struct scene *scene, uint64_t handle, size_t ind
 /* Checks every record before any is applied, and counts the mixer's records that they make. */
 static bool survey(const struct scene *scene, const struct record *records, size_t count,
                    size_t *needed, struct fault *fault) {
-    const struct tracks tracks = scene->engine->tracks;
-    size_t tracked = 0;
+    const struct pose_cache pose_cache = scene->engine->pose_cache;
+    size_t cached_count = 0;
     *needed = 0;
     for (size_t i = 0; i < count; i++) {
         if (records[i].flags & ~(uint32_t)ALL_FLAGS)
             return fail(fault, FAULT_INVALID, "data[%zu]: flags must be 0 to %d, got %" PRIu32, i,
                         ALL_FLAGS, records[i].flags);
-        const struct track *track = tracks_find(&tracks, records[i].handle);
-        if (track && track->scene == scene)
-            tracked++;
+        const struct cached_pose *cached = pose_cache_find(&pose_cache, records[i].handle);
+        if (cached && cached->scene == scene)
+            cached_count++;
         else if (!survey_object(scene, records[i].handle, i, needed, fault))
             return false;
     }
-    *needed += tracked;
+    *needed += cached_count;
     return true;
 }
 
@@ -110,8 +110,8 @@ static bool is_plainly_tame(const struct pose *pose) {
            WORLD_EXTENT * WORLD_EXTENT;
 }
 
-static void skip(struct message *message, uint64_t handle) {
-    if (!message->skipped++) message->first_skipped = handle;
+static void skip(struct moves *moves, uint64_t handle) {
+    if (!moves->skipped++) moves->first_skipped = handle;
 }
 
 static void take_pose(struct pose *kept, const struct pose *pose, uint32_t flags) {
@@ -127,7 +127,7 @@ static void move_voice(struct transforms *transforms, struct voice *voice, const
         layer->properties.pose = voice_pose(layer);
         take_pose(&layer->properties.pose, pose, flags);
         if (flags & POSE_POSITION) layer->properties.positional = true;
-        voice_place_changed(layer);
+        voice_pose_changed(layer);
         transforms->records[transforms->count++] =
             (struct transform){.voice = layer->mix, .pose = *pose, .flags = flags};
     }
@@ -145,66 +145,66 @@ static void move_emitter(struct transforms *transforms, struct emitter *emitter,
     };
 }
 
-static void move_object(struct message *message, struct record record) {
-    struct object *object = handles_find(&message->scene->engine->handles, record.handle);
-    if (!object || object->scene != message->scene) return;
+static void move_object(struct moves *moves, struct record record) {
+    struct object *object = handles_find(&moves->scene->engine->handles, record.handle);
+    if (!object || object->scene != moves->scene) return;
     struct pose pose = record.pose;
     if (!tame(&pose.position) || !tame(&pose.velocity) || !tame(&pose.direction))
-        skip(message, record.handle);
+        skip(moves, record.handle);
     else if (object->class == &voice_class)
-        move_voice(message->transforms, CONTAINER_OF(object, struct voice, object), &pose,
+        move_voice(moves->transforms, CONTAINER_OF(object, struct voice, object), &pose,
                    record.flags);
     else
-        move_emitter(message->transforms, CONTAINER_OF(object, struct emitter, object), &pose,
+        move_emitter(moves->transforms, CONTAINER_OF(object, struct emitter, object), &pose,
                      record.flags);
 }
 
-static void move_objects(struct message *message, const struct record *records, size_t count) {
-    const struct tracks *tracks = &message->scene->engine->tracks;
-    struct transforms *transforms = message->transforms;
+static void move_objects(struct moves *moves, const struct record *records, size_t count) {
+    const struct pose_cache *pose_cache = &moves->scene->engine->pose_cache;
+    struct transforms *transforms = moves->transforms;
     for (size_t i = 0; i < count; i++) {
         const struct record *record = &records[i];
-        struct track *track = tracks_find(tracks, record->handle);
+        struct cached_pose *cached = pose_cache_find(pose_cache, record->handle);
         const struct pose pose = record->pose;
-        if (!track || track->scene != message->scene || !is_plainly_tame(&pose)) {
-            move_object(message, *record);
+        if (!cached || cached->scene != moves->scene || !is_plainly_tame(&pose)) {
+            move_object(moves, *record);
             continue;
         }
-        take_pose(&track->pose, &pose, record->flags);
+        take_pose(&cached->pose, &pose, record->flags);
         transforms->records[transforms->count++] =
-            (struct transform){.voice = track->mix, .pose = pose, .flags = record->flags};
+            (struct transform){.voice = cached->mix, .pose = pose, .flags = record->flags};
     }
 }
 
-static void move_listener(struct message *message, const struct wire_bytes *bytes) {
+static void move_listener(struct moves *moves, const struct wire_bytes *bytes) {
     struct listener_properties asked;
     memcpy(&asked, bytes->data, sizeof asked);
     if (!tame(&asked.position) || !tame(&asked.forward) || !tame(&asked.up) ||
         !tame(&asked.velocity)) {
-        skip(message, 0);
+        skip(moves, 0);
         return;
     }
-    listener_take(&message->scene->listener, &asked);
-    message->transforms->has_listener = true;
-    message->transforms->listener = message->scene->listener.properties;
+    listener_take(&moves->scene->listener, &asked);
+    moves->transforms->has_listener = true;
+    moves->transforms->listener = moves->scene->listener.properties;
 }
 
-static void warn_of_skips(struct client *client, const struct message *message) {
+static void warn_of_skips(struct client *client, const struct moves *moves) {
     uint64_t now = uv_now(client->engine->loop);
-    if (!message->skipped || now < client->next_transform_warning) return;
+    if (!moves->skipped || now < client->next_transform_warning) return;
     client->next_transform_warning = now + WARNING_MILLISECONDS;
     struct fault fault;
     fault_format(&fault, FAULT_INVALID,
                  "transforms: skipped %s, which has a value that is not finite (%zu in all)",
-                 message->first_skipped ? "a record" : "the listener", message->skipped);
+                 moves->first_skipped ? "a record" : "the listener", moves->skipped);
     const struct wire_error_event event = {
         .method = "transforms",
-        .handle = message->first_skipped,
+        .handle = moves->first_skipped,
         .code = fault_code_name(fault.code),
         .message = fault.message,
-        .has = {.method = true, .handle = message->first_skipped != 0},
+        .has = {.method = true, .handle = moves->first_skipped != 0},
     };
-    scene_send_event(message->scene, client, &wire_error_event_type, &event);
+    scene_send_event(moves->scene, client, &wire_error_event_type, &event);
 }
 
 bool transforms_apply(struct client *client, struct scene *scene,
@@ -215,19 +215,19 @@ bool transforms_apply(struct client *client, struct scene *scene,
     if (!check_sizes(engine, given, fault) || !survey(scene, records, count, &needed, fault) ||
         !scene_may_schedule(scene, AT_ONCE, needed, fault))
         return false;
-    struct message message = {scene, .transforms = transforms_create(scene->mix, needed)};
-    if (!message.transforms) return fail_no_memory(fault);
+    struct moves moves = {scene, .transforms = transforms_create(scene->mix, needed)};
+    if (!moves.transforms) return fail_no_memory(fault);
 
     uint64_t at = engine_at(engine, AT_ONCE);
     if (at <= engine_time(engine)) at = AT_ONCE;
     /* A timestamp says when a frame was sent, which tells nothing of one that is scheduled. */
     if (given->has.timestamp && at == AT_ONCE)
-        message.transforms->time =
+        moves.transforms->time =
             game_clock_map(&client->game_clock, engine->mixer, given->timestamp);
-    if (given->has.listener) move_listener(&message, &given->listener);
-    move_objects(&message, records, count);
-    command_transforms(message.transforms, at);
+    if (given->has.listener) move_listener(&moves, &given->listener);
+    move_objects(&moves, records, count);
+    command_transforms(moves.transforms, at);
     engine_add_work(engine, needed / RECORDS_A_COMMAND);
-    warn_of_skips(client, &message);
+    warn_of_skips(client, &moves);
     return true;
 }

@@ -2,15 +2,15 @@
 #include "model/voices/voice.h"
 
 #include "base/numbers.h"
+#include "model/acoustics/acoustics.h"
 #include "model/engine.h"
-#include "model/rooms/room.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
 #include "model/voices/emitter.h"
-#include "model/voices/voice_draft.h"
+#include "model/voices/staged_voice.h"
 #include "protocol/codec.h"
 
-/* The properties' own ranges, which shading must not leave. */
+/* The properties' own ranges, which modulation must not leave. */
 #define MAX_VOLUME 16.0f
 #define MIN_PITCH 0.01f
 #define MAX_PITCH 64.0f
@@ -49,34 +49,36 @@ void voice_tell_of_parameters(struct voice *voice, float fade) {
     if (watcher && watcher->parameters_changed) watcher->parameters_changed(watcher, voice, fade);
 }
 
-void voice_place_changed(struct voice *layer) {
-    struct tracks *tracks = &engine_of(layer)->tracks;
+void voice_pose_changed(struct voice *layer) {
+    struct pose_cache *pose_cache = &engine_of(layer)->pose_cache;
     uint64_t handle = layer->object.handle;
     if (handle && !layer->next_layer && layer->properties.positional)
-        tracks_put(tracks, &(struct track){handle, layer->object.scene, layer->mix,
-                                           layer->properties.pose});
+        pose_cache_put(pose_cache, &(struct cached_pose){handle, layer->object.scene, layer->mix,
+                                                         layer->properties.pose});
     else
-        tracks_remove(tracks, handle);
-    room_voice_changed(layer);
+        pose_cache_remove(pose_cache, handle);
+    acoustics_voice_changed(layer);
 }
 
 struct pose voice_pose(const struct voice *layer) {
-    const struct track *track = tracks_find(&engine_of(layer)->tracks, layer->object.handle);
-    return track ? track->pose : layer->properties.pose;
+    const struct cached_pose *cached =
+        pose_cache_find(&engine_of(layer)->pose_cache, layer->object.handle);
+    return cached ? cached->pose : layer->properties.pose;
 }
 
-struct voice_properties voice_shaded(const struct voice *layer) {
-    struct voice_properties shaded = layer->properties;
-    shaded.pose = voice_pose(layer);
-    shaded.volume = clampf(shaded.volume * layer->shading.volume, 0, MAX_VOLUME);
-    shaded.pitch = clampf(shaded.pitch * layer->shading.pitch, MIN_PITCH, MAX_PITCH);
-    float lowpass = layer->shading.lowpass;
-    if (lowpass > 0 && (shaded.lowpass == 0 || lowpass < shaded.lowpass)) shaded.lowpass = lowpass;
-    return shaded;
+struct voice_properties voice_modulated(const struct voice *layer) {
+    struct voice_properties modulated = layer->properties;
+    modulated.pose = voice_pose(layer);
+    modulated.volume = clampf(modulated.volume * layer->modulation.volume, 0, MAX_VOLUME);
+    modulated.pitch = clampf(modulated.pitch * layer->modulation.pitch, MIN_PITCH, MAX_PITCH);
+    float lowpass = layer->modulation.lowpass;
+    if (lowpass > 0 && (modulated.lowpass == 0 || lowpass < modulated.lowpass))
+        modulated.lowpass = lowpass;
+    return modulated;
 }
 
 struct voice_properties voice_effective(const struct voice *layer) {
-    struct voice_properties effective = voice_shaded(layer);
+    struct voice_properties effective = voice_modulated(layer);
     if (!layer->emitter) return effective;
     const struct emitter_properties *emitter = &layer->emitter->properties;
     effective.emitter = NULL;
@@ -89,66 +91,66 @@ struct voice_properties voice_effective(const struct voice *layer) {
 /* Tells the mixer the `changed` part of what the layer now holds. */
 static bool tell_mixer(struct voice *layer, uint32_t changed, float fade, uint64_t at) {
     if (!changed) return true;
-    struct voice_properties shaded = voice_shaded(layer);
-    if (!command_set_voice(layer->mix, &shaded, changed, fade, at)) return false;
+    struct voice_properties modulated = voice_modulated(layer);
+    if (!command_set_voice(layer->mix, &modulated, changed, fade, at)) return false;
     if (changed & VOICE_VOLUME) layer->fades = fade > 0 || at != AT_ONCE;
     layer->changed_at = engine_time(engine_of(layer));
     layer->estimated_loudness = -1;
     return true;
 }
 
-static bool draft_change(struct voice_draft *draft, const struct voice *layer,
+static bool stage_change(struct staged_voice *staged, const struct voice *layer,
                          const struct wire_voice_properties *change, struct fault *fault) {
     struct wire_voice_properties merged = voice_report(layer);
     wire_merge(&wire_voice_properties_type, &merged, change);
     /* A range that was taken while the sound loaded does not stand in the way of other changes. */
     bool checks_loop = change->named.loop_start || change->named.loop_end;
-    return voice_draft_make(draft, &merged, layer->object.scene, checks_loop ? layer->sound : NULL,
-                            fault);
+    return voice_stage(staged, &merged, layer->object.scene, checks_loop ? layer->sound : NULL,
+                       fault);
 }
 
-static bool change_layer(struct voice *layer, const struct voice_draft *draft, uint32_t changed,
+static bool change_layer(struct voice *layer, const struct staged_voice *staged, uint32_t changed,
                          float fade, uint64_t at) {
-    struct voice_draft old = {layer->properties, layer->bus, layer->emitter, layer->use_geometry};
+    struct staged_voice old = {layer->properties, layer->bus, layer->emitter, layer->use_geometry};
     old.properties.pose = voice_pose(layer);
-    voice_draft_take(layer, draft);
-    voice_place_changed(layer);
+    voice_commit(layer, staged);
+    voice_pose_changed(layer);
     if (tell_mixer(layer, changed, fade, at)) return true;
-    voice_draft_take(layer, &old);
-    voice_place_changed(layer);
+    voice_commit(layer, &old);
+    voice_pose_changed(layer);
     return false;
 }
 
 bool voice_set(struct voice *voice, const struct wire_voice_properties *change, float fade,
                uint64_t at, struct fault *fault) {
     if (!scene_may_schedule(voice->object.scene, at, 0, fault)) return false;
-    struct voice_draft drafts[VOICE_MAX_LAYERS];
+    struct staged_voice staged[VOICE_MAX_LAYERS];
     struct voice *layers[VOICE_MAX_LAYERS];
     int count = 0;
     for (struct voice *layer = voice; layer; layer = layer->next_layer) {
         if (!layer->mix) continue;
-        if (!draft_change(&drafts[count], layer, change, fault)) return false;
+        if (!stage_change(&staged[count], layer, change, fault)) return false;
         layers[count++] = layer;
     }
 
     at = engine_at(engine_of(voice), at);
     for (int i = 0; i < count; i++)
-        if (!change_layer(layers[i], &drafts[i], voice_changed_fields(change), fade, at))
+        if (!change_layer(layers[i], &staged[i], voice_changed_fields(change), fade, at))
             return fail_no_memory(fault);
     if (change->named.priority) voice->properties.priority = (int32_t)change->priority;
     if (change->named.emitter) voice_tell_of_parameters(voice, fade);
     return true;
 }
 
-bool voice_shade(struct voice *layer, struct voice_shading shading, float fade) {
-    struct voice_shading old = layer->shading;
+bool voice_modulate(struct voice *layer, struct voice_modulation modulation, float fade) {
+    struct voice_modulation old = layer->modulation;
     if (!layer->mix) return true;
-    uint32_t changed = (shading.volume != old.volume) * VOICE_VOLUME |
-                       (shading.pitch != old.pitch) * VOICE_PITCH |
-                       (shading.lowpass != old.lowpass) * VOICE_LOWPASS;
-    layer->shading = shading;
+    uint32_t changed = (modulation.volume != old.volume) * VOICE_VOLUME |
+                       (modulation.pitch != old.pitch) * VOICE_PITCH |
+                       (modulation.lowpass != old.lowpass) * VOICE_LOWPASS;
+    layer->modulation = modulation;
     if (tell_mixer(layer, changed, fade, engine_at(engine_of(layer), AT_ONCE))) return true;
-    layer->shading = old;
+    layer->modulation = old;
     return false;
 }
 
@@ -175,8 +177,8 @@ bool voice_seek(struct voice *voice, double seconds, uint64_t at, struct fault *
 }
 
 void voice_drop(struct voice *voice, enum end_reason reason) {
-    if (list_is_empty(&voice->in_places)) return;
-    places_leave(&voice->object.scene->places, voice);
+    if (list_is_empty(&voice->in_slots)) return;
+    voice_slots_leave(&voice->object.scene->slots, voice);
     for (struct voice *layer = voice; layer; layer = layer->next_layer)
         if (layer->mix) command_stop(layer->mix, reason, 0, AT_ONCE);
 }
@@ -189,7 +191,7 @@ static void stop_layer(struct voice *layer, enum end_reason reason, float fade, 
 void voice_stop(struct voice *voice, enum end_reason reason, float fade, uint64_t at) {
     at = engine_at(engine_of(voice), at);
     if (fade == 0 && at <= engine_time(engine_of(voice))) voice_drop(voice, reason);
-    if (list_is_empty(&voice->in_places)) return;
+    if (list_is_empty(&voice->in_slots)) return;
     for (struct voice *layer = voice; layer; layer = layer->next_layer)
         if (layer->mix) stop_layer(layer, reason, fade, at);
 }
@@ -203,8 +205,8 @@ static bool plays_under(const struct voice *voice, const struct bus *bus) {
 bool voices_stop_all(struct scene *scene, const struct bus *bus, float fade, uint64_t at,
                      struct fault *fault) {
     if (!scene_may_schedule(scene, at, 0, fault)) return false;
-    LIST_EACH(link, &scene->places.voices) {
-        struct voice *voice = CONTAINER_OF(link, struct voice, in_places);
+    LIST_EACH(link, &scene->slots.voices) {
+        struct voice *voice = CONTAINER_OF(link, struct voice, in_slots);
         if (plays_under(voice, bus)) voice_stop(voice, END_STOPPED, fade, at);
     }
     return true;
@@ -217,7 +219,7 @@ void voice_leave_emitter(struct voice *layer, float fade) {
     layer->properties.positional = true;
     layer->properties.occlusion = effective.occlusion;
     voice_link_emitter(layer, NULL);
-    voice_place_changed(layer);
+    voice_pose_changed(layer);
     if (!layer->properties.loop) return;
     if (layer->first_layer->next_layer)
         stop_layer(layer, END_STOPPED, fade, engine_at(engine_of(layer), AT_ONCE));

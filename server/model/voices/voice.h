@@ -14,12 +14,12 @@
 enum { VOICE_MAX_LAYERS = 16 };
 
 /* What a cue adds to a layer, on top of its properties. It is not shown by voice.get. */
-struct voice_shading {
+struct voice_modulation {
     float volume, pitch; /* multiply */
     float lowpass;       /* Hz, or 0; the lower of this and the property holds */
 };
 
-#define VOICE_UNSHADED ((struct voice_shading){1, 1, 0})
+#define VOICE_UNMODULATED ((struct voice_modulation){1, 1, 0})
 
 struct voice;
 
@@ -61,8 +61,8 @@ struct voice {
     uint64_t changed_at, estimated_at;
     float estimated_loudness; /* negative until it is needed */
 
-    struct voice_shading shading;
-    struct room_source *room; /* model/rooms/room.h */
+    struct voice_modulation modulation;
+    struct acoustics_source *acoustics; /* model/rooms/room.h */
     bool use_geometry;
     bool has_source; /* false while its sound loads */
     bool fades;      /* its volume was last given a fade or a time */
@@ -71,7 +71,7 @@ struct voice {
     bool automatic;
     bool unannounced; /* no client learnt its handle */
     enum end_reason reason : 8;
-    struct link in_places; /* in none once it is on its way out */
+    struct link in_slots; /* in none once it is on its way out */
     uint64_t end_time;
     struct client *starter; /* NULL once that client has left */
     struct link in_starter;
@@ -90,7 +90,7 @@ struct voice_layer {
     struct sound *sound;   /* it may still be loading */
     uint64_t sound_handle; /* only for voice.get to show; may be 0 */
     const struct wire_voice_properties *properties;
-    struct voice_shading shading;
+    struct voice_modulation modulation;
     float fade_in;
     double delay, offset;
 };
@@ -133,7 +133,7 @@ bool voices_stop_all(struct scene *scene, const struct bus *bus, float fade, uin
                      struct fault *fault);
 
 /* False when out of memory. Harmless for a layer that has ended. */
-bool voice_shade(struct voice *layer, struct voice_shading shading, float fade);
+bool voice_modulate(struct voice *layer, struct voice_modulation modulation, float fade);
 
 /* ---- Asking ---- */
 
@@ -144,7 +144,7 @@ struct voice *voice_sounding_layer(struct voice *voice);
 struct pose voice_pose(const struct voice *layer);
 
 /* What the mixer is told. */
-struct voice_properties voice_shaded(const struct voice *layer);
+struct voice_properties voice_modulated(const struct voice *layer);
 
 /* The same, with its emitter's pose and occlusion taken in. */
 struct voice_properties voice_effective(const struct voice *layer);
@@ -168,7 +168,7 @@ bool voice_is_paused(const struct voice *layer);
 /* ---- For the rest of the model ---- */
 
 /* After `properties.pose`, or whether it is positional, has changed in a sounding layer. */
-void voice_place_changed(struct voice *layer);
+void voice_pose_changed(struct voice *layer);
 
 /* Each changes the control half alone. */
 void voice_link_bus(struct voice *layer, struct bus *bus);

@@ -4,12 +4,12 @@
 
 #include "base/numbers.h"
 #include "dsp/stream.h"
+#include "model/acoustics/acoustics.h"
 #include "model/client.h"
 #include "model/engine.h"
-#include "model/rooms/room.h"
 #include "model/scenes/scene.h"
+#include "model/voices/staged_voice.h"
 #include "model/voices/voice.h"
-#include "model/voices/voice_draft.h"
 
 static void abandon(struct object *object) {
     voice_drop(CONTAINER_OF(object, struct voice, object), END_STOPPED);
@@ -31,7 +31,7 @@ static struct voice *allocate(struct scene *scene, int layer_count, const char *
         list_init(&layer->in_scene);
         list_init(&layer->in_emitter);
     }
-    list_init(&layers->in_places);
+    list_init(&layers->in_slots);
     list_init(&layers->in_starter);
     if (tag) layers->tag = memcpy(layers + layer_count, tag, tag_size);
     return layers;
@@ -73,7 +73,7 @@ static void finish(struct voice *voice) {
     };
     if (!voice->unannounced)
         scene_send_event(scene, voice->starter, &wire_voice_ended_event_type, &event);
-    places_leave(&scene->places, voice);
+    voice_slots_leave(&scene->slots, voice);
     if (voice->watcher && voice->watcher->ended) voice->watcher->ended(voice->watcher, voice);
     list_remove(&voice->in_starter);
     object_remove(&voice->object);
@@ -86,8 +86,8 @@ void voice_collect(const struct voice_end *end) {
     if (voice->reason == END_FINISHED)
         voice->reason = cut_off && end->reason == END_FINISHED ? END_FAILED : end->reason;
     voice->end_time = MAX(voice->end_time, end->time);
-    room_voice_ended(layer);
-    tracks_remove(&layer->object.scene->engine->tracks, layer->object.handle);
+    acoustics_voice_ended(layer);
+    pose_cache_remove(&layer->object.scene->engine->pose_cache, layer->object.handle);
     layer->mix = NULL;
     layer->object.scene->engine->voice_count--;
     empty_layer(layer);
@@ -154,7 +154,7 @@ static void sound_settled(struct sound_waiter *waiter, struct sound *sound) {
     struct voice *layer = CONTAINER_OF(waiter, struct voice_wait, for_sound)->layer;
     struct voice *voice = layer->first_layer;
     struct fault fault;
-    if (list_is_empty(&voice->in_places) || give_source(layer, &fault)) return;
+    if (list_is_empty(&voice->in_slots) || give_source(layer, &fault)) return;
     voice_drop(voice, END_FAILED);
     if (sound_state(sound) == SOUND_FAILED) return; /* the load has said why */
     const struct wire_error_event event = {
@@ -173,7 +173,7 @@ static double seconds_left(const struct voice *layer) {
     if (layer->properties.loop || !layer->has_source) return INFINITY;
     const struct sound_info *info = sound_info(layer->sound);
     double length = (double)info->frames / info->rate;
-    return (length - voice_seconds(layer)) / voice_shaded(layer).pitch;
+    return (length - voice_seconds(layer)) / voice_modulated(layer).pitch;
 }
 
 /* The audio half to wait for: of the layers of that voice, the one with the most left to play. */
@@ -211,14 +211,14 @@ static bool prepare_layers(struct voice *voice, const struct voice_order *order,
                            struct fault *fault) {
     const struct voice_layer *wanted = order->layers;
     for (struct voice *layer = voice; layer; layer = layer->next_layer, wanted++) {
-        struct voice_draft draft;
-        if (!voice_draft_make(&draft, wanted->properties, order->terms.scene, wanted->sound, fault))
+        struct staged_voice staged;
+        if (!voice_stage(&staged, wanted->properties, order->terms.scene, wanted->sound, fault))
             return false;
-        voice_draft_take(layer, &draft);
+        voice_commit(layer, &staged);
         layer->sound = wanted->sound;
         sound_retain(layer->sound);
         layer->sound_handle = wanted->sound_handle;
-        layer->shading = wanted->shading;
+        layer->modulation = wanted->modulation;
         layer->sought_seconds = wanted->offset;
         layer->fades = wanted->fade_in > 0;
         if (!prepare_wait(layer, order, wanted->delay)) return fail_no_memory(fault);
@@ -238,7 +238,7 @@ static bool play_layer(struct voice *layer, const struct voice_layer *wanted,
     struct scene *scene = layer->object.scene;
     bool loading = sound_state(layer->sound) == SOUND_LOADING;
     struct voice_source source = loading ? (struct voice_source){0} : describe_source(layer);
-    struct voice_properties shaded = voice_shaded(layer);
+    struct voice_properties modulated = voice_modulated(layer);
     const struct voice_start start = {
         .owner = layer,
         .source = loading ? NULL : &source,
@@ -248,14 +248,14 @@ static bool play_layer(struct voice *layer, const struct voice_layer *wanted,
         .offset = wanted->offset,
         .fade_in = wanted->fade_in,
     };
-    layer->mix = command_play(scene->mix, &shaded, &start);
+    layer->mix = command_play(scene->mix, &modulated, &start);
     if (!layer->mix) return false;
 
     list_append(&scene->voices, &layer->in_scene);
     scene->engine->voice_count++;
     layer->sought_in = engine_open_list(scene->engine);
     layer->estimated_loudness = -1;
-    voice_place_changed(layer);
+    voice_pose_changed(layer);
     if (loading) sound_wait(layer->sound, &layer->wait->for_sound);
     return true;
 }
@@ -271,7 +271,7 @@ static bool play_layers(struct voice *voice, const struct voice_order *order,
     struct voice *layer = voice;
     while (layer && play_layer(layer, &order->layers[layer - voice], after))
         layer = layer->next_layer;
-    if (voice->mix) places_take(&order->terms.scene->places, voice);
+    if (voice->mix) voice_slots_take(&order->terms.scene->slots, voice);
     if (!layer) return true;
 
     empty_unplayed_layers(voice);
@@ -300,8 +300,8 @@ struct voice *voice_start(const struct voice_order *order, struct fault *fault) 
     bool good = (voice || fail_no_memory(fault)) && prepare_layers(voice, order, fault) &&
                 find_predecessor(order, &after, fault);
     bool placed = good && !order->refused &&
-                  places_find(&scene->places, voice->properties.priority,
-                              engine_time(scene->engine), &victim);
+                  voice_slots_find(&scene->slots, voice->properties.priority,
+                                   engine_time(scene->engine), &victim);
     if (placed) good = check_count(order, fault) && open_sources(voice, order->terms.client, fault);
     if (!good || !give_handle(voice, &order->terms, fault)) {
         empty_unplayed_layers(voice);

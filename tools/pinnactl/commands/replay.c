@@ -8,10 +8,10 @@
 
 #include "command.h"
 #include "document.h"
-#include "luggage.h"
 #include "output.h"
 #include "retarget.h"
 #include "stage.h"
+#include "trace_assets.h"
 #include "trace_file.h"
 
 /* Far below the library's buffer, past which it would let one setting replace another. */
@@ -22,7 +22,7 @@ struct replay {
     struct trace_reader reader;
     struct trace_header header;
     struct retarget retarget;
-    struct luggage luggage;
+    struct trace_assets assets;
     struct stage stage;
     size_t unsettled_bytes;
 };
@@ -90,7 +90,7 @@ static pinna_params *make_params(struct replay *replay, const struct trace_recor
     }
     char path[PATH_MAX] = "";
     struct fault fault;
-    if (!luggage_unpack_bank(&replay->luggage, record->params, path, &fault))
+    if (!trace_assets_unpack_bank(&replay->assets, record->params, path, &fault))
         complain("%s", fault.message);
     replay->unsettled_bytes = UNSETTLED_BYTES_MAX; /* its cues are there only once it has loaded */
     pinna_params *params = pinna_params_new();
@@ -162,7 +162,7 @@ static int run(struct session *session, const struct arguments *arguments) {
     is_well = is_well && trace_read_header(&replay.reader, &replay.header, &fault);
     if (!is_well) complain("%s: %s", arguments->words[0], fault.message);
     is_well = is_well && play(&replay, arguments_option(arguments, "out"));
-    luggage_remove(&replay.luggage);
+    trace_assets_remove(&replay.assets);
     retarget_free(&replay.retarget);
     trace_reader_free(&replay.reader);
     if (file.data) munmap((void *)file.data, file.size);

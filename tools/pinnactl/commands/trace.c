@@ -6,9 +6,9 @@
 
 #include "command.h"
 #include "document.h"
-#include "luggage.h"
 #include "output.h"
 #include "stage.h"
+#include "trace_assets.h"
 #include "trace_file.h"
 
 #define LOOK_SECONDS 0.25 /* between looks at the time, and at whether the scene is still there */
@@ -69,7 +69,8 @@ static void write_call(struct tracer *tracer, struct trace_record record) {
     }
     struct wire_writer params = {0};
     struct fault fault;
-    if (!(is_bank ? luggage_pack_bank : luggage_pack_sound)(&params, record.params, &fault))
+    if (!(is_bank ? trace_assets_pack_bank : trace_assets_pack_sound)(&params, record.params,
+                                                                      &fault))
         complain("the trace will lack a file: %s", fault.message);
     write_made_call(tracer, record, &params);
 }

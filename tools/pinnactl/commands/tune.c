@@ -11,7 +11,7 @@
 #include "base/random.h"
 #include "command.h"
 #include "output.h"
-#include "tune/booth.h"
+#include "tune/listening_test.h"
 
 enum { MAX_FILES = 16, MAX_CHOICES = MAX_FILES + 4, TRIALS = 4 };
 
@@ -27,7 +27,7 @@ struct menu {
 };
 
 struct tuning {
-    struct booth booth;
+    struct listening_test test;
     struct random random;
     struct menu ways;
     struct choice chosen;
@@ -43,7 +43,7 @@ static pinna_params *params_of(const struct choice *choice) {
 }
 
 static bool listen_through(struct tuning *tuning, const struct choice *choice) {
-    return session_call(tuning->booth.session, "scene.set", params_of(choice), NULL);
+    return session_call(tuning->test.session, "scene.set", params_of(choice), NULL);
 }
 
 static bool abbreviates(const char *answer, const char *word) {
@@ -52,8 +52,8 @@ static bool abbreviates(const char *answer, const char *word) {
 
 /* 0 or 1 for the word that was typed, and -1 to quit. */
 static int ask_either(struct tuning *tuning, struct route route, const char *const words[2]) {
-    char answer[BOOTH_ANSWER_SIZE];
-    while (booth_ask(&tuning->booth, route, answer)) {
+    char answer[LISTENING_TEST_ANSWER_SIZE];
+    while (listening_test_ask(&tuning->test, route, answer)) {
         for (int i = 0; i < 2; i++)
             if (abbreviates(answer, words[i])) return i;
         say("Type %c for %s, or %c for %s.", words[0][0], words[0], words[1][0], words[1]);
@@ -86,13 +86,13 @@ static int quiz(struct tuning *tuning, const char *const words[2], const float d
 /* The index of the choice that the player keeps, or -1 to quit. */
 static int compare(struct tuning *tuning, const struct menu *menu, int heard, struct route route) {
     for (int i = 0; i < menu->count; i++) say("%d: %s.", i + 1, menu->choices[i].label);
-    char answer[BOOTH_ANSWER_SIZE], *end;
+    char answer[LISTENING_TEST_ANSWER_SIZE], *end;
     for (;;) {
-        tuning->booth.failed = !listen_through(tuning, &menu->choices[heard]);
-        if (tuning->booth.failed) return -1;
+        tuning->test.failed = !listen_through(tuning, &menu->choices[heard]);
+        if (tuning->test.failed) return -1;
         say("This is %d, %s. Type k to keep it, or another number to hear that one.", heard + 1,
             menu->choices[heard].label);
-        if (!booth_ask(&tuning->booth, route, answer)) return -1;
+        if (!listening_test_ask(&tuning->test, route, answer)) return -1;
         if (abbreviates(answer, "keep")) return heard;
         long number = strtol(answer, &end, 10);
         if (*end || number < 1 || number > menu->count)
@@ -164,8 +164,8 @@ static bool offer_to_save(struct tuning *tuning) {
     pinna_params *params = params_of(&saved);
     if (default_set) pinna_params_nil(params, "hrtf");
     pinna_params_bool(params, "save", 1);
-    tuning->booth.failed = !session_call(tuning->booth.session, "profile.set", params, NULL);
-    return !tuning->booth.failed;
+    tuning->test.failed = !session_call(tuning->test.session, "profile.set", params, NULL);
+    return !tuning->test.failed;
 }
 
 /* A file that the daemon refuses is left out, and is false. */
@@ -197,7 +197,7 @@ static bool prepare(struct tuning *tuning, struct session *session,
                               : "the daemon's layout is mono, so nothing is placed");
         return false;
     }
-    booth_open(&tuning->booth, session);
+    listening_test_open(&tuning->test, session);
     tuning->random.state = (uint64_t)time(NULL);
     tuning->ways = (struct menu){{{"the measured ears of the KEMAR dummy head", "hrtf", "", 0},
                                   {"the plain head model", "head", NULL, 0},
@@ -232,7 +232,7 @@ static int run(struct session *session, const struct arguments *arguments) {
     if (!prepare(&tuning, session, arguments)) return EXIT_FAILED;
     interrupt_catch();
     run_steps(&tuning, session->info.channels > 2);
-    return tuning.booth.failed ? EXIT_FAILED : EXIT_DONE;
+    return tuning.test.failed ? EXIT_FAILED : EXIT_DONE;
 }
 
 const struct command tune_command = {

@@ -1,0 +1,147 @@
+/* Reading a voice's taps. */
+#include <string.h>
+
+#include "base/numbers.h"
+#include "mix/acoustics/state.h"
+
+/* Seconds for which the main path's colour rings on. */
+static const float EQ_RING_SECONDS = 0.02f;
+
+static void advance(struct acoustics_tap *restrict tap, int frames) {
+    if (tap->frames_left <= frames) {
+        memcpy(tap->gains, tap->targets, sizeof tap->gains);
+        tap->delay = tap->target_delay;
+        tap->frames_left = 0;
+        return;
+    }
+    float share = (float)frames / tap->frames_left;
+    for (int i = 0; i < TAP_GAINS; i++)
+        tap->gains[i] = lerpf(tap->gains[i], tap->targets[i], share);
+    tap->delay += (tap->target_delay - tap->delay) * share;
+    tap->frames_left -= frames;
+}
+
+static void drop_faded(struct acoustics_voice *voice) {
+    double longest = 0;
+    for (int i = voice->tap_count - 1; i >= 0; i--) {
+        struct acoustics_tap *tap = &voice->taps[i];
+        if (tap->leaving && !tap->frames_left)
+            *tap = voice->taps[--voice->tap_count];
+        else
+            longest = MAX(longest, MAX(tap->delay, tap->target_delay));
+    }
+    voice->memory = (int)(longest + EQ_RING_SECONDS * voice->acoustics->rate);
+}
+
+void acoustics_taps_advance(struct acoustics_voice *voice, int frames) {
+    for (int i = 0; i < voice->tap_count; i++) advance(&voice->taps[i], frames);
+    drop_faded(voice);
+}
+
+static const float *line_at(const struct acoustics_voice *voice, int delay) {
+    return voice->line->samples + ((voice->position - delay) & (voice->line->size - 1));
+}
+
+/* Moves the tap on, and gives the slice that it reads: in the line itself, or else in `scratch`. */
+static const float *read_on(const struct acoustics_voice *voice, struct acoustics_tap *tap,
+                            float *scratch) {
+    const struct mix_acoustics *acoustics = voice->acoustics;
+    double from = tap->delay;
+    advance(tap, acoustics->frames);
+    double to = tap->delay;
+    int furthest = (int)MAX(from, to) + TAP_REACH, nearest = (int)MIN(from, to);
+    const float *oldest = line_at(voice, furthest);
+    if (from == to && from == nearest) return oldest + TAP_REACH;
+    /* A small delay from a nearer base keeps the fraction exact in a float. */
+    int base = MAX(nearest - 2, 0);
+    acoustics->tap->read(oldest + furthest - base, from - base, (to - from) / acoustics->frames,
+                         scratch, acoustics->frames);
+    return scratch;
+}
+
+static void add_to_bus(struct acoustics_voice *voice, const struct acoustics_tap *tap,
+                       const float *before, const float scales[2][WIDE_BANDS],
+                       const float *signal) {
+    struct mix_acoustics *acoustics = voice->acoustics;
+    int kind = tap->kind == TAP_REFLECTED;
+    struct blend_target targets[TAP_GAINS];
+    for (int i = 0; i < TAP_GAINS; i++) {
+        int band = i % WIDE_BANDS;
+        targets[i] =
+            blend_line(acoustics->bus[i / WIDE_BANDS][band], before[i] * voice->scales[kind][band],
+                       tap->gains[i] * scales[kind][band], acoustics->frames);
+    }
+    acoustics->blend->add(signal, acoustics->frames, targets, TAP_GAINS);
+}
+
+/* The reverb has its own tint, so the send carries only this voice's difference from it. */
+static float send_gain(const struct mix_acoustics *acoustics, const float *octaves, int band) {
+    const float *gains = octaves + 2 * band, *untint = acoustics->untint + 2 * band;
+    return sqrtf((gains[0] * gains[0] * untint[0] + gains[1] * gains[1] * untint[1]) / 2);
+}
+
+static void add_to_send(struct acoustics_voice *voice, struct acoustics_tap *tap,
+                        const float scales[WIDE_BANDS], float peak, const float *signal) {
+    struct mix_acoustics *acoustics = voice->acoustics;
+    struct blend_target targets[WIDE_BANDS];
+    for (int band = 0; band < WIDE_BANDS; band++) {
+        float gain = send_gain(acoustics, tap->gains, band) * scales[band];
+        float before = tap->has_sent ? tap->sent[band] : tap->frames_left ? 0 : gain;
+        targets[band] =
+            blend_line(acoustics->bus[SEND_CHANNEL][band], before, gain, acoustics->frames);
+        tap->sent[band] = gain;
+    }
+    tap->has_sent = true;
+    acoustics->blend->add(signal, acoustics->frames, targets, WIDE_BANDS);
+    float level = peak * tap->gains[OCTAVE_1_KHZ] * scales[OCTAVE_1_KHZ / 2];
+    acoustics->sent_energy += level * level;
+    acoustics->sent_flow =
+        vec3_add_scaled(acoustics->sent_flow, voice->send_direction, level * level);
+}
+
+void acoustics_taps_render_main(struct acoustics_voice *voice, float *mono) {
+    struct mix_acoustics *acoustics = voice->acoustics;
+    _Alignas(SIMD_ALIGNMENT) float scratch[MIX_MAX_SLICE], sum[MIX_MAX_SLICE];
+    bool has_sum = false;
+    for (struct acoustics_tap *tap = voice->taps; tap < voice->taps + voice->tap_count; tap++) {
+        if (tap->kind != TAP_MAIN) continue;
+        float before = tap->gains[0];
+        bool is_dry = tap->delay == 0 && tap->target_delay == 0;
+        const float *delayed = read_on(voice, tap, scratch);
+        if (is_dry && before == 1 && tap->gains[0] == 1) continue;
+        struct blend_target target = blend_line(sum, before, tap->gains[0], acoustics->frames);
+        if (has_sum)
+            acoustics->blend->add(is_dry ? mono : delayed, acoustics->frames, &target, 1);
+        else
+            acoustics->blend->scale(is_dry ? mono : delayed, acoustics->frames, &target);
+        has_sum = true;
+    }
+    if (has_sum)
+        acoustics->blend->scale(sum, acoustics->frames, &(struct blend_target){mono, 1, 0});
+}
+
+void acoustics_taps_prefetch(const struct acoustics_voice *voice) {
+    enum { FLOATS_IN_CACHE_LINE = 16, MOST_TAPS = 8 };
+    for (int i = 0; i < MIN(voice->tap_count, MOST_TAPS); i++) {
+        const float *samples = line_at(voice, (int)voice->taps[i].delay);
+        for (int frame = 0; frame <= voice->acoustics->frames; frame += FLOATS_IN_CACHE_LINE)
+            __builtin_prefetch(samples + frame);
+    }
+}
+
+void acoustics_taps_render_rest(struct acoustics_voice *voice, const float scales[2][WIDE_BANDS],
+                                float peak) {
+    _Alignas(SIMD_ALIGNMENT) float scratch[MIX_MAX_SLICE];
+    for (struct acoustics_tap *tap = voice->taps; tap < voice->taps + voice->tap_count; tap++) {
+        if (tap->kind == TAP_MAIN) continue;
+        float before[TAP_GAINS];
+        memcpy(before, tap->gains, sizeof before);
+        const float *signal = read_on(voice, tap, scratch);
+        mix_acoustics_open_bus(voice->acoustics);
+        if (tap->kind == TAP_SEND)
+            add_to_send(voice, tap, scales[1], peak, signal);
+        else
+            add_to_bus(voice, tap, before, scales, signal);
+    }
+    drop_faded(voice);
+}

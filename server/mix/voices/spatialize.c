@@ -1,0 +1,225 @@
+/* Takes a voice's filtered rows to its bus: by its position, or by its channels and pan. */
+#include "mix/voices/spatialize.h"
+
+#include <string.h>
+
+#include "dsp/speakers.h"
+#include "mix/acoustics/acoustics.h"
+#include "mix/hearing/binaural.h"
+#include "mix/scene.h"
+
+/* A change of route takes this long, or one slice. */
+#define HANDOVER_FRAMES 256.0f
+
+struct spatializing {
+    struct mixer *mixer;
+    const struct voice_buffer *buffer;
+    struct mix_voice *voice;
+    struct gain_span send, flat_gain, pan;
+};
+
+static struct gain_span span_times(struct gain_span a, struct gain_span b) {
+    return (struct gain_span){a.from * b.from, a.to * b.to};
+}
+
+static struct gain_span span_scaled(struct gain_span a, float factor) {
+    return (struct gain_span){a.from * factor, a.to * factor};
+}
+
+static struct gain_span span_of(const struct spatial_gain *gain, int lane) {
+    return (struct gain_span){gain->from[lane], gain->to[lane]};
+}
+
+static void add(const struct mixer *mixer, const float *in, float *out, struct gain_span gain) {
+    if (gain.from == 0 && gain.to == 0) return;
+    struct blend_target target = blend_line(out, gain.from, gain.to, mixer->frames);
+    mixer->blend->add(in, mixer->frames, &target, 1);
+}
+
+/* The mean of the channels, times `level`, in a row that may be changed. */
+static float *mix_down(const struct spatializing *spatializing, float level) {
+    struct mixer *mixer = spatializing->mixer;
+    int channels = spatializing->voice->reader.source.channels;
+    struct blend_target mean = {.out = mixer->buffers.mono, .gain = level / (float)channels};
+    mixer->blend->scale(spatializing->buffer->rows[0], mixer->frames, &mean);
+    for (int i = 1; i < channels; i++)
+        mixer->blend->add(spatializing->buffer->rows[i], mixer->frames, &mean, 1);
+    return mean.out;
+}
+
+/* Lets the room colour the voice, and say where from and how loudly it is heard. */
+static struct gain_span pass_through_acoustics(struct mix_voice *voice, float *mono,
+                                               struct spatial_input *spatial) {
+    const struct spatial_lanes *lanes = &voice->pack->lanes;
+    int lane = voice->lane;
+    struct acoustics_input input = {.direction = spatial->direction,
+                                    .meters = spatial->distance,
+                                    .distance_gain = lanes->distance_gain[lane],
+                                    .cone_gain = lanes->cone_gain[lane],
+                                    .gain = lanes->occlusion_gain[lane] *
+                                            voice->route.bus->gain_in_scene,
+                                    .bus_lowpass = voice->route.bus->lowest_cutoff};
+    struct acoustics_direct direct = acoustics_voice_render(voice->acoustics, &input, mono);
+    spatial->direction = direct.direction;
+    float goal = input.distance_gain * input.cone_gain * lanes->occlusion_gain[lane] * direct.gain;
+    goal = MAX(goal, lanes->min_gain[lane]);
+    float from = voice->acoustics_gain < 0 ? goal : voice->acoustics_gain;
+    voice->acoustics_gain = lerpf(from, goal, voice->pack->scene->hearing.follow);
+    return (struct gain_span){from, voice->acoustics_gain};
+}
+
+static float pan_before(const struct spatial_lanes *lanes, int lane) {
+    return atan2f(lanes->right.from[lane], lanes->left.from[lane]) * (4 / PI_F) - 1;
+}
+
+static void spatialize_by_position(const struct spatializing *spatializing, float *const *outputs) {
+    struct mixer *mixer = spatializing->mixer;
+    struct mix_voice *voice = spatializing->voice;
+    const struct mix_scene *scene = voice->pack->scene;
+    const struct spatial_lanes *lanes = &voice->pack->lanes;
+    int lane = voice->lane;
+    float *mono = spatializing->buffer->rows[0], level = spatializing->buffer->level;
+    bool by_lanes = scene->plain_stereo && !voice->acoustics;
+    /* What remembers samples must get them at their level, as it does from an envelope. */
+    if (voice->reader.source.channels > 1 || (!by_lanes && (level != 1 || voice->acoustics)))
+        mono = mix_down(spatializing, level), level = 1;
+
+    struct gain_span gain = span_scaled(span_of(&lanes->gain, lane), level);
+    if (by_lanes) {
+        add(mixer, mono, outputs[0], span_scaled(span_of(&lanes->left, lane), level));
+        add(mixer, mono, outputs[1], span_scaled(span_of(&lanes->right, lane), level));
+    } else {
+        struct spatial_input spatial = {.direction = spatial_bearing(lanes, lane),
+                                        .distance = lanes->distance[lane] *
+                                                    scene->properties.meters_per_unit};
+        if (voice->acoustics) gain = pass_through_acoustics(voice, mono, &spatial);
+        vec3 before = spatial.direction;
+        if (scene->was_plain_stereo && !voice->acoustics) before.x = pan_before(lanes, lane);
+        if (!spatializing->buffer->fresh) spatial.panned_at = &before;
+        spatial.gain_from = gain.from, spatial.gain_to = gain.to;
+        if (binaural_is_wide(scene->binaural))
+            spatial.older_history = mix_voice_older_history(voice);
+        binaural_spatialize(scene->binaural, mix_voice_binaural(voice), &spatial, mono, outputs,
+                            mixer->frames);
+    }
+    if (!voice->acoustics) voice->acoustics_gain = lanes->gain.to[lane];
+    add(mixer, mono, outputs[mixer->channels], span_times(gain, spatializing->send));
+}
+
+static void map_channel(const struct spatializing *spatializing, int channel, float pan,
+                        float gains[LAYOUT_MAX_CHANNELS]) {
+    struct mix_voice *voice = spatializing->voice;
+    int channels = voice->reader.source.channels;
+    if (channels == 1 && pan == voice->cached_pan) { /* it reaches the front pair alone */
+        memset(gains, 0, LAYOUT_MAX_CHANNELS * sizeof *gains);
+        memcpy(gains, voice->pan_gains, sizeof voice->pan_gains);
+        return;
+    }
+    speakers_map_masked(spatializing->mixer->options.layout, channels,
+                        voice->reader.source.speakers, channel, pan, gains);
+    memcpy(voice->pan_gains, gains, sizeof voice->pan_gains);
+    voice->cached_pan = pan;
+}
+
+static void spatialize_by_channel(const struct spatializing *spatializing, int channel,
+                                  float *const *outputs) {
+    const struct mixer *mixer = spatializing->mixer;
+    const float *row = spatializing->buffer->rows[channel];
+    float from[LAYOUT_MAX_CHANNELS], to[LAYOUT_MAX_CHANNELS];
+    map_channel(spatializing, channel, spatializing->pan.from, from);
+    if (spatializing->pan.to == spatializing->pan.from)
+        memcpy(to, from, sizeof to);
+    else
+        map_channel(spatializing, channel, spatializing->pan.to, to);
+
+    struct gain_span gain = span_scaled(spatializing->flat_gain, spatializing->buffer->level);
+    int waits = spatializing->buffer->pan_waits, moves = mixer->frames - waits, count = 0;
+    float turning = lerpf(gain.from, gain.to, (float)waits / (float)mixer->frames);
+    struct blend_target still[LAYOUT_MAX_CHANNELS], moving[LAYOUT_MAX_CHANNELS];
+    for (int i = 0; i < mixer->channels; i++) {
+        if (from[i] == 0 && to[i] == 0) continue;
+        if (waits)
+            still[count] = blend_line(outputs[i], from[i] * gain.from, from[i] * turning, waits);
+        moving[count++] = blend_line(outputs[i] + waits, from[i] * turning, to[i] * gain.to, moves);
+    }
+    if (count && waits) mixer->blend->add(row, waits, still, count);
+    if (count) mixer->blend->add(row + waits, moves, moving, count);
+
+    /* This share keeps the channels' energy, be they alike or unrelated. */
+    float share = 1 / sqrtf((float)spatializing->voice->reader.source.channels);
+    add(mixer, row, outputs[mixer->channels],
+        span_scaled(span_times(gain, spatializing->send), share));
+}
+
+static void spatialize(const struct spatializing *spatializing, bool positional,
+                       float *const *outputs) {
+    if (positional)
+        spatialize_by_position(spatializing, outputs);
+    else
+        for (int i = 0; i < spatializing->voice->reader.source.channels; i++)
+            spatialize_by_channel(spatializing, i, outputs);
+}
+
+static void hand_over(const struct spatializing *spatializing) {
+    struct mixer *mixer = spatializing->mixer;
+    struct mix_voice *voice = spatializing->voice;
+    struct gain_span in = {voice->handover,
+                           voice->handover + (float)mixer->frames / HANDOVER_FRAMES};
+    voice->handover = in.to = MIN(in.to, 1);
+    const struct route routes[] = {voice->old_route, voice->route};
+    struct gain_span shares[] = {{1 - in.from, 1 - in.to}, in};
+
+    float placed[LAYOUT_MAX_CHANNELS + 1][MIX_ROW], *outputs[LAYOUT_MAX_CHANNELS + 1];
+    rows_point(outputs, placed, COUNT_OF(outputs));
+    for (int i = 0; i < 2; i++) {
+        if (i == 1 && routes[1].positional && !routes[0].positional) {
+            /* A placement that delays would hear the sound begin as a step, so fade what goes in.
+             */
+            for (int row = 0; row < voice->reader.source.channels; row++) {
+                float *signal = spatializing->buffer->rows[row];
+                struct blend_target fade = blend_line(signal, in.from, in.to, mixer->frames);
+                mixer->blend->scale(signal, mixer->frames, &fade);
+            }
+            shares[1] = (struct gain_span){1, 1};
+        }
+        if (i == 0 || routes[0].positional != routes[1].positional) {
+            memset(placed, 0, (mixer->channels + 1) * sizeof *placed);
+            spatialize(spatializing, routes[i].positional, outputs);
+        }
+        routes[i].bus->touched = true;
+        for (int row = 0; row <= mixer->channels; row++)
+            add(mixer, placed[row], routes[i].bus->rows[row], shares[i]);
+    }
+}
+
+void voice_buffer_spatialize(struct mixer *mixer, const struct voice_buffer *buffer) {
+    struct mix_voice *voice = buffer->voice;
+    const struct pack *pack = voice->pack;
+    if (!buffer->envelope && voice->simple && pack->scene->plain_stereo) {
+        struct blend_target targets[3];
+        int count = spatialize_stereo(voice, &pack->lanes, voice->lane, mixer->slice_step, targets);
+        mixer->blend->add(buffer->rows[0], mixer->frames, targets, count);
+        return;
+    }
+    struct spatializing spatializing = {
+        .mixer = mixer,
+        .buffer = buffer,
+        .voice = voice,
+        .send = {voice->send, voice->send},
+        .flat_gain = {voice->flat_gain.target, voice->flat_gain.target},
+        .pan = {voice->pan_from, (float)voice->pan.value}};
+    voice->pan_from = spatializing.pan.to;
+    spatializing.pan.from *= 1 - pack->scene->centring_from;
+    spatializing.pan.to *= 1 - (float)pack->scene->centring.value;
+    if (buffer->envelope) {
+        spatializing.send = buffer->send, spatializing.flat_gain = buffer->flat_gain;
+        for (int i = 0; i < voice->reader.source.channels; i++)
+            envelope_apply(buffer->envelope, buffer->rows[i], mixer->frames);
+    }
+    if (voice->handover < 1) {
+        hand_over(&spatializing);
+    } else {
+        voice->route.bus->touched = true;
+        spatialize(&spatializing, voice->route.positional, voice->route.bus->outputs);
+    }
+}

@@ -1,0 +1,42 @@
+/* A scene's acoustics, on the control thread: its geometry, and the voices that hear it.
+ *
+ * The room reads the requested positions of the listener and the voices about ten times a second,
+ * has them simulated on a worker, and hands the results to the mixer. A scene has no room until it
+ * is given geometry or asks for `air` or `travel_time`, and until then each function here does
+ * nothing. */
+#pragma once
+
+#include <stdbool.h>
+
+struct engine;
+struct scene;
+struct voice;
+
+/* After a layer's command_play, and after any change that may make it positional or alter its
+ * `use_geometry`. Its direct sound is found before the command is published. */
+void acoustics_voice_changed(struct voice *voice);
+
+/* When the mixer has let go of the layer. */
+void acoustics_voice_ended(struct voice *voice);
+
+/* After the scene's settings have changed. */
+void acoustics_settings_changed(struct scene *scene);
+
+/* What the room does to a voice, for voice.explain. Levels are at 1 kHz. */
+struct acoustics_report {
+    int walls;             /* surfaces in the straight line */
+    float occlusion;       /* of the "walls" model; the rest is of the "full" one */
+    float transmission_db; /* of the straight line */
+    bool diffracted;       /* it comes mainly round an edge, */
+    float diffraction_db;  /* with this gain in place of the straight line's */
+    float air_db;
+    float reflected; /* all other paths and the reverb, as a gain beside `distance_gain` */
+    int reflections; /* rendered one by one */
+};
+
+/* False for a voice that geometry does not touch. */
+bool acoustics_report_voice(const struct voice *voice, struct acoustics_report *report);
+
+/* For `stats`: the greatest age in seconds that any voice's result has reached in the last second
+ * of mixer time. */
+double acoustics_result_age(const struct engine *engine);

@@ -1,0 +1,148 @@
+/* What the files of this folder share.
+ *
+ * A room has at most one job on a worker at a time. The job builds new meshes, and then makes one
+ * probe or one run of the simulation. While it is out, `tracer`, `simulation` and the memory of the
+ * sources in it are the worker's. */
+#pragma once
+
+#include "acoustics/simulation.h"
+#include "model/acoustics/acoustics.h"
+#include "model/engine.h"
+#include "model/scenes/scene.h"
+
+struct probe_request;
+
+/* The engine's module: all the rooms. */
+struct simulator {
+    struct module module;
+    struct engine *engine;
+    struct link scenes;
+    struct octave_eq_bank bank;
+    size_t line_bytes;
+
+    /* The greatest ages of results, in frames: in the second of that number, and the one before. */
+    uint64_t second, ages[2];
+};
+
+struct acoustics {
+    struct simulator *simulator;
+    struct scene *scene; /* NULL once it has ended, and only the job keeps the room */
+    struct link link;
+    struct mix_acoustics *audio;
+
+    enum wire_acoustics_model model; /* as its voices were last told */
+
+    struct link geometry;
+    int64_t mesh_count, triangle_count, unbuilt_count;
+    uint64_t serial;     /* for meshes and worlds */
+    struct world *world; /* NULL when out of date */
+
+    struct link sources;
+    struct link fresh, due; /* of sources: not looked at yet, and waiting for a run */
+    struct link probes;
+    int probe_count;    /* those, and the job's */
+    uint64_t last_tick; /* when all sources were last made due, in frames */
+    bool hurried;       /* something has changed that should be heard soon */
+    bool was_hurried;
+    bool refine; /* the next run is the first of a tick */
+    float total_importance;
+
+    struct acoustics_job *job;
+    bool probed_last;
+    struct tracer *tracer;
+    struct simulation *simulation;
+};
+
+/* A voice's share of its room. */
+struct acoustics_source {
+    struct acoustics *acoustics;
+    struct voice *voice; /* NULL once it has ended, if the source waits for its first result */
+    bool ended;          /* only the job keeps it */
+    bool is_first_due;
+    struct link in_acoustics, in_queue;
+    enum wire_acoustics_model asked_model;
+    enum wire_acoustics_model model; /* that it is under; "walls" if there is no line for it */
+    struct acoustics_voice *audio;
+    bool in_job, outdated; /* `outdated`: start afresh, and ignore the job's result */
+
+    /* As last read. */
+    uint64_t read_at, job_read_at;
+    vec3 position;
+    bool carried;
+    float meters, distance_gain, loudness, cone, floor, importance;
+    int allowance;
+
+    bool has_result;
+    uint64_t result_read_at;
+    float occlusion, reverb_weight;
+    struct direct_summary direct;
+    float reflected;
+    int reflections;
+
+    struct source_memory memory;
+};
+
+/* Responses on their way to the mixer. */
+struct acoustics_update {
+    struct mix_acoustics *audio;
+    bool retunes;
+    struct acoustics_reverb reverb;
+    struct acoustics_path *paths;
+    int count;
+    struct acoustics_delivery {
+        struct acoustics_voice *voice;
+        struct acoustics_line *line;
+        struct acoustics_response response;
+    } deliveries[];
+};
+
+/* ---- room.c ---- */
+
+/* The scene's room, which is made if need be. */
+struct acoustics *acoustics_of(struct scene *scene, struct fault *fault);
+void acoustics_geometry_changed(struct acoustics *acoustics);
+
+/* The geometry as it stands, with no hold for the caller. NULL when out of memory. */
+struct world *acoustics_world(struct acoustics *acoustics);
+struct conditions acoustics_conditions(const struct acoustics *acoustics);
+
+/* The model that the room's voices are under. */
+enum wire_acoustics_model acoustics_model(const struct acoustics *acoustics);
+
+/* Frees a room whose scene has ended and whose job is back. */
+void acoustics_free(struct acoustics *acoustics);
+void acoustics_note_age(struct acoustics *acoustics, uint64_t read_at);
+
+/* ---- acoustics_source.c ---- */
+
+/* Frees it, now or when its job is back. */
+void acoustics_source_end(struct acoustics_source *source);
+
+/* Reads where the voice is, and how loud. */
+void acoustics_source_read(struct acoustics_source *source, uint64_t now);
+
+/* Puts a fresh source under its model, gives it its direct sound, and makes it due. */
+void acoustics_source_begin(struct acoustics_source *source, uint64_t now);
+void acoustics_source_take_result(struct acoustics_source *source, const struct source_task *task,
+                                  struct acoustics_update *update);
+
+/* ---- acoustics_job.c ---- */
+
+/* Starts a job if there is work for one. Sources are simulated only with `may_run`. */
+void acoustics_start_job(struct acoustics *acoustics, bool may_run);
+
+/* Cuts the job short. Returns the request of the probe that it was making, or NULL. */
+struct probe_request *acoustics_job_abandon(struct acoustics_job *job);
+
+/* ---- acoustics_update.c ---- */
+
+/* With room for so many responses, whose paths lie in `paths`, which it takes over. */
+struct acoustics_update *acoustics_update_create(struct acoustics *acoustics, int capacity,
+                                                 struct acoustics_path *paths);
+void acoustics_update_add(struct acoustics_update *update, struct acoustics_source *source,
+                          const struct acoustics_response *response);
+void acoustics_update_send(struct acoustics_update *update, struct acoustics *acoustics);
+
+/* These tell the mixer. Each is false when out of memory. */
+bool acoustics_source_attach_audio(struct acoustics_source *source);
+bool acoustics_source_occlude(struct acoustics_source *source, float occlusion);

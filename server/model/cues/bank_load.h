@@ -1,0 +1,40 @@
+/* One reading of a bank's file, with its sounds. The file is read on a worker, and then the sounds
+ * load. Nothing in the scene changes until all of it is there and right. */
+#pragma once
+
+#include "model/cues/file_watch.h"
+#include "model/jobs.h"
+#include "model/sounds/sound.h"
+#include "protocol/bank.h"
+
+struct bank_load {
+    /* Filled in by whoever asks for it, who may clear `payer` and `finished` at any time. */
+    struct engine *engine;
+    struct client *payer; /* for the sounds; NULL is the daemon */
+    bool remote;
+    char path[PATH_MAX];
+    void (*finished)(struct bank_load *load); /* with none, it frees itself */
+    void *context;
+
+    struct wire_arena *arena;
+    struct wire_bank content;
+    struct file_list files;
+    struct sound **sounds; /* held, in the order of bank_each_sound */
+    size_t sound_count;
+    struct fault fault; /* the first, or FAULT_NONE */
+    int fault_count;
+
+    struct job job;
+    struct sound_waiter waiter;
+    size_t settled;
+};
+
+/* `edition` comes from calloc. */
+void bank_load_start(struct bank_load *load);
+
+/* For one that has finished. Harmless for NULL. */
+void bank_load_free(struct bank_load *load);
+void bank_load_release_sounds(struct bank_load *load);
+
+/* A wire_report. */
+void bank_load_report(void *load, const struct fault *fault);

@@ -1,0 +1,204 @@
+#include "model/scenes/state_dump.h"
+
+#include <stdlib.h>
+
+#include "dsp/samples.h"
+#include "dsp/stream.h"
+#include "media/sound_file.h"
+#include "model/engine.h"
+#include "model/paths.h"
+#include "model/scenes/bus.h"
+#include "model/scenes/scene.h"
+#include "model/sounds/feed.h"
+#include "model/sounds/sound_store.h"
+#include "model/voices/emitter.h"
+#include "model/voices/staged_voice.h"
+#include "protocol/codec.h"
+
+struct state_dump {
+    struct scene *scene;
+    struct monitor *monitor;
+    /* Sounds with no handle. Each stands under its index plus 1, which is below any real handle. */
+    struct sound **nameless;
+    size_t nameless_count;
+};
+
+void state_dump_call(struct state_dump *dump, const char *method, const void *params,
+                     uint64_t handle) {
+    const struct wire_type *type = wire_find_method(wire_bytes_of(method), NULL)->params;
+    struct wire_writer writer = {0};
+    wire_encode_given(&writer, type, params);
+    const struct wire_monitor_call_event event = {
+        .time = (int64_t)engine_time(dump->scene->engine),
+        .client = "",
+        .method = method,
+        .handle = handle,
+        .has.handle = handle != 0,
+    };
+    monitor_send_call(dump->monitor, &writer, &event);
+    wire_writer_free(&writer);
+}
+
+/* Sets `has` for each key that has a default and differs from it. */
+static void mark_changes(const struct wire_type *type, void *value) {
+    for (const struct wire_field *field = type->fields; field < type->fields + type->count;
+         field++) {
+        char *own = (char *)value + field->offset;
+        bool nested = field->type->kind == WIRE_TYPE_STRUCT;
+        if ((field->has_default || nested) &&
+            memcmp(own, wire_field_value(field, type->defaults), field->type->size) != 0)
+            ((bool *)value)[field->has_offset] = true;
+        if (nested) mark_changes(field->type, own);
+    }
+}
+
+static void tell_settings(struct state_dump *dump) {
+    const struct scene *scene = dump->scene;
+    state_dump_call(dump, "scene.set", &(struct wire_scene_set){.properties = *scene->settings}, 0);
+    struct wire_listener_set listener = {.properties = listener_report(&scene->listener)};
+    mark_changes(&wire_listener_properties_type, &listener.properties);
+    state_dump_call(dump, "listener.set", &listener, 0);
+}
+
+/* Twice over, since a bus may name a later one. */
+static void tell_buses(struct state_dump *dump) {
+    for (int pass = 0; pass < 2; pass++) {
+        LIST_EACH(link, &dump->scene->buses) {
+            const struct bus *bus = CONTAINER_OF(link, struct bus, in_scene);
+            struct wire_bus_create create = wire_bus_create_defaults;
+            memcpy(create.name, bus->name, sizeof create.name);
+            if (pass) create.properties = bus->settings;
+            state_dump_call(dump, "bus.create", &create, 0);
+        }
+    }
+}
+
+static void tell_feed(struct state_dump *dump, const struct sound *sound, uint64_t handle) {
+    struct wire_feed_open open = wire_feed_open_defaults;
+    open.rate = sound->info.rate;
+    open.channels = sound->info.channels;
+    if (sound->feed) open.buffer = (double)sound->feed->capacity / sound->info.rate;
+    open.has.rate = open.has.channels = open.has.buffer = true;
+    state_dump_call(dump, "feed.open", &open, handle);
+    if (stream_is_complete(sound->stream))
+        state_dump_call(dump, "feed.end", &(struct wire_feed_end){.handle = handle}, 0);
+}
+
+static bool tell_samples(struct state_dump *dump, const struct samples *samples, uint64_t handle) {
+    size_t size = (size_t)samples->frames * samples->channels * sizeof(float);
+    float *pcm = malloc(size + 1);
+    if (!pcm) return false;
+    for (int channel = 0; channel < samples->channels; channel++)
+        for (int64_t frame = 0; frame < samples->frames; frame++)
+            pcm[frame * samples->channels + channel] = samples_plane(samples, channel)[frame];
+    const struct wire_sound_load load = {.pcm = {pcm, size},
+                                         .rate = samples->rate,
+                                         .channels = samples->channels,
+                                         .has = {.pcm = true, .rate = true, .channels = true}};
+    state_dump_call(dump, "sound.load", &load, handle);
+    free(pcm);
+    return true;
+}
+
+static bool tell_sound(struct state_dump *dump, const struct sound *sound, uint64_t handle) {
+    char path[PATH_MAX];
+    struct fault unused;
+    bool streamed = sound->info.kind == SOUND_STREAMED;
+    struct wire_sound_load load = {.stream = streamed, .has.stream = streamed};
+    if (sound->info.kind == SOUND_FEED) {
+        tell_feed(dump, sound, handle);
+        return true;
+    }
+    if (sound->path &&
+        path_make_absolute(dump->scene->engine->settings, sound->path, path, &unused)) {
+        load.path = path;
+        load.has.path = true;
+    } else if (sound->state != SOUND_READY) {
+        return false;
+    } else if (streamed) {
+        load.data = (struct wire_bytes){sound->file->input.memory, (size_t)sound->file->input.size};
+        load.has.data = true;
+    } else {
+        return tell_samples(dump, sound->decoded->samples, handle);
+    }
+    state_dump_call(dump, "sound.load", &load, handle);
+    return true;
+}
+
+uint64_t state_dump_sound(struct state_dump *dump, struct sound *sound) {
+    if (sound_handle(sound)) return sound_handle(sound);
+    size_t count = dump->nameless_count;
+    for (size_t i = 0; i < count; i++)
+        if (dump->nameless[i] == sound) return i + 1;
+    struct sound **grown = realloc(dump->nameless, (count + 1) * sizeof(struct sound *));
+    if (!grown) return 0;
+    dump->nameless = grown;
+    if (!tell_sound(dump, sound, count + 1)) return 0;
+    grown[count] = sound;
+    return ++dump->nameless_count;
+}
+
+static void tell_objects(struct state_dump *dump) {
+    LIST_EACH(link, &dump->scene->objects) {
+        struct object *object = CONTAINER_OF(link, struct object, in_scene);
+        if (object->class == &sound_class)
+            tell_sound(dump, sound_from_object(object), object->handle);
+        if (object->class != &emitter_class) continue;
+        const struct emitter *emitter = CONTAINER_OF(object, struct emitter, object);
+        struct wire_emitter_create create = {.properties = emitter_report(emitter)};
+        create.properties.has.velocity = emitter->keeps_velocity;
+        mark_changes(&wire_emitter_properties_type, &create.properties);
+        state_dump_call(dump, "emitter.create", &create, object->handle);
+    }
+}
+
+static struct wire_voice_start start_of(const struct voice *layer) {
+    struct wire_voice_start start = wire_voice_start_defaults;
+    start.offset = voice_seconds(layer);
+    start.tag = layer->first_layer->tag;
+    start.has.tag = start.tag != NULL;
+    if (layer->wait && !voice_read(layer->mix).started) {
+        const struct engine *engine = layer->object.scene->engine;
+        start.at = (int64_t)layer->wait->at;
+        start.delay = layer->wait->delay;
+        start.after = layer->wait->after;
+        start.has.after = handles_find(&engine->handles, start.after) != NULL;
+    }
+    mark_changes(&wire_voice_start_type, &start);
+    return start;
+}
+
+/* Each layer of a cue becomes a voice of its own, and the handle stays with the first. */
+static void tell_layer(struct state_dump *dump, struct voice *layer) {
+    struct voice *voice = layer->first_layer;
+    if (voice->automatic || list_is_empty(&voice->in_slots)) return;
+    struct wire_voice_play play = {
+        .sound = state_dump_sound(dump, layer->sound),
+        .properties = voice_report(layer),
+        .start = start_of(layer),
+    };
+    struct voice_properties modulated = voice_modulated(layer);
+    play.properties.volume = modulated.volume;
+    play.properties.pitch = modulated.pitch;
+    play.properties.lowpass = modulated.lowpass;
+    mark_changes(&wire_voice_properties_type, &play.properties);
+    uint64_t handle = layer == voice_sounding_layer(voice) ? voice->object.handle : 0;
+    if (play.sound) state_dump_call(dump, "voice.play", &play, handle);
+}
+
+void state_dump_send(struct scene *scene, struct monitor *monitor) {
+    struct state_dump dump = {.scene = scene, .monitor = monitor};
+    tell_settings(&dump);
+    tell_buses(&dump);
+    tell_objects(&dump);
+    LIST_EACH(link, &scene->engine->modules) {
+        struct module *module = CONTAINER_OF(link, struct module, link);
+        if (module->class->describe) module->class->describe(module, scene, &dump);
+    }
+    LIST_EACH(link, &scene->voices) {
+        tell_layer(&dump, CONTAINER_OF(link, struct voice, in_scene));
+    }
+    for (size_t i = 0; i < dump.nameless_count; i++)
+        state_dump_call(&dump, "sound.free", &(struct wire_sound_free){.handle = i + 1}, 0);
+    free(dump.nameless);
+}

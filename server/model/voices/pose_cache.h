@@ -1,0 +1,38 @@
+/* What `transforms` needs of an ordinary positional voice, in one cache line.
+ *
+ * Tracks lie side by side, by the index of their handles, so that moving thousands of voices never
+ * touches the voices themselves. While a voice has a track, that is where its pose is kept. A voice
+ * with none (it has layers, or no position yet, or memory was short) is moved the slow way. */
+#pragma once
+
+#include "mix/command.h"
+#include "model/handles.h"
+
+struct scene;
+
+struct cached_pose {
+    uint64_t handle; /* 0 when unused */
+    const struct scene *scene;
+    struct mix_voice *mix;
+    struct pose pose;
+};
+
+struct pose_cache {
+    struct cached_pose *all;
+    size_t count;
+};
+
+void pose_cache_destroy(struct pose_cache *pose_cache);
+
+/* Adds or replaces one. Short of memory, it adds none. */
+void pose_cache_put(struct pose_cache *pose_cache, const struct cached_pose *cached);
+
+/* Harmless for a handle that has none. */
+void pose_cache_remove(struct pose_cache *pose_cache, uint64_t handle);
+
+static inline struct cached_pose *pose_cache_find(const struct pose_cache *pose_cache,
+                                                  uint64_t handle) {
+    size_t index = handle & (HANDLE_MAX_SLOTS - 1);
+    bool found = handle && index < pose_cache->count && pose_cache->all[index].handle == handle;
+    return found ? &pose_cache->all[index] : NULL;
+}

@@ -1,0 +1,27 @@
+/* Between a voice's properties on the wire and in the model.
+ *
+ * A draft is a whole set of properties that has been checked, with its bus and emitter found. It
+ * lets a call check every layer before it changes any. */
+#pragma once
+
+#include "model/voices/voice.h"
+
+struct staged_voice {
+    struct voice_properties properties;
+    struct bus *bus;
+    struct emitter *emitter;
+    bool use_geometry;
+};
+
+/* Refuses values that are each in range, but do not fit one another or the sound, if given. */
+bool voice_stage(struct staged_voice *staged, const struct wire_voice_properties *given,
+                 const struct scene *scene, const struct sound *sound, struct fault *fault);
+
+/* Changes the control half alone. */
+void voice_commit(struct voice *layer, const struct staged_voice *staged);
+
+/* The mixer's mask for the keys that `change` names. */
+uint32_t voice_changed_fields(const struct wire_voice_properties *change);
+
+/* What was requested of a layer, as voice.get shows it. */
+struct wire_voice_properties voice_report(const struct voice *layer);

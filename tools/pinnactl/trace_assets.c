@@ -1,0 +1,164 @@
+#include "trace_assets.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "protocol/json.h"
+#include "protocol/text_file.h"
+
+enum { FILE_BYTES_MAX = (1 << 30) - 4096 }; /* what the largest message can hold */
+
+static bool put_file(struct wire_writer *out, const char *key, const char *path,
+                     struct fault *fault) {
+    struct wire_writer bytes = {0};
+    bool is_read = text_file_read(&bytes, path, FILE_BYTES_MAX, fault);
+    if (key) wire_put_text(out, is_read ? key : "path");
+    if (is_read)
+        wire_put_bin(out, bytes.data, bytes.size);
+    else
+        wire_put_text(out, path);
+    wire_writer_free(&bytes);
+    return is_read;
+}
+
+static char *copy_path(char path[PATH_MAX], const struct wire_value *value) {
+    snprintf(path, PATH_MAX, "%.*s", (int)wire_data(value).size,
+             (const char *)wire_data(value).data);
+    return path;
+}
+
+bool trace_assets_pack_sound(struct wire_writer *out, const struct wire_value *params,
+                             struct fault *fault) {
+    bool is_whole = true;
+    wire_put_map(out, wire_count(params));
+    for (size_t i = 0; i < wire_count(params); i++) {
+        char path[PATH_MAX];
+        if (wire_bytes_equal(wire_data(wire_key(params, i)), "path") &&
+            *copy_path(path, wire_item(params, i))) {
+            is_whole = put_file(out, "data", path, fault);
+        } else {
+            wire_put_value(out, wire_key(params, i));
+            wire_put_value(out, wire_item(params, i));
+        }
+    }
+    return is_whole;
+}
+
+/* Copies a bank, with `put_sound` for each item of a list called "sounds". */
+struct bank_copy {
+    struct wire_writer *out;
+    void (*put_sound)(struct bank_copy *copy, const struct wire_value *sound);
+    const char *bank_path;
+    struct trace_assets *assets;
+    struct fault *fault;
+    bool has_failed;
+};
+
+static void copy_bank(struct bank_copy *copy, const struct wire_value *value, bool holds_sounds) {
+    bool is_map = wire_kind(value) == WIRE_MAP;
+    if (!is_map && wire_kind(value) != WIRE_ARRAY) {
+        wire_put_value(copy->out, value);
+        return;
+    }
+    (is_map ? wire_put_map : wire_put_array)(copy->out, wire_count(value));
+    for (size_t i = 0; i < wire_count(value); i++) {
+        if (is_map) wire_put_value(copy->out, wire_key(value, i));
+        if (!is_map && holds_sounds)
+            copy->put_sound(copy, wire_item(value, i));
+        else
+            copy_bank(copy, wire_item(value, i),
+                      wire_bytes_equal(wire_data(wire_key(value, i)), "sounds"));
+    }
+}
+
+static void pack_sound(struct bank_copy *copy, const struct wire_value *sound) {
+    char name[PATH_MAX], path[2 * PATH_MAX];
+    for (char *at = copy_path(name, sound); (at = strchr(at, '\\'));) *at = '/';
+    const char *slash = *name == '/' ? NULL : strrchr(copy->bank_path, '/');
+    snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - copy->bank_path) : 0,
+             copy->bank_path, name);
+    copy->has_failed |= !put_file(copy->out, NULL, path, copy->fault);
+}
+
+bool trace_assets_pack_bank(struct wire_writer *out, const struct wire_value *params,
+                            struct fault *fault) {
+    char path[PATH_MAX];
+    copy_path(path, wire_member(params, "path"));
+    struct wire_arena *arena = wire_arena_create();
+    const struct wire_value *bank = arena ? wire_json_read_file(arena, path, fault) : NULL;
+    if (!arena) (void)fail_no_memory(fault);
+    wire_put_map(out, 2);
+    wire_put_text(out, "path");
+    wire_put_text(out, path);
+    wire_put_text(out, "bank");
+    struct bank_copy copy = {out, pack_sound, .bank_path = path, .fault = fault,
+                             .has_failed = !bank};
+    copy_bank(&copy, bank, false);
+    wire_arena_free(arena);
+    return !copy.has_failed;
+}
+
+static bool finish_file(FILE *file, bool is_written, const char *path, struct fault *fault) {
+    if (file && fclose(file) == 0 && is_written) return true;
+    fault_from_errno(fault, errno, path);
+    return false;
+}
+
+/* The files are numbered here, so that a trace has no say in where they go. */
+static void unpack_sound(struct bank_copy *copy, const struct wire_value *sound) {
+    if (wire_kind(sound) != WIRE_BIN) {
+        wire_put_value(copy->out, sound);
+        return;
+    }
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/sound-%u", copy->assets->folder, copy->assets->sounds++);
+    wire_put_text(copy->out, strrchr(path, '/') + 1);
+    struct wire_bytes bytes = wire_data(sound);
+    FILE *file = fopen(path, "wbe");
+    copy->has_failed |= !finish_file(
+        file, file && fwrite(bytes.data, 1, bytes.size, file) == bytes.size, path, copy->fault);
+}
+
+static bool make_folder(struct trace_assets *assets, struct fault *fault) {
+    if (*assets->folder) return true;
+    const char *temp = getenv("TMPDIR");
+    snprintf(assets->folder, sizeof assets->folder, "%s/pinna-replay-XXXXXX",
+             temp && *temp == '/' ? temp : "/tmp");
+    if (mkdtemp(assets->folder)) return true;
+    fault_from_errno(fault, errno, assets->folder);
+    *assets->folder = '\0';
+    return false;
+}
+
+bool trace_assets_unpack_bank(struct trace_assets *assets, const struct wire_value *params,
+                              char path[PATH_MAX], struct fault *fault) {
+    if (!make_folder(assets, fault)) return false;
+    unsigned long long hash = 0;
+    for (const char *at = copy_path(path, wire_member(params, "path")); *at; at++)
+        hash = (hash ^ (unsigned char)*at) * 0x100000001b3u;
+    snprintf(path, PATH_MAX, "%s/bank-%llx.json", assets->folder, hash);
+    if (wire_kind(wire_member(params, "bank")) != WIRE_MAP) return true;
+
+    struct wire_writer out = {0};
+    struct bank_copy copy = {&out, unpack_sound, .assets = assets, .fault = fault};
+    copy_bank(&copy, wire_member(params, "bank"), false);
+    struct wire_arena *arena = wire_arena_create();
+    const struct wire_value *bank = arena ? wire_parse_written(arena, &out, fault) : NULL;
+    FILE *file = fopen(path, "we");
+    bool is_written =
+        finish_file(file, file && bank && wire_json_write(file, bank, false), path, fault);
+    wire_arena_free(arena);
+    wire_writer_free(&out);
+    return is_written && !copy.has_failed;
+}
+
+void trace_assets_remove(struct trace_assets *assets) {
+    DIR *folder = *assets->folder ? opendir(assets->folder) : NULL;
+    if (!folder) return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        unlinkat(dirfd(folder), entry->d_name, 0);
+    closedir(folder);
+    rmdir(assets->folder);
+}

@@ -1,0 +1,93 @@
+#include "tune/listening_test.h"
+
+#include <ctype.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/numbers.h"
+#include "base/random.h"
+#include "stage.h"
+
+enum { RATE = 48000, PERIOD = RATE / 4, BURST = RATE / 6, EDGE = RATE / 200, FRAME_MS = 16 };
+
+#define LEVEL 0.15f
+#define DISTANCE 2.0f
+
+/* Bursts of soft noise: they have the onsets and the treble that the ear finds direction by. */
+void listening_test_open(struct listening_test *test, struct session *session) {
+    float pcm[PERIOD] = {0}, low = 0;
+    struct random random = {1};
+    for (int i = 0; i < BURST; i++) {
+        float white = random_between(&random, -LEVEL, LEVEL);
+        low = lerpf(low, white, 0.1f);
+        pcm[i] = (0.4f * white + 2 * low) * MIN(1, (float)MIN(i, BURST - i) / EDGE);
+    }
+    *test = (struct listening_test){
+        .session = session,
+        .bursts = pinna_sound_load_pcm(session->client, pcm, PERIOD, RATE, 1, NULL),
+    };
+}
+
+static pinna_vec3 place_at(float degrees) {
+    float angle = degrees * (PI_F / 180);
+    return (pinna_vec3){DISTANCE * sinf(angle), 0, -DISTANCE * cosf(angle)};
+}
+
+static void stop(struct listening_test *test) {
+    if (test->voice.id) pinna_voice_stop(test->session->client, test->voice, 0);
+    test->voice.id = 0;
+    pinna_flush(test->session->client);
+}
+
+static bool play(struct listening_test *test) {
+    stop(test);
+    if (test->route.seconds == 0) return true;
+    pinna_play_options options = PINNA_PLAY_OPTIONS_INIT;
+    options.loop = 1;
+    options.relative = 1;
+    options.attenuation = PINNA_ATTENUATION_NONE;
+    options.position = place_at(test->route.from);
+    test->voice = pinna_play(test->session->client, test->bursts, &options);
+    test->started = clock_now();
+    test->failed = !session_settle(test->session);
+    return !test->failed;
+}
+
+static void move(struct listening_test *test) {
+    float share = (float)(clock_now() - test->started) / test->route.seconds;
+    if (share >= 1) {
+        stop(test);
+        return;
+    }
+    pinna_vec3 place = place_at(lerpf(test->route.from, test->route.to, share));
+    pinna_voice_move(test->session->client, test->voice, place);
+    pinna_flush(test->session->client);
+}
+
+/* A byte at a time, so that answers typed ahead stay where poll() sees them. Spaces are dropped. */
+static bool read_line(struct listening_test *test, char line[LISTENING_TEST_ANSWER_SIZE]) {
+    struct pollfd keyboard = {STDIN_FILENO, POLLIN, 0};
+    int length = 0;
+    memset(line, 0, LISTENING_TEST_ANSWER_SIZE);
+    while (!interrupted()) {
+        if (test->voice.id) move(test);
+        if (poll(&keyboard, 1, test->voice.id ? FRAME_MS : 10 * FRAME_MS) <= 0) continue;
+        unsigned char key;
+        if (read(STDIN_FILENO, &key, 1) != 1) return length > 0;
+        if (key == '\n') return true;
+        if (isgraph(key) && length < LISTENING_TEST_ANSWER_SIZE - 1)
+            line[length++] = (char)tolower(key);
+    }
+    return false;
+}
+
+bool listening_test_ask(struct listening_test *test, struct route route,
+                        char answer[LISTENING_TEST_ANSWER_SIZE]) {
+    test->route = route;
+    bool answered;
+    do answered = play(test) && read_line(test, answer);
+    while (answered && !answer[0]);
+    stop(test);
+    return answered && strcmp(answer, "q") != 0 && strcmp(answer, "quit") != 0;
+}

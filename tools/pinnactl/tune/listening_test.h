@@ -1,0 +1,28 @@
+/* The listening booth of pinnactl tune: it plays a test sound, and waits for a typed answer. The
+ * sound is short, so that a screen reader can be heard. */
+#pragma once
+
+#include "session.h"
+
+enum { LISTENING_TEST_ANSWER_SIZE = 32 };
+
+/* Degrees clockwise from straight ahead. A sound with no seconds is no sound. */
+struct route {
+    float from, to, seconds;
+};
+
+struct listening_test {
+    struct session *session;
+    pinna_sound bursts;
+    pinna_voice voice;
+    struct route route;
+    double started;
+    bool failed;
+};
+
+void listening_test_open(struct listening_test *test, struct session *session);
+
+/* Plays the sound, again on each empty line, until something else is typed: that is the answer, in
+ * lower case. False when the player quits, the input ends or a call fails. */
+bool listening_test_ask(struct listening_test *test, struct route route,
+                        char answer[LISTENING_TEST_ANSWER_SIZE]);
