@@ -5,13 +5,17 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 
-from generator import c_tables, c_types, contract, reference  # noqa: E402
+from generator import c_properties, c_tables, c_types, contract, reference  # noqa: E402
 
 WRITERS = {
     "schema.h": c_types.header,
     "schema.c": c_tables.tables,
     "handlers.h": c_tables.handlers_header,
     "handlers.c": c_tables.handlers,
+    "property_structs.h": c_properties.structs_header,
+    "property_structs.c": c_properties.structs,
+    "property_conversions.h": c_properties.conversions_header,
+    "property_conversions.c": c_properties.conversions,
     "reference.md": reference.page,
 }
 

@@ -12,16 +12,18 @@ if not with_server
 endif
 
 schema_files = files(
-  'generator/__init__.py', 'generator/c_tables.py', 'generator/c_types.py',
+  'generator/__init__.py', 'generator/c_properties.py', 'generator/c_tables.py',
+  'generator/c_types.py',
   'generator/contract.py', 'generator/language.py', 'generator/reference.py', 'schema/__init__.py',
   'schema/bank.py', 'schema/bus.py', 'schema/common.py', 'schema/connection.py',
   'schema/contact.py', 'schema/cue.py', 'schema/device.py', 'schema/emitter.py',
   'schema/engine.py', 'schema/feed.py', 'schema/geometry.py', 'schema/profile.py',
   'schema/record.py', 'schema/reverb.py', 'schema/scene.py', 'schema/settings.py',
   'schema/sound.py', 'schema/voice.py')
+generate = find_program('generate.py')
 generated = custom_target('schema',
   output: ['schema.h', 'schema.c', 'handlers.h', 'handlers.c'],
-  command: [find_program('generate.py'), '@OUTPUT@'],
+  command: [generate, '@OUTPUT@'],
   depend_files: schema_files)
 handlers_source = generated[3]
 

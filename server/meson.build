@@ -13,5 +13,6 @@ server_deps = [dsp_dep, media_dep, device_dep, acoustics_dep, schema_dep, uv_dep
 server_lib = static_library('server', server_sources, include_directories: server_includes,
   dependencies: server_deps)
 server_dep = declare_dependency(link_with: server_lib, include_directories: server_includes,
+  sources: [property_structs[0], property_conversions[0]],
   dependencies: server_deps)
 pinnad = executable('pinnad', 'main.c', dependencies: server_dep, install: true)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Iterator
 
 import schema
-from generator.language import Enum, Event, Field, Include, Method, Struct, Type
+from generator.language import Enum, Event, Field, Include, Method, Properties, Struct, Type
 from schema import settings
 
 
@@ -15,6 +15,7 @@ from schema import settings
 class Contract:
     methods: list[Method] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    properties: list[Properties] = field(default_factory=list)
     structs: dict[str, Struct] = field(default_factory=dict)  # each after those that it holds
     enums: dict[str, Enum] = field(default_factory=dict)
 
@@ -55,6 +56,7 @@ def load() -> Contract:
         module = importlib.import_module(f"schema.{entry.name}")
         contract.methods += getattr(module, "METHODS", [])
         contract.events += getattr(module, "EVENTS", [])
+        contract.properties += getattr(module, "PROPERTIES", [])
         files += getattr(module, "FILES", [])
         if module is not settings:
             settings.LIMITS.members = [*settings.LIMITS.members, *getattr(module, "LIMITS", [])]

@@ -12,7 +12,7 @@ always sent, unless marked `optional` (nil when unset) or `omit` (left out when 
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Optional, Sequence, Union
+from typing import Any, Mapping, Optional, Sequence, Union
 
 WORLD_EXTENT = 1e9
 LARGEST_INTEGER = 2**53 - 1
@@ -210,3 +210,26 @@ class Event:
 
 
 SCENE_KEY = Name("scene", "Acts on this scene instead of the connection's (Unix socket only).")
+
+
+@dataclass(frozen=True)
+class ByHand:
+    """A key whose value the model works out itself, such as a name that becomes a pointer."""
+    c_type: str
+    default: str = ""
+
+
+@dataclass(frozen=True)
+class Properties:
+    """A struct that the mixer holds too, as `struct NOUN_properties` with a mask bit for each key.
+
+    Plain keys need no entry here. An optional number is negative while it is unset.
+    """
+    noun: str
+    struct: Struct
+    by_hand: Mapping[str, ByHand] = field(default_factory=dict)  # a nested key is "outer.inner"
+    left_out: Sequence[str] = ()  # the model keeps these elsewhere
+    unsent: Sequence[str] = ()  # held, but only the model reads them, so they have no bit
+    together: Sequence[Sequence[str]] = ()  # checked against each other, so sent as one
+    presence: Mapping[str, str] = field(default_factory=dict)  # the bool that says a key is set
+    has_pose: bool = False  # position, velocity and direction are one `struct pose`

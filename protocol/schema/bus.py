@@ -1,6 +1,6 @@
 """Buses: named groups of voices, which nest."""
-from generator.language import (Bool, Float, Group, Include, Int, List, Member, Method, Name,
-                                Record, Struct)
+from generator.language import (Bool, ByHand, Float, Group, Include, Int, List, Member, Method,
+                                Name, Properties, Record, Struct)
 from schema.common import LOWPASS, fade, share, volume
 from schema.reverb import REVERB
 
@@ -28,6 +28,13 @@ BUS = Struct("bus_properties", [
     Group("echo", "Distinct repeats, as in a canyon.", ECHO),
     Group("duck", "Lowers it while another bus is sounding.", DUCK),
 ])
+
+PROPERTIES = [Properties("bus", BUS, by_hand={
+    "parent": ByHand("struct mix_bus *"),  # NULL is the scene itself; the model keeps out cycles
+    "duck.by": ByHand("struct mix_bus *"),  # NULL is off, and so is a bus that has been freed
+    "reverb": ByHand("struct reverb_settings", "REVERB_DEFAULTS"),
+    "echo": ByHand("struct echo_settings"),
+})]
 
 NAME = Name("name", "The bus.", required=True)
 CHANGE: list[Member] = [NAME, Include("properties", BUS), fade("The time that `volume` takes.")]

@@ -1,5 +1,5 @@
 """Emitters: game objects that voices follow."""
-from generator.language import Float, Handle, Include, Int, Map, Method, Struct, Vector
+from generator.language import Float, Handle, Include, Int, Map, Method, Properties, Struct, Vector
 from schema.common import DETACH, LEASE, fade, share
 
 EMITTER = Struct("emitter_properties", [
@@ -11,6 +11,8 @@ EMITTER = Struct("emitter_properties", [
     Map("parameters", "Named values that cues' curves follow; nil removes one.",
         Float("", "", -1e30, 1e30), most=64),
 ])
+
+PROPERTIES = [Properties("emitter", EMITTER, has_pose=True, left_out=["parameters"])]
 
 HANDLE = Handle("handle", "The emitter.", required=True)
 

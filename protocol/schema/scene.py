@@ -1,6 +1,6 @@
 """Scenes, and each one's listener."""
-from generator.language import (WORLD_EXTENT, Bool, Choice, Enum, Float, Group, Include, Int, List,
-                                Method, Name, Record, Struct, Text, Vector)
+from generator.language import (WORLD_EXTENT, Bool, ByHand, Choice, Enum, Float, Group, Include,
+                                Int, List, Method, Name, Properties, Record, Struct, Text, Vector)
 from schema.common import fade, share, volume
 from schema.reverb import REVERB
 
@@ -66,6 +66,14 @@ LISTENER = Struct("listener_properties", [
     Vector("up", "Where the top of the head points.", default=[0, 1, 0]),
     Vector("velocity", "For Doppler.", default=[0, 0, 0], unit="units/s"),
 ])
+
+PROPERTIES = [
+    Properties("scene", SCENE,
+               by_hand={"reverb": ByHand("struct reverb_settings", "REVERB_DEFAULTS"),
+                        "zones": ByHand("struct zones")},
+               left_out=["max_voices", "spatial", "head_radius", "hrtf", "rear_cue", "acoustics"]),
+    Properties("listener", LISTENER, together=[("forward", "up")]),
+]
 
 METHODS = [
     Method("scene.set", "Changes the scene.",

@@ -1,7 +1,7 @@
 """Voices: sounds as they play."""
-from generator.language import (WORLD_EXTENT, Bool, Choice, Double, Enum, Event, Field, Float,
-                                Group, Handle, Include, Int, List, Method, Name, Record, Struct,
-                                Text, Vector)
+from generator.language import (WORLD_EXTENT, Bool, ByHand, Choice, Double, Enum, Event, Field,
+                                Float, Group, Handle, Include, Int, List, Method, Name, Properties,
+                                Record, Struct, Text, Vector)
 from schema.common import AT, DETACH, LEASE, LOWPASS, fade, share, volume
 
 ATTENUATION = Enum("attenuation", ["natural", "linear", "inverse", "exponential", "none"])
@@ -56,6 +56,12 @@ VOICE = Struct("voice_properties", [
     Float("doppler", "Multiplies the scene's `doppler`.", 0, 100, default=1),
     Bool("use_geometry", "Whether walls and rooms affect it.", default=True),
 ])
+
+PROPERTIES = [Properties(
+    "voice", VOICE, has_pose=True, presence={"position": "positional"}, unsent=["use_geometry"],
+    # NULL is the scene itself, and no emitter. With an emitter, the voice's own pose is ignored.
+    by_hand={"bus": ByHand("struct mix_bus *"), "emitter": ByHand("struct mix_emitter *")},
+    together=[("loop_start", "loop_end"), ("min_distance", "max_distance")])]
 
 START = Struct("voice_start", [
     LEASE,

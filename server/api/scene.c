@@ -30,7 +30,7 @@ void api_scene_get(struct call *call, const struct wire_scene_get *params) {
     for (size_t i = 0; i < count; i++) {
         zones[i] = scene->settings->zones.items[i];
         zones[i].reverb = reverb_choice_report(&zones[i].reverb);
-        zones[i].blend_distance = scene->properties.zones[i].blend_distance;
+        zones[i].blend_distance = scene->properties.zones.items[i].blend_distance;
         zones[i].has.blend_distance = true;
     }
     result.properties.zones.items = zones;

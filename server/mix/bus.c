@@ -128,7 +128,7 @@ static void finish_reparenting(struct mix_scene *scene) {
 }
 
 static void set_gates(struct mix_bus *bus, const struct bus_properties *properties,
-                      uint32_t changed, int offset) {
+                      property_mask changed, int offset) {
     if (changed & BUS_PAUSED && bus->paused != properties->paused) {
         bus->paused = properties->paused;
         mix_scene_regate(bus->scene, offset);
@@ -140,8 +140,8 @@ static void set_gates(struct mix_bus *bus, const struct bus_properties *properti
     }
 }
 
-void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties, uint32_t changed,
-                 float fade, int offset) {
+void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
+                 property_mask changed, float fade, int offset) {
     if (bus->freed) return;
     const struct mixer *mixer = bus->scene->mixer;
     uint32_t quick = quick_frames(bus, offset);

@@ -50,7 +50,7 @@ struct mix_bus {
     int quiet_frames;
     struct bus_effects effects;
     struct ramp send_kept; /* the share of the send that its own reverb takes */
-    struct duck_properties duck;
+    struct duck_settings duck;
     uint64_t loud_until; /* it ducks others until then */
 
     struct {
@@ -79,8 +79,8 @@ bool mix_bus_provide_effects(struct mix_bus *bus, bool reverb, bool echo);
 /* ---- The audio thread ---- */
 
 /* `offset` is the frame of the coming slice at which a change starts. */
-void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties, uint32_t changed,
-                 float fade, int offset);
+void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
+                 property_mask changed, float fade, int offset);
 void mix_bus_take_effects(struct mix_bus *bus, struct bus_effects effects);
 void mix_bus_set_reverb(struct mix_bus *bus, const struct reverb_settings *settings);
 void mix_bus_move_gain(struct mix_bus *bus, int which, float target, uint32_t frames, int offset);

@@ -56,9 +56,9 @@ size_t commands_outstanding_in(const struct mix_scene *scene);
 /* It starts with scene_defaults and listener_defaults. */
 struct mix_scene *command_create_scene(struct mixer *mixer);
 bool command_set_scene(struct mix_scene *scene, const struct scene_properties *properties,
-                       uint32_t changed, float fade, uint64_t at);
+                       property_mask changed, float fade, uint64_t at);
 bool command_set_listener(struct mix_scene *scene, const struct listener_properties *properties,
-                          uint32_t changed, uint64_t at);
+                          property_mask changed, uint64_t at);
 
 /* If it succeeds, it takes over the settings' hold on their HRTF. */
 bool command_set_binaural(struct mix_scene *scene, const struct binaural_settings *settings,
@@ -72,8 +72,8 @@ void command_free_scene(struct mix_scene *scene);
 
 struct mix_bus *command_create_bus(struct mix_scene *scene,
                                    const struct bus_properties *properties);
-bool command_set_bus(struct mix_bus *bus, const struct bus_properties *properties, uint32_t changed,
-                     float fade, uint64_t at);
+bool command_set_bus(struct mix_bus *bus, const struct bus_properties *properties,
+                     property_mask changed, float fade, uint64_t at);
 
 /* Any voices and buses that are still on it move to its parent. */
 void command_free_bus(struct mix_bus *bus);
@@ -84,7 +84,7 @@ void command_free_bus(struct mix_bus *bus);
 struct mix_emitter *command_create_emitter(struct mix_scene *scene,
                                            const struct emitter_properties *properties);
 bool command_set_emitter(struct mix_emitter *emitter, const struct emitter_properties *properties,
-                         uint32_t changed, uint64_t at);
+                         property_mask changed, uint64_t at);
 
 /* Its voices stay where it stood, at rest. Stopping its loops is the caller's part. */
 void command_free_emitter(struct mix_emitter *emitter);
@@ -116,7 +116,7 @@ struct mix_voice *command_play(struct mix_scene *scene, const struct voice_prope
 /* Once, for a voice that was played with none. */
 bool command_give_source(struct mix_voice *voice, const struct voice_source *source);
 bool command_set_voice(struct mix_voice *voice, const struct voice_properties *properties,
-                       uint32_t changed, float fade, uint64_t at);
+                       property_mask changed, float fade, uint64_t at);
 bool command_seek(struct mix_voice *voice, double seconds, uint64_t at);
 
 /* A pause holds a stop's fade. With no fade, the voice ends within 5 ms, paused or not. A voice

@@ -8,7 +8,7 @@ struct set_bus {
     struct command command;
     struct bus_properties properties;
     struct bus_effects effects;
-    uint32_t changed;
+    property_mask changed;
     float fade;
 };
 
@@ -19,7 +19,7 @@ static void apply_set(struct command *command) {
 }
 
 static struct set_bus *prepare_set(struct mix_bus *bus, const struct bus_properties *properties,
-                                   uint32_t changed, float fade) {
+                                   property_mask changed, float fade) {
     if (!mix_bus_provide_effects(bus, changed & BUS_REVERB && properties->reverb.wet > 0,
                                  changed & BUS_ECHO && properties->echo.wet > 0))
         return NULL;
@@ -34,8 +34,9 @@ static struct set_bus *prepare_set(struct mix_bus *bus, const struct bus_propert
     return set;
 }
 
-bool command_set_bus(struct mix_bus *bus, const struct bus_properties *properties, uint32_t changed,
-                     float fade, uint64_t at) {
+bool command_set_bus(struct mix_bus *bus, const struct bus_properties *properties,
+                     property_mask changed, float fade, uint64_t at) {
+    /* A new parent never waits for a time, so the tree is always the one that the model has. */
     bool split = at != AT_ONCE && changed & BUS_PARENT;
     struct set_bus *move = split ? prepare_set(bus, properties, BUS_PARENT, 0) : NULL;
     struct set_bus *set =

@@ -16,7 +16,7 @@ static void scene_destroy(struct mix_scene *scene) {
     if (scene->binaural) binaural_destroy(scene->binaural);
     if (scene->limiter) limiter_destroy(scene->limiter);
     mix_acoustics_release(scene->acoustics);
-    free((void *)scene->properties.zones);
+    free((void *)scene->properties.zones.items);
     free(scene);
 }
 
@@ -84,7 +84,7 @@ struct set_scene {
     struct command command;
     struct scene_properties properties; /* it owns the zones */
     struct bus_effects effects;
-    uint32_t changed;
+    property_mask changed;
     float fade;
 };
 
@@ -92,23 +92,13 @@ static void apply_set_scene(struct command *command) {
     struct set_scene *set = (struct set_scene *)command;
     struct mix_scene *scene = command->scene;
     struct scene_properties *now = &scene->properties, *asked = &set->properties;
-    uint32_t changed = set->changed;
-    if (changed & SCENE_DOPPLER) now->doppler = asked->doppler;
-    if (changed & SCENE_SPEED_OF_SOUND) now->speed_of_sound = asked->speed_of_sound;
-    if (changed & SCENE_METERS_PER_UNIT) now->meters_per_unit = asked->meters_per_unit;
-    if (changed & SCENE_HANDEDNESS) now->left_handed = asked->left_handed;
-    if (changed & SCENE_REVERB) now->reverb = asked->reverb;
-    if (changed & SCENE_QUALITY && now->fast_quality != asked->fast_quality) {
-        now->fast_quality = asked->fast_quality;
-        scene->requalified = true;
-    }
-    if (changed & SCENE_ZONES) {
-        const struct zone *replaced = now->zones;
-        now->zones = asked->zones, now->zone_count = asked->zone_count;
-        asked->zones = replaced;
-    }
+    property_mask changed = set->changed;
+    struct zones replaced = now->zones;
+    if (changed & SCENE_QUALITY && now->quality != asked->quality) scene->requalified = true;
+    scene_properties_copy(now, asked, changed);
+    if (changed & SCENE_ZONES) asked->zones = replaced;
     mix_bus_take_effects(scene->root, set->effects);
-    if (changed & (SCENE_REVERB | SCENE_ZONES) && !now->zone_count)
+    if (changed & (SCENE_REVERB | SCENE_ZONES) && !now->zones.count)
         mix_bus_set_reverb(scene->root, &now->reverb);
     mix_bus_set(
         scene->root, &(struct bus_properties){.volume = asked->volume, .paused = asked->paused},
@@ -117,12 +107,12 @@ static void apply_set_scene(struct command *command) {
 }
 
 static void finish_set_scene(struct command *command) {
-    free((void *)((struct set_scene *)command)->properties.zones);
+    free((void *)((struct set_scene *)command)->properties.zones.items);
 }
 
 bool command_set_scene(struct mix_scene *scene, const struct scene_properties *properties,
-                       uint32_t changed, float fade, uint64_t at) {
-    size_t zone_bytes = changed & SCENE_ZONES ? properties->zone_count * sizeof(struct zone) : 0;
+                       property_mask changed, float fade, uint64_t at) {
+    size_t zone_bytes = changed & SCENE_ZONES ? properties->zones.count * sizeof(struct zone) : 0;
     bool reverb = zone_bytes || (changed & SCENE_REVERB && properties->reverb.wet > 0);
     struct set_scene *set = command_create(scene->mixer, scene, sizeof *set, apply_set_scene);
     struct zone *zones = zone_bytes ? malloc(zone_bytes) : NULL;
@@ -131,10 +121,10 @@ bool command_set_scene(struct mix_scene *scene, const struct scene_properties *p
         free(zones);
         return false;
     }
-    if (zones) memcpy(zones, properties->zones, zone_bytes);
+    if (zones) memcpy(zones, properties->zones.items, zone_bytes);
     set->command.finish = finish_set_scene;
     set->properties = *properties;
-    set->properties.zones = zones;
+    set->properties.zones.items = zones;
     set->effects = scene->root->control.effects;
     set->changed = changed;
     set->fade = fade;
@@ -145,7 +135,7 @@ bool command_set_scene(struct mix_scene *scene, const struct scene_properties *p
 struct set_listener {
     struct command command;
     struct listener_properties properties;
-    uint32_t changed;
+    property_mask changed;
 };
 
 static void apply_set_listener(struct command *command) {
@@ -154,7 +144,7 @@ static void apply_set_listener(struct command *command) {
 }
 
 bool command_set_listener(struct mix_scene *scene, const struct listener_properties *properties,
-                          uint32_t changed, uint64_t at) {
+                          property_mask changed, uint64_t at) {
     struct set_listener *set = command_create(scene->mixer, scene, sizeof *set, apply_set_listener);
     if (!set) return false;
     set->properties = *properties;

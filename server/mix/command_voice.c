@@ -81,7 +81,7 @@ bool command_give_source(struct mix_voice *voice, const struct voice_source *sou
 struct set_voice {
     struct command command;
     struct voice_properties properties;
-    uint32_t changed;
+    property_mask changed;
     float fade;
 };
 
@@ -91,7 +91,7 @@ static void apply_set(struct command *command) {
 }
 
 bool command_set_voice(struct mix_voice *voice, const struct voice_properties *properties,
-                       uint32_t changed, float fade, uint64_t at) {
+                       property_mask changed, float fade, uint64_t at) {
     struct set_voice *set = create_for(voice, sizeof *set, apply_set);
     if (!set) return false;
     if (changed & VOICE_BUS) set->command.bus = properties->bus;

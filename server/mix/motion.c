@@ -72,7 +72,7 @@ void mix_listener_init(struct mix_listener *listener) {
 }
 
 void mix_listener_aim(struct mix_listener *listener, const struct listener_properties *properties,
-                      uint32_t changed, float frames) {
+                      property_mask changed, float frames) {
     if (changed & LISTENER_POSITION) listener->goal.position = bounded(properties->position);
     if (changed & LISTENER_VELOCITY) listener->goal.velocity = bounded(properties->velocity);
     if (changed & LISTENER_FORWARD) listener->asked_forward = bounded(properties->forward);
@@ -103,7 +103,7 @@ void mix_listener_describe(const struct mix_listener *listener,
                            struct spatial_listener *out) {
     out->position = listener->now.position;
     out->velocity = listener->now.velocity;
-    out->relative_back = scene->left_handed ? -1 : 1;
+    out->relative_back = scene->handedness == SCENE_HANDEDNESS_LEFT ? -1 : 1;
     out->right = vec3_scale(vec3_cross(listener->forward, listener->up), out->relative_back);
     out->up = listener->up;
     out->back = vec3_scale(listener->forward, -1);

@@ -55,7 +55,7 @@ struct mix_listener {
 
 void mix_listener_init(struct mix_listener *listener);
 void mix_listener_aim(struct mix_listener *listener, const struct listener_properties *properties,
-                      uint32_t changed, float frames);
+                      property_mask changed, float frames);
 void mix_listener_advance(struct mix_listener *listener, int frames);
 
 /* Fills in the pose and the scene's constants. `head` is optional. */

@@ -48,7 +48,7 @@ static void prepare_listener(struct mix_scene *scene) {
         mix_acoustics_begin(scene->acoustics,
                             &(struct acoustics_axes){hearing->right, hearing->up, hearing->back},
                             mixer->frames);
-    if (scene->properties.zone_count) {
+    if (scene->properties.zones.count) {
         struct reverb_settings reverb = zones_blend(&scene->properties, hearing->position);
         mix_bus_set_reverb(scene->root, &reverb);
     }

@@ -13,8 +13,8 @@ static float zone_depth(const struct zone *zone, vec3 position) {
 struct reverb_settings zones_blend(const struct scene_properties *scene, vec3 position) {
     const struct zone *winner = NULL;
     float best_share = 0, best_depth = 0;
-    for (int i = 0; i < scene->zone_count; i++) {
-        const struct zone *zone = &scene->zones[i];
+    for (int i = 0; i < scene->zones.count; i++) {
+        const struct zone *zone = &scene->zones.items[i];
         float depth = zone_depth(zone, position);
         if (!(depth > best_depth)) continue;
         winner = zone;

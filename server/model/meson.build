@@ -14,3 +14,8 @@ server_sources += files(
   'sounds/sound_save.c', 'sounds/sound_store.c',
   'voices/emitter.c', 'voices/explain.c', 'voices/voice_slots.c', 'voices/pose_cache.c',
   'voices/transforms.c', 'voices/voice.c', 'voices/staged_voice.c', 'voices/voice_life.c')
+
+property_conversions = custom_target('property_conversions',
+  output: ['property_conversions.h', 'property_conversions.c'],
+  command: [generate, '@OUTPUT@'], depend_files: schema_files)
+server_sources += property_conversions

@@ -14,7 +14,7 @@
 
 enum { WHOLE_POSE = POSE_POSITION | POSE_VELOCITY | POSE_DIRECTION };
 
-static void note_change(struct mix_emitter *emitter, uint32_t changed, float glide_frames) {
+static void note_change(struct mix_emitter *emitter, property_mask changed, float glide_frames) {
     if (list_is_empty(&emitter->in_changed))
         list_append(&emitter->scene->changed_emitters, &emitter->in_changed);
     emitter->changed |= changed;
@@ -55,8 +55,8 @@ static void derive_velocity(struct mix_emitter *emitter, vec3 position, double s
 }
 
 /* Takes in the parts of a pose, and returns those that have changed. */
-static uint32_t take_pose(struct mix_emitter *emitter, const struct pose *pose, uint32_t flags,
-                          double stamp, bool stamped) {
+static property_mask take_pose(struct mix_emitter *emitter, const struct pose *pose,
+                               property_mask flags, double stamp, bool stamped) {
     const struct mixer *mixer = emitter->scene->mixer;
     if (flags & POSE_VELOCITY) {
         emitter->pose.velocity = pose->velocity;
@@ -124,7 +124,7 @@ void mix_emitter_retire(struct mix_emitter *emitter) {
 struct set_emitter {
     struct command command;
     struct emitter_properties properties;
-    uint32_t changed;
+    property_mask changed;
 };
 
 static void apply_create(struct command *command) {
@@ -135,8 +135,8 @@ static void apply_set(struct command *command) {
     const struct set_emitter *set = (struct set_emitter *)command;
     struct mix_emitter *emitter = command->emitter;
     if (emitter->freed) return;
-    uint32_t changed = take_pose(emitter, &set->properties.pose, set->changed,
-                                 (double)command->mixer->time, false);
+    property_mask changed = take_pose(emitter, &set->properties.pose, set->changed,
+                                      (double)command->mixer->time, false);
     if (changed & EMITTER_OCCLUSION) emitter->occlusion = set->properties.occlusion;
     note_change(emitter, changed, 0);
 }
@@ -186,7 +186,7 @@ struct mix_emitter *command_create_emitter(struct mix_scene *scene,
 }
 
 bool command_set_emitter(struct mix_emitter *emitter, const struct emitter_properties *properties,
-                         uint32_t changed, uint64_t at) {
+                         property_mask changed, uint64_t at) {
     struct mix_scene *scene = emitter->scene;
     struct set_emitter *set = command_create(scene->mixer, scene, sizeof *set, apply_set);
     if (!set) return false;

@@ -15,7 +15,7 @@ struct mix_emitter {
     struct pace pace;
     bool freed;
 
-    uint32_t changed; /* POSE_* and EMITTER_OCCLUSION: what its voices have yet to take */
+    property_mask changed; /* POSE_* and EMITTER_OCCLUSION: what its voices have yet to take */
     float glide_frames;
     struct link in_changed;
 

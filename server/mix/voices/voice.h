@@ -201,14 +201,14 @@ void mix_voice_show(struct mix_voice *voice);
 /* ---- voice_set.c: its properties ---- */
 
 void mix_voice_set(struct mix_voice *voice, const struct voice_properties *properties,
-                   uint32_t changed, float fade);
+                   property_mask changed, float fade);
 void mix_voice_set_route(struct mix_voice *voice, struct route route);
 void voice_set_walls(struct mix_voice *voice, float occlusion);
 void mix_voice_refresh_occlusion(struct mix_voice *voice);
 
 /* Those properties that the spatial kernel reads, but for the pose and occlusion. */
 void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, int lane,
-                     const struct voice_properties *properties, uint32_t changed);
+                     const struct voice_properties *properties, property_mask changed);
 
 /* Sets the parts of the pose that `flags` name, to be reached in `frames`. */
 static inline void lanes_aim(struct spatial_lanes *lanes, int lane, const struct pose *pose,

@@ -9,8 +9,11 @@
 #define OCCLUSION_OPEN_HZ 20000.0f
 #define OCCLUSION_SHUT_HZ 400.0f
 
+_Static_assert((int)VOICE_ATTENUATION_NONE == (int)ATTENUATION_NONE,
+               "the spatial kernel numbers the curves as the schema does");
+
 void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, int lane,
-                     const struct voice_properties *properties, uint32_t changed) {
+                     const struct voice_properties *properties, property_mask changed) {
     if (changed & VOICE_MIN_DISTANCE)
         lanes->min_distance[lane] = MAX(properties->min_distance, SMALLEST_DISTANCE);
     if (changed & VOICE_MAX_DISTANCE) lanes->max_distance[lane] = properties->max_distance;
@@ -20,7 +23,7 @@ void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, i
     if (changed & VOICE_RELATIVE) lane_mark(&masks->relative, lane, properties->relative);
     if (changed & VOICE_ATTENUATION) {
         lanes->attenuation[lane] = properties->attenuation;
-        lane_mark(&masks->curved, lane, properties->attenuation != ATTENUATION_NATURAL);
+        lane_mark(&masks->curved, lane, properties->attenuation != VOICE_ATTENUATION_NATURAL);
     }
     if (changed & VOICE_SIZE) {
         vec3 size = properties->size;
@@ -28,7 +31,7 @@ void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, i
         lane_mark(&masks->boxed, lane, size.x > 0 || size.y > 0 || size.z > 0);
     }
     if (changed & VOICE_CONE) {
-        const struct cone *cone = &properties->cone;
+        const struct cone_settings *cone = &properties->cone;
         bool coned = cone->inner < 360;
         lanes->cone_inner[lane] = cone->inner * RADIANS_A_HALF_DEGREE;
         lanes->cone_outer[lane] = cone->outer * RADIANS_A_HALF_DEGREE;
@@ -78,7 +81,7 @@ void mix_voice_set_route(struct mix_voice *voice, struct route route) {
 }
 
 static void set_route_and_pose(struct mix_voice *voice, const struct voice_properties *properties,
-                               uint32_t changed) {
+                               property_mask changed) {
     struct mix_scene *scene = voice->pack->scene;
     struct route route = voice->wanted_route;
     if (changed & VOICE_BUS) {
@@ -90,7 +93,7 @@ static void set_route_and_pose(struct mix_voice *voice, const struct voice_prope
         if (!properties->emitter) changed |= VOICE_POSITION | VOICE_VELOCITY | VOICE_DIRECTION;
         route.positional = true;
     }
-    uint32_t moved = changed & (VOICE_POSITION | VOICE_VELOCITY | VOICE_DIRECTION);
+    property_mask moved = changed & (VOICE_POSITION | VOICE_VELOCITY | VOICE_DIRECTION);
     if (moved && !voice->emitter && !(changed & VOICE_EMITTER && properties->emitter)) {
         if (changed & VOICE_POSITION) route.positional = properties->positional;
         /* One that loses its position fades out of the place where it was. */
@@ -101,7 +104,7 @@ static void set_route_and_pose(struct mix_voice *voice, const struct voice_prope
 }
 
 static void set_ramps(struct mix_voice *voice, const struct voice_properties *properties,
-                      uint32_t changed, float fade) {
+                      property_mask changed, float fade) {
     const struct mixer *mixer = voice->pack->scene->mixer;
     uint32_t quick = quick_frames(voice);
     uint32_t frames = fade > 0 ? mixer_fade_frames(mixer, fade, mixer->cut_frames) : quick;
@@ -113,7 +116,7 @@ static void set_ramps(struct mix_voice *voice, const struct voice_properties *pr
 }
 
 static void set_loop(struct reader *reader, const struct voice_properties *properties,
-                     uint32_t changed) {
+                     property_mask changed) {
     if (changed & VOICE_LOOP) reader->looping = properties->loop;
     if (changed & VOICE_LOOP_START) reader->loop_start = properties->loop_start;
     if (changed & VOICE_LOOP_END) reader->loop_end = properties->loop_end;
@@ -121,7 +124,7 @@ static void set_loop(struct reader *reader, const struct voice_properties *prope
 }
 
 static void set_gates(struct mix_voice *voice, const struct voice_properties *properties,
-                      uint32_t changed) {
+                      property_mask changed) {
     struct mix_scene *scene = voice->pack->scene;
     if (changed & VOICE_PAUSED) voice->paused = properties->paused;
     if (changed & VOICE_MUTED) voice->muted = properties->muted;
@@ -135,7 +138,7 @@ static void set_gates(struct mix_voice *voice, const struct voice_properties *pr
 }
 
 void mix_voice_set(struct mix_voice *voice, const struct voice_properties *properties,
-                   uint32_t changed, float fade) {
+                   property_mask changed, float fade) {
     lanes_configure(&voice->pack->lanes, &voice->pack->masks, voice->lane, properties, changed);
     set_route_and_pose(voice, properties, changed);
     set_ramps(voice, properties, changed, fade);

@@ -16,7 +16,8 @@ static const float REACH = 2.5f;
 static enum wire_acoustics_model model_for(const struct voice *voice,
                                            const struct acoustics *acoustics) {
     bool is_placed = voice->properties.positional || voice->emitter;
-    return voice->use_geometry && is_placed ? acoustics->model : WIRE_ACOUSTICS_MODEL_OFF;
+    return voice->properties.use_geometry && is_placed ? acoustics->model
+                                                       : WIRE_ACOUSTICS_MODEL_OFF;
 }
 
 void acoustics_voice_changed(struct voice *voice) {
@@ -77,7 +78,7 @@ static vec3 locate(const struct scene *scene, const struct voice_properties *voi
     vec3 own = nearest_in_box(voice->pose.position, voice->size, (vec3){0});
     vec3 forward = vec3_unit(listener->forward);
     vec3 side = vec3_unit(vec3_cross(forward, listener->up));
-    float sign = scene->properties.left_handed ? -1 : 1;
+    float sign = scene->properties.handedness == SCENE_HANDEDNESS_LEFT ? -1 : 1;
     struct affine frame = {vec3_scale(side, sign), vec3_cross(side, forward),
                            vec3_scale(forward, -sign), listener->position};
     return affine_point(&frame, own);
@@ -86,7 +87,7 @@ static vec3 locate(const struct scene *scene, const struct voice_properties *voi
 /* The root of the cone's mean square over the sphere: what the room gets of the voice. */
 static float cone_mean(const struct voice_properties *voice) {
     enum { RINGS = 32 };
-    const struct cone *cone = &voice->cone;
+    const struct cone_settings *cone = &voice->cone;
     if (cone->inner >= 360 || vec3_length(voice->pose.direction) == 0) return 1;
     float sum = 0;
     for (int ring = 0; ring < RINGS; ring++) {

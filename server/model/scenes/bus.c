@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "model/engine.h"
+#include "model/property_conversions.h"
 #include "model/scenes/reverb_choice.h"
 #include "model/scenes/scene.h"
 #include "model/voices/voice.h"
@@ -83,35 +84,22 @@ static bool stage_change(const struct bus *bus, const struct wire_bus_properties
     const struct bus *ducker = duck->has.by ? bus_find(bus->scene, duck->by, fault) : NULL;
     if (duck->has.by && !ducker) return fault_prefix(fault, "duck.by"), false;
 
-    *properties = (struct bus_properties){
-        .parent = staged->parent ? staged->parent->mix : NULL,
-        .volume = settings->volume,
-        .lowpass = settings->lowpass,
-        .muted = settings->muted,
-        .solo = settings->solo,
-        .paused = settings->paused,
-        .reverb = reverb_choice_settings(&settings->reverb),
-        .echo = {settings->echo.delay, settings->echo.feedback, settings->echo.wet},
-        .duck = {ducker ? ducker->mix : NULL, duck->volume, duck->attack, duck->release},
-    };
+    *properties = bus_properties_from_wire(settings);
+    properties->parent = staged->parent ? staged->parent->mix : NULL;
+    properties->duck.by = ducker ? ducker->mix : NULL;
+    properties->reverb = reverb_choice_settings(&settings->reverb);
+    properties->echo =
+        (struct echo_settings){settings->echo.delay, settings->echo.feedback, settings->echo.wet};
     staged->has_reverb |= properties->reverb.wet > 0;
     staged->has_echo |= properties->echo.wet > 0;
     return check_parent(bus, staged->parent, fault) && check_effects(bus, staged, fault);
-}
-
-static uint32_t changed_fields(const struct wire_bus_properties *change) {
-    return change->named.parent * BUS_PARENT | change->named.volume * BUS_VOLUME |
-           change->named.muted * BUS_MUTED | change->named.solo * BUS_SOLO |
-           change->named.paused * BUS_PAUSED | change->named.lowpass * BUS_LOWPASS |
-           change->named.reverb * BUS_REVERB | change->named.echo * BUS_ECHO |
-           change->named.duck * BUS_DUCK;
 }
 
 bool bus_set(struct bus *bus, const struct wire_bus_properties *change, float fade,
              struct fault *fault) {
     struct bus staged;
     struct bus_properties properties;
-    uint32_t changed = changed_fields(change);
+    property_mask changed = bus_properties_named(change);
     if (!changed) return true;
     if (!stage_change(bus, change, &staged, &properties, fault) ||
         !scene_may_schedule(bus->scene, AT_ONCE, 0, fault))

@@ -1,6 +1,7 @@
 #include "model/scenes/listener.h"
 
 #include "model/engine.h"
+#include "model/property_conversions.h"
 #include "model/scenes/scene.h"
 
 /* The sine of the least angle between `forward` and `up`. */
@@ -25,19 +26,13 @@ void listener_take(struct listener *listener, const struct listener_properties *
 bool listener_set(struct scene *scene, const struct wire_listener_properties *change,
                   struct fault *fault) {
     struct listener listener = scene->listener;
-    const struct listener_properties *old = &listener.properties;
-    const struct listener_properties asked = {
-        .position = change->named.position ? vec3_from(change->position) : old->position,
-        .forward = change->named.forward ? vec3_from(change->forward) : listener.asked_forward,
-        .up = change->named.up ? vec3_from(change->up) : listener.asked_up,
-        .velocity = change->named.velocity ? vec3_from(change->velocity) : old->velocity,
-    };
+    struct listener_properties asked = listener.properties;
+    const struct listener_properties given = listener_properties_from_wire(change);
+    property_mask changed = listener_properties_named(change);
+    listener_properties_copy(&asked, &given, changed);
+    if (!change->named.forward) asked.forward = listener.asked_forward;
+    if (!change->named.up) asked.up = listener.asked_up;
     listener_take(&listener, &asked);
-
-    bool turned = change->named.forward || change->named.up;
-    uint32_t changed = change->named.position * LISTENER_POSITION |
-                       change->named.velocity * LISTENER_VELOCITY |
-                       turned * (LISTENER_FORWARD | LISTENER_UP);
     if (!scene_may_schedule(scene, AT_ONCE, 0, fault)) return false;
     if (!command_set_listener(scene->mix, &listener.properties, changed,
                               engine_at(scene->engine, AT_ONCE)))
@@ -47,10 +42,5 @@ bool listener_set(struct scene *scene, const struct wire_listener_properties *ch
 }
 
 struct wire_listener_properties listener_report(const struct listener *listener) {
-    struct wire_listener_properties report = wire_listener_properties_defaults;
-    vec3_store(report.position, listener->properties.position);
-    vec3_store(report.forward, listener->properties.forward);
-    vec3_store(report.up, listener->properties.up);
-    vec3_store(report.velocity, listener->properties.velocity);
-    return report;
+    return listener_properties_to_wire(&listener->properties);
 }

@@ -108,7 +108,7 @@ void scenes_reap(struct engine *engine) {
         list_remove(link);
         buses_forget(scene);
         monitors_destroy(&scene->monitors);
-        free((void *)scene->properties.zones);
+        free((void *)scene->properties.zones.items);
         free(scene->settings);
         free(scene);
     }

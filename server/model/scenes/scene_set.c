@@ -4,6 +4,7 @@
 #include "model/acoustics/acoustics.h"
 #include "model/engine.h"
 #include "model/hearing/hearing.h"
+#include "model/property_conversions.h"
 #include "model/scenes/reverb_choice.h"
 #include "model/scenes/scene.h"
 #include "protocol/codec.h"
@@ -29,28 +30,10 @@ static bool convert(const struct wire_scene_properties *settings, struct zone *z
                     struct scene_properties *properties, struct fault *fault) {
     for (size_t i = 0; i < settings->zones.count; i++)
         if (!convert_zone(&settings->zones.items[i], i, &zones[i], fault)) return false;
-    *properties = (struct scene_properties){
-        .volume = settings->volume,
-        .doppler = settings->doppler,
-        .speed_of_sound = settings->speed_of_sound,
-        .meters_per_unit = settings->meters_per_unit,
-        .paused = settings->paused,
-        .fast_quality = settings->quality == WIRE_QUALITY_FAST,
-        .left_handed = settings->handedness == WIRE_HANDEDNESS_LEFT,
-        .reverb = reverb_choice_settings(&settings->reverb),
-        .zones = zones,
-        .zone_count = (int)settings->zones.count,
-    };
+    *properties = scene_properties_from_wire(settings);
+    properties->reverb = reverb_choice_settings(&settings->reverb);
+    properties->zones = (struct zones){zones, (int)settings->zones.count};
     return true;
-}
-
-static uint32_t changed_fields(const struct wire_scene_properties *change) {
-    return change->named.volume * SCENE_VOLUME | change->named.paused * SCENE_PAUSED |
-           change->named.quality * SCENE_QUALITY | change->named.doppler * SCENE_DOPPLER |
-           change->named.speed_of_sound * SCENE_SPEED_OF_SOUND |
-           change->named.meters_per_unit * SCENE_METERS_PER_UNIT |
-           change->named.handedness * SCENE_HANDEDNESS | change->named.reverb * SCENE_REVERB |
-           change->named.zones * SCENE_ZONES;
 }
 
 /* A copy of its own, or NULL. */
@@ -63,9 +46,9 @@ static struct wire_scene_properties *merge(const struct scene *scene,
 }
 
 static bool tell_mixer(struct scene *scene, const struct scene_properties *properties,
-                       uint32_t changed, float fade, struct fault *fault) {
+                       property_mask changed, float fade, struct fault *fault) {
     if (!changed) return true;
-    size_t zone_count = changed & SCENE_ZONES ? (size_t)properties->zone_count : 0;
+    size_t zone_count = changed & SCENE_ZONES ? (size_t)properties->zones.count : 0;
     if (!scene_may_schedule(scene, AT_ONCE, zone_count, fault)) return false;
     uint64_t at = engine_at(scene->engine, AT_ONCE);
     return command_set_scene(scene->mix, properties, changed, fade, at) || fail_no_memory(fault);
@@ -77,13 +60,13 @@ bool scene_set(struct scene *scene, const struct wire_scene_properties *change, 
     struct zone *zones = settings ? calloc(settings->zones.count + 1, sizeof *zones) : NULL;
     struct scene_properties properties;
     bool good = (zones || fail_no_memory(fault)) && convert(settings, zones, &properties, fault) &&
-                tell_mixer(scene, &properties, changed_fields(change), fade, fault);
+                tell_mixer(scene, &properties, scene_properties_named(change), fade, fault);
     if (!good) {
         free(zones);
         free(settings);
         return false;
     }
-    free((void *)scene->properties.zones);
+    free((void *)scene->properties.zones.items);
     free(scene->settings);
     scene->settings = settings;
     scene->properties = properties;

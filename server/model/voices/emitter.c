@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "model/engine.h"
+#include "model/property_conversions.h"
 #include "model/scenes/scene.h"
 #include "model/voices/voice.h"
 
@@ -70,21 +71,16 @@ static void take_parameters(struct emitter *emitter, const struct wire_emitter_p
 }
 
 /* Returns the mixer's mask. */
-static uint32_t take_properties(struct emitter *emitter,
-                                const struct wire_emitter_properties *change) {
-    struct pose *pose = &emitter->properties.pose;
-    if (change->named.position) pose->position = vec3_from(change->position);
-    if (change->named.direction) pose->direction = vec3_from(change->direction);
-    if (change->named.occlusion) emitter->properties.occlusion = change->occlusion;
-    if (change->named.velocity) {
-        pose->velocity = vec3_from(change->velocity);
-        emitter->keeps_velocity = change->has.velocity;
-    }
+static property_mask take_properties(struct emitter *emitter,
+                                     const struct wire_emitter_properties *change) {
+    const struct emitter_properties given = emitter_properties_from_wire(change);
+    property_mask changed = emitter_properties_named(change);
+    emitter_properties_copy(&emitter->properties, &given, changed);
+    if (change->named.velocity) emitter->keeps_velocity = change->has.velocity;
     if (change->named.velocity || change->named.position)
         emitter->has_velocity = emitter->keeps_velocity;
-    bool velocity = change->named.velocity || (change->named.position && emitter->keeps_velocity);
-    return change->named.position * POSE_POSITION | velocity * POSE_VELOCITY |
-           change->named.direction * POSE_DIRECTION | change->named.occlusion * EMITTER_OCCLUSION;
+    if (change->named.position && emitter->keeps_velocity) changed |= EMITTER_VELOCITY;
+    return changed;
 }
 
 static void discard(struct emitter *emitter) {
@@ -126,7 +122,7 @@ bool emitter_set(struct emitter *emitter, const struct wire_emitter_properties *
         !reserve_parameters(emitter, change, fault))
         return false;
     struct emitter staged = *emitter;
-    uint32_t changed = take_properties(&staged, change);
+    property_mask changed = take_properties(&staged, change);
     uint64_t at = engine_at(scene->engine, AT_ONCE);
     if (changed && !command_set_emitter(emitter->mix, &staged.properties, changed, at))
         return fail_no_memory(fault);
@@ -153,13 +149,10 @@ void emitter_free(struct emitter *emitter, float fade) {
 }
 
 struct wire_emitter_properties emitter_report(const struct emitter *emitter) {
-    struct wire_emitter_properties report = {
-        .occlusion = emitter->properties.occlusion,
-        .parameters = {(const void *)emitter->parameters, emitter->parameter_count},
-        .has = {.velocity = emitter->has_velocity, .parameters = true},
-    };
-    vec3_store(report.position, emitter->properties.pose.position);
-    vec3_store(report.velocity, emitter->properties.pose.velocity);
-    vec3_store(report.direction, emitter->properties.pose.direction);
+    struct wire_emitter_properties report = emitter_properties_to_wire(&emitter->properties);
+    report.parameters.items = (const void *)emitter->parameters;
+    report.parameters.count = emitter->parameter_count;
+    report.has.parameters = true;
+    report.has.velocity = emitter->has_velocity;
     return report;
 }

@@ -10,7 +10,6 @@ struct staged_voice {
     struct voice_properties properties;
     struct bus *bus;
     struct emitter *emitter;
-    bool use_geometry;
 };
 
 /* Refuses values that are each in range, but do not fit one another or the sound, if given. */
@@ -19,9 +18,6 @@ bool voice_stage(struct staged_voice *staged, const struct wire_voice_properties
 
 /* Changes the control half alone. */
 void voice_commit(struct voice *layer, const struct staged_voice *staged);
-
-/* The mixer's mask for the keys that `change` names. */
-uint32_t voice_changed_fields(const struct wire_voice_properties *change);
 
 /* What was requested of a layer, as voice.get shows it. */
 struct wire_voice_properties voice_report(const struct voice *layer);

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "model/acoustics/acoustics.h"
 #include "model/engine.h"
+#include "model/property_conversions.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
 #include "model/voices/emitter.h"
@@ -89,7 +90,7 @@ struct voice_properties voice_effective(const struct voice *layer) {
 }
 
 /* Tells the mixer the `changed` part of what the layer now holds. */
-static bool tell_mixer(struct voice *layer, uint32_t changed, float fade, uint64_t at) {
+static bool tell_mixer(struct voice *layer, property_mask changed, float fade, uint64_t at) {
     if (!changed) return true;
     struct voice_properties modulated = voice_modulated(layer);
     if (!command_set_voice(layer->mix, &modulated, changed, fade, at)) return false;
@@ -109,9 +110,9 @@ static bool stage_change(struct staged_voice *staged, const struct voice *layer,
                        fault);
 }
 
-static bool change_layer(struct voice *layer, const struct staged_voice *staged, uint32_t changed,
-                         float fade, uint64_t at) {
-    struct staged_voice old = {layer->properties, layer->bus, layer->emitter, layer->use_geometry};
+static bool change_layer(struct voice *layer, const struct staged_voice *staged,
+                         property_mask changed, float fade, uint64_t at) {
+    struct staged_voice old = {layer->properties, layer->bus, layer->emitter};
     old.properties.pose = voice_pose(layer);
     voice_commit(layer, staged);
     voice_pose_changed(layer);
@@ -135,7 +136,7 @@ bool voice_set(struct voice *voice, const struct wire_voice_properties *change, 
 
     at = engine_at(engine_of(voice), at);
     for (int i = 0; i < count; i++)
-        if (!change_layer(layers[i], &staged[i], voice_changed_fields(change), fade, at))
+        if (!change_layer(layers[i], &staged[i], voice_properties_named(change), fade, at))
             return fail_no_memory(fault);
     if (change->named.priority) voice->properties.priority = (int32_t)change->priority;
     if (change->named.emitter) voice_tell_of_parameters(voice, fade);
@@ -145,9 +146,9 @@ bool voice_set(struct voice *voice, const struct wire_voice_properties *change, 
 bool voice_modulate(struct voice *layer, struct voice_modulation modulation, float fade) {
     struct voice_modulation old = layer->modulation;
     if (!layer->mix) return true;
-    uint32_t changed = (modulation.volume != old.volume) * VOICE_VOLUME |
-                       (modulation.pitch != old.pitch) * VOICE_PITCH |
-                       (modulation.lowpass != old.lowpass) * VOICE_LOWPASS;
+    property_mask changed = (modulation.volume != old.volume) * VOICE_VOLUME |
+                            (modulation.pitch != old.pitch) * VOICE_PITCH |
+                            (modulation.lowpass != old.lowpass) * VOICE_LOWPASS;
     layer->modulation = modulation;
     if (tell_mixer(layer, changed, fade, engine_at(engine_of(layer), AT_ONCE))) return true;
     layer->modulation = old;

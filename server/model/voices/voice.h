@@ -63,9 +63,8 @@ struct voice {
 
     struct voice_modulation modulation;
     struct acoustics_source *acoustics; /* model/rooms/room.h */
-    bool use_geometry;
-    bool has_source; /* false while its sound loads */
-    bool fades;      /* its volume was last given a fade or a time */
+    bool has_source;                    /* false while its sound loads */
+    bool fades;                         /* its volume was last given a fade or a time */
 
     /* Of the first layer only. */
     bool automatic;
