@@ -19,6 +19,11 @@ def test_only_additions_since_the_baseline(abi):
     assert broken(promises, abi) == []
 
 
+def test_every_addition_is_recorded(abi):
+    unrecorded = sorted(set(abi) - set(BASELINE.read_text().splitlines()))
+    assert unrecorded == [], "the C API has grown: run tests/record"
+
+
 @pytest.mark.parametrize("library, flag", [("libpinna.so", "--dynamic"), ("libpinna.a", "-g")])
 def test_the_library_exports_exactly_what_the_header_declares(abi, library, flag):
     path = BUILD / "client-lib" / library
