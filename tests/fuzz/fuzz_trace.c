@@ -1,9 +1,9 @@
 /* Takes the input as a trace and as a script, and does with each all that needs no daemon. */
 #include <stdlib.h>
 
-#include "retarget.h"
-#include "script.h"
-#include "trace_file.h"
+#include "script/script.h"
+#include "trace/retarget.h"
+#include "trace/trace_file.h"
 
 static void check_is_map(struct wire_writer *params) {
     struct wire_arena *arena = wire_arena_create();

@@ -1,9 +1,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "command.h"
-#include "help.h"
-#include "output.h"
+#include "commands/table.h"
+#include "common/help.h"
+#include "common/output.h"
 
 static void complain_of_unknown(const char *word) {
     size_t length = strlen(word);
@@ -29,15 +29,15 @@ static int dispatch(struct session *session, char **words, int count) {
         return EXIT_DONE;
     }
     if (!count) {
-        help_print_overview(globals.wants_help ? stdout : stderr);
+        help_print_overview(globals.wants_help ? stdout : stderr, command_table);
         return globals.wants_help ? EXIT_DONE : EXIT_USAGE;
     }
-    const struct command *command = command_find(words, count, &taken);
+    const struct command *command = command_find(command_table, words, count, &taken);
     if (!command) {
         complain_of_unknown(words[0]);
         return EXIT_USAGE;
     }
-    struct arguments arguments = {command, words + taken, count - taken, {0}};
+    struct arguments arguments = {command, words + taken, count - taken, {0}, command_table};
     if (!arguments_parse(&arguments, &globals)) return EXIT_USAGE;
     if (globals.wants_help) {
         help_print_command(command);

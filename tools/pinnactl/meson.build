@@ -2,16 +2,19 @@ subdir('rooms')
 pinnactl_deps = [pinna_static_dep, schema_dep, math_dep, rooms_dep]
 
 pinnactl_sources = files(
-  'arguments.c', 'command_table.c', 'document.c', 'help.c', 'loading.c', 'trace_assets.c', 'output.c',
-  'pairs.c', 'radar.c', 'retarget.c', 'script.c', 'session.c', 'split.c', 'stage.c',
-  'trace_file.c', 'words.c',
   'commands/bank_check.c', 'commands/call.c', 'commands/completion.c', 'commands/cue.c',
   'commands/demo.c', 'commands/demo_rooms.c', 'commands/devices.c', 'commands/help.c',
   'commands/list.c', 'commands/manual.c', 'commands/play.c', 'commands/probe.c',
-  'commands/record.c', 'commands/replay.c', 'commands/room.c', 'commands/run.c', 'commands/top.c',
-  'commands/trace.c', 'commands/track.c', 'commands/tune.c', 'commands/watch.c',
-  'rooms/level.c', 'rooms/level_json.c', 'rooms/level_model.c', 'rooms/plot.c',
-  'tune/listening_test.c')
+  'commands/record.c', 'commands/replay.c', 'commands/room.c', 'commands/run.c', 'commands/table.c',
+  'commands/top.c', 'commands/trace.c', 'commands/track.c', 'commands/tune.c', 'commands/watch.c',
+  'common/arguments.c', 'common/document.c', 'common/help.c', 'common/loading.c', 'common/output.c',
+  'common/pairs.c', 'common/radar.c', 'common/session.c', 'common/stage.c', 'common/words.c',
+  'rooms/level.c', 'rooms/level_json.c', 'rooms/level_model.c', 'rooms/level_read.c',
+  'rooms/plot.c',
+  'script/script.c', 'script/split.c',
+  'trace/retarget.c', 'trace/trace_assets.c', 'trace/trace_file.c',
+  'tune/listening_test.c',
+)
 
 pinnactl_lib = static_library('pinnactl', pinnactl_sources, dependencies: pinnactl_deps,
   include_directories: server_includes)

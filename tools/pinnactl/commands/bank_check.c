@@ -3,9 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "command.h"
-#include "loading.h"
-#include "output.h"
+#include "common/command.h"
+#include "common/loading.h"
+#include "common/output.h"
 #include "protocol/bank.h"
 #include "protocol/json.h"
 

@@ -1,9 +1,9 @@
 /* The commands that are one call each: call, set, stop and why. */
 #include <string.h>
 
-#include "command.h"
-#include "output.h"
-#include "pairs.h"
+#include "common/command.h"
+#include "common/output.h"
+#include "common/pairs.h"
 
 static int call_with(struct session *session, enum reach reach, const char *method,
                      const char *handle, char **words, int count) {

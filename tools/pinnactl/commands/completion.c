@@ -1,8 +1,8 @@
 /* Completion for bash. The script hands the line back to this command, which knows the tables. */
 #include <stdio.h>
 
-#include "command.h"
-#include "output.h"
+#include "common/command.h"
+#include "common/output.h"
 #include "protocol/table.h"
 
 static const char script[] =
@@ -29,8 +29,9 @@ static void offer_options(const char *typed, const struct command_option *option
 }
 
 /* The first words of commands; or, after `first`, the second words. */
-static void offer_commands(const char *typed, const char *first) {
-    for (const struct command *const *command = command_table; *command; command++) {
+static void offer_commands(const struct command *const *table, const char *typed,
+                           const char *first) {
+    for (const struct command *const *command = table; *command; command++) {
         const char *name = (*command)->name;
         size_t length = strcspn(name, " ");
         if (!first)
@@ -71,10 +72,10 @@ static bool takes_value(const struct command_option *options, const char *word) 
 }
 
 /* Leaves only the words that are no options. -1 if an option's value comes next. */
-static int drop_options(char **words, int count) {
+static int drop_options(const struct command *const *table, char **words, int count) {
     int kept = 0;
     for (int i = 0; i < count; i++) {
-        const struct command *command = command_find(words, kept, &(int){0});
+        const struct command *command = command_find(table, words, kept, &(int){0});
         if (strncmp(words[i], "--", 2) != 0)
             words[kept++] = words[i];
         else if (takes_value(global_options, words[i]) ||
@@ -84,18 +85,19 @@ static int drop_options(char **words, int count) {
     return kept;
 }
 
-static void complete(char **words, int count, const char *typed) {
+static void complete(const struct command *const *table, char **words, int count,
+                     const char *typed) {
     int taken = 0;
-    const struct command *command = command_find(words, count, &taken);
+    const struct command *command = command_find(table, words, count, &taken);
     if (*typed == '-') {
         if (command) offer_options(typed, command->options);
         offer_options(typed, global_options);
         return;
     }
-    if (count <= 1) offer_commands(typed, count ? words[0] : NULL);
+    if (count <= 1) offer_commands(table, typed, count ? words[0] : NULL);
     if (!command) return;
     bool is_call = strcmp(command->name, "call") == 0, is_help = strcmp(command->name, "help") == 0;
-    if (is_help && count == taken) offer_commands(typed, NULL);
+    if (is_help && count == taken) offer_commands(table, typed, NULL);
     for (size_t i = 0; (is_call || is_help) && count == taken && i < wire_method_count; i++)
         offer(typed, "", wire_methods[i].name, -1, "");
     const char *name = is_call && count > taken ? words[taken] : command->method;
@@ -110,8 +112,8 @@ static int run(struct session *session, const struct arguments *arguments) {
         return EXIT_DONE;
     }
     const char *typed = arguments->words[arguments->count - 1];
-    int count = drop_options(arguments->words, arguments->count - 1);
-    if (count >= 0) complete(arguments->words, count, typed);
+    int count = drop_options(arguments->table, arguments->words, arguments->count - 1);
+    if (count >= 0) complete(arguments->table, arguments->words, count, typed);
     return EXIT_DONE;
 }
 

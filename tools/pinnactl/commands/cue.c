@@ -1,7 +1,7 @@
-#include "command.h"
-#include "output.h"
-#include "pairs.h"
-#include "stage.h"
+#include "common/command.h"
+#include "common/output.h"
+#include "common/pairs.h"
+#include "common/stage.h"
 
 #define STEP_SECONDS 0.02
 #define DEFAULT_FILE_SECONDS 30

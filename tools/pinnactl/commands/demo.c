@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "command.h"
-#include "output.h"
-#include "pairs.h"
-#include "radar.h"
-#include "stage.h"
+#include "common/command.h"
+#include "common/output.h"
+#include "common/pairs.h"
+#include "common/radar.h"
+#include "common/stage.h"
 
 #define FRAME_SECONDS (1.0 / 60)
 #define LAP_SECONDS 4.0f

@@ -4,9 +4,9 @@
 
 #include "base/numbers.h"
 #include "base/random.h"
-#include "command.h"
-#include "output.h"
-#include "stage.h"
+#include "common/command.h"
+#include "common/output.h"
+#include "common/stage.h"
 
 enum { RATE = 48000, FRAMES_A_SECOND = 60 };
 static const float EAR_HEIGHT = 1.6f, STRIDE = 0.7f, WALL = 0.2f;

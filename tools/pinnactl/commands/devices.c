@@ -1,8 +1,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "command.h"
-#include "output.h"
+#include "common/command.h"
+#include "common/output.h"
 
 enum { TEXT_SIZE = 256 };
 

@@ -1,15 +1,16 @@
-#include "help.h"
-#include "output.h"
+#include "common/help.h"
+#include "common/output.h"
 
 static int run(struct session *session, const struct arguments *arguments) {
     (void)session;
     if (!arguments->count) {
-        help_print_overview(stdout);
+        help_print_overview(stdout, arguments->table);
         return EXIT_DONE;
     }
     const char *topic = arguments->words[0];
     struct fault fault;
-    const struct command *command = command_find(arguments->words, arguments->count, &(int){0});
+    const struct command *command =
+        command_find(arguments->table, arguments->words, arguments->count, &(int){0});
     const struct wire_method *method = wire_find_method(wire_bytes_of(topic), &fault);
     if (command)
         help_print_command(command);

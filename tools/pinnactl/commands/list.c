@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "command.h"
-#include "document.h"
-#include "output.h"
+#include "common/command.h"
+#include "common/document.h"
+#include "common/output.h"
 
 typedef void line_printer(const struct document *list, const struct wire_value *item);
 
@@ -78,7 +78,7 @@ static int list(struct session *session, const struct arguments *arguments, cons
     if (session->json || !print)
         return session_call_and_print(session, method, NULL) ? EXIT_DONE : EXIT_FAILED;
     struct document result;
-    if (!document_fetch(&result, session, method)) return EXIT_FAILED;
+    if (!session_fetch(session, method, &result)) return EXIT_FAILED;
     const struct wire_value *items = wire_member(result.root, arguments->command->name);
     for (size_t i = 0; i < wire_count(items); i++) print(&result, wire_item(items, i));
     if (!wire_count(items))

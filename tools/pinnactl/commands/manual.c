@@ -1,8 +1,8 @@
 /* The man pages, in roff, from the table of commands and the schema's settings. */
 #include <ctype.h>
 
-#include "help.h"
-#include "output.h"
+#include "common/help.h"
+#include "common/output.h"
 #include "protocol/schema.h"
 
 static void put_escaped(const char *text, size_t length) {
@@ -70,7 +70,7 @@ static void put_server_variable(void) {
               "The daemon's address. Without it: $XDG_RUNTIME_DIR/pinna/socket.");
 }
 
-static void put_pinnactl(void) {
+static void put_pinnactl(const struct command *const *table) {
     put_heading("pinnactl", "PINNACTL",
                 "play sounds through the Pinna audio server, and look inside it",
                 "pinnactl [--server ADDRESS] [--scene NAME] [--json] COMMAND ...");
@@ -81,8 +81,7 @@ static void put_pinnactl(void) {
     puts(".SH OPTIONS");
     put_options(global_options);
     puts(".SH COMMANDS");
-    for (const struct command *const *command = command_table; *command; command++)
-        put_command(*command);
+    for (const struct command *const *command = table; *command; command++) put_command(*command);
     put_server_variable();
     put_entry("PINNA_TOKEN", NULL, "The token of a daemon that is reached over TCP.");
     put_entry("PINNA_DAEMON", NULL, "The pinnad to start when none runs.");
@@ -136,7 +135,7 @@ static int run(struct session *session, const struct arguments *arguments) {
     (void)session;
     const char *page = arguments->words[0];
     if (strcmp(page, "pinnactl") == 0)
-        put_pinnactl();
+        put_pinnactl(arguments->table);
     else if (strcmp(page, "pinnad") == 0)
         put_pinnad();
     else {

@@ -1,10 +1,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "command.h"
-#include "loading.h"
-#include "output.h"
-#include "pairs.h"
+#include "common/command.h"
+#include "common/loading.h"
+#include "common/output.h"
+#include "common/pairs.h"
 
 static int report_end(const struct session *session, const pinna_event *event,
                       const pinna_reply *details) {

@@ -1,12 +1,12 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
-#include "command.h"
-#include "output.h"
-#include "pairs.h"
+#include "common/command.h"
+#include "common/output.h"
+#include "common/pairs.h"
+#include "common/stage.h"
 #include "protocol/codec.h"
 #include "rooms/plot.h"
-#include "stage.h"
 
 enum { OCTAVE_COUNT = 6, PATHS_LISTED = 10, MAX_SETTINGS = 8, SETTING_SIZE = 96 };
 

@@ -1,8 +1,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "command.h"
-#include "output.h"
+#include "common/command.h"
+#include "common/output.h"
 
 #define METER_SECONDS 0.1
 #define LINE_SECONDS 1.0 /* between plain lines, which a screen reader has to keep up with */

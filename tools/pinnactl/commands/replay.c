@@ -6,13 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "command.h"
-#include "document.h"
-#include "output.h"
-#include "retarget.h"
-#include "stage.h"
-#include "trace_assets.h"
-#include "trace_file.h"
+#include "common/command.h"
+#include "common/document.h"
+#include "common/output.h"
+#include "common/stage.h"
+#include "trace/retarget.h"
+#include "trace/trace_assets.h"
+#include "trace/trace_file.h"
 
 /* Far below the library's buffer, past which it would let one setting replace another. */
 enum { UNSETTLED_BYTES_MAX = 1 << 20 };

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
-#include "command.h"
-#include "output.h"
+#include "common/command.h"
+#include "common/output.h"
 #include "rooms/level.h"
 
 static int run(struct session *session, const struct arguments *arguments) {

@@ -6,13 +6,13 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "command.h"
-#include "document.h"
-#include "loading.h"
-#include "output.h"
+#include "common/command.h"
+#include "common/document.h"
+#include "common/loading.h"
+#include "common/output.h"
+#include "common/stage.h"
 #include "protocol/text_file.h"
-#include "script.h"
-#include "stage.h"
+#include "script/script.h"
 
 #define STEP_SECONDS 0.01
 #define ENDLESS_CHECK_SECONDS 0.25
@@ -165,7 +165,7 @@ static bool wait_for_voice(struct runner *runner, const struct step *step) {
 /* Whether a voice will end by itself. One that has not started may be queued after a loop. */
 static bool has_one_shots(struct session *session, bool has_queues) {
     struct document list;
-    if (!document_fetch(&list, session, "voice.list")) return false;
+    if (!session_fetch(session, "voice.list", &list)) return false;
     bool has_playing = false, has_queued = false, has_endless = false;
     const struct wire_value *voices = wire_member(list.root, "voices");
     for (size_t i = 0; i < wire_count(voices); i++) {

@@ -7,11 +7,11 @@
 
 #include "base/numbers.h"
 #include "base/vec3.h"
-#include "command.h"
-#include "document.h"
-#include "output.h"
+#include "common/command.h"
+#include "common/document.h"
+#include "common/output.h"
+#include "common/radar.h"
 #include "protocol/escape.h"
-#include "radar.h"
 
 enum { METER_WIDTH = 30, METER_FLOOR_DB = -60, BUSES_SHOWN = 4, LABEL_SIZE = 22, VOICES_READ = 64 };
 
@@ -41,8 +41,8 @@ static vec3 vector_of(const struct wire_value *map, const char *key) {
 
 static bool fetch_frame(struct session *session, struct frame *frame) {
     struct document listener, scene = {0};
-    bool is_fetched = document_fetch(&listener, session, "listener.get") &&
-                      document_fetch(&scene, session, "scene.get");
+    bool is_fetched = session_fetch(session, "listener.get", &listener) &&
+                      session_fetch(session, "scene.get", &scene);
     float hand = strcmp(document_text(&scene, scene.root, "handedness"), "left") == 0 ? -1 : 1;
     vec3 ahead = vec3_unit(vector_of(listener.root, "forward"));
     vec3 right = vec3_unit(vec3_cross(ahead, vector_of(listener.root, "up")));
@@ -92,9 +92,9 @@ static void add_spot(struct session *session, struct view *view, const struct fr
 static bool fetch_view(struct session *session, struct view *view) {
     struct frame frame;
     struct document list;
-    if (!document_fetch(&view->stats, session, "stats") ||
-        !document_fetch(&view->buses, session, "bus.list") || !fetch_frame(session, &frame) ||
-        !document_fetch(&list, session, "voice.list"))
+    if (!session_fetch(session, "stats", &view->stats) ||
+        !session_fetch(session, "bus.list", &view->buses) || !fetch_frame(session, &frame) ||
+        !session_fetch(session, "voice.list", &list))
         return false;
     const struct wire_value *voices = wire_member(list.root, "voices");
     view->voice_count = wire_count(voices);

@@ -4,12 +4,12 @@
 #include <stdio.h>
 #include <sys/param.h>
 
-#include "command.h"
-#include "document.h"
-#include "output.h"
-#include "stage.h"
-#include "trace_assets.h"
-#include "trace_file.h"
+#include "common/command.h"
+#include "common/document.h"
+#include "common/output.h"
+#include "common/stage.h"
+#include "trace/trace_assets.h"
+#include "trace/trace_file.h"
 
 #define LOOK_SECONDS 0.25 /* between looks at the time, and at whether the scene is still there */
 
@@ -175,7 +175,7 @@ static int run(struct session *session, const struct arguments *arguments) {
     if (!arguments_number(arguments, "seconds", 0, 1e9, &seconds)) return EXIT_USAGE;
     struct tracer tracer = {.session = session, .path = arguments->words[0]};
     if (!session_connect(session, REACH_RUNNING) ||
-        !document_fetch(&tracer.profile, session, "profile.get"))
+        !session_fetch(session, "profile.get", &tracer.profile))
         return EXIT_FAILED;
     interrupt_catch();
     if ((tracer.file = fopen(tracer.path, "wbe"))) {

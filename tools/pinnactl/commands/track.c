@@ -8,8 +8,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "command.h"
-#include "output.h"
+#include "common/command.h"
+#include "common/output.h"
 
 enum { OPENTRACK_PORT = 4242, TICK_MS = 100, TICKS_UNTIL_LOST = 20 };
 

@@ -9,8 +9,8 @@
 
 #include "base/numbers.h"
 #include "base/random.h"
-#include "command.h"
-#include "output.h"
+#include "common/command.h"
+#include "common/output.h"
 #include "tune/listening_test.h"
 
 enum { MAX_FILES = 16, MAX_CHOICES = MAX_FILES + 4, TRIALS = 4 };

@@ -1,10 +1,10 @@
 #include <math.h>
 
-#include "command.h"
-#include "document.h"
-#include "output.h"
+#include "common/command.h"
+#include "common/document.h"
+#include "common/output.h"
+#include "common/stage.h"
 #include "protocol/json.h"
-#include "stage.h"
 
 static void print_json(const char *name, const struct document *params) {
     struct wire_writer line = {0};

@@ -1,12 +1,10 @@
 #include "rooms/level.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdio.h>
 #include <strings.h>
-#include <sys/stat.h>
 
-#include "output.h"
+#include "common/output.h"
 #include "protocol/codec.h"
 
 enum { NAME_SIZE = sizeof((struct wire_material){0}).name };
@@ -22,35 +20,6 @@ bool level_allocate(struct level *level, struct fault *fault) {
     level->vertices = wire_arena_alloc(level->arena, (level->vertex_count + 1) * sizeof(vec3));
     level->triangles = wire_arena_alloc(level->arena, level->triangle_count * sizeof(uint32_t[3]));
     return (level->vertices && level->triangles) || fail_no_memory(fault);
-}
-
-static bool read_file(struct level *level, struct fault *fault) {
-    struct stat status;
-    if (stat(level->path, &status)) return fault_from_errno(fault, errno, level->path), false;
-    if (!S_ISREG(status.st_mode))
-        return fail(fault, FAULT_BAD_FILE, "%s: not a regular file", level->path);
-    if (!status.st_size) return fail(fault, FAULT_BAD_FILE, "%s: the file is empty", level->path);
-    if (!level->arena) return fail_no_memory(fault);
-    bool is_model = level_has_extension(level, "obj") || level_has_extension(level, "gltf") ||
-                    level_has_extension(level, "glb");
-    if (is_model) return level_read_model(level, fault);
-    if (level_read_json(level, fault)) return true;
-    if (!level_has_extension(level, "json"))
-        fault_prefix(fault, "read as a JSON room, since it is not named .obj, .gltf or .glb");
-    return false;
-}
-
-bool level_read(struct level *level, const char *path, double scale) {
-    *level = (struct level){
-        .path = path, .arena = wire_arena_create(), .params = wire_geometry_add_defaults};
-    struct fault fault;
-    if (!read_file(level, &fault)) {
-        complain("%s", fault.message);
-        return false;
-    }
-    for (size_t i = 0; i < level->vertex_count; i++)
-        level->vertices[i] = vec3_scale(level->vertices[i], (float)scale);
-    return true;
 }
 
 void level_clear(struct level *level) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/vec3.h"
+#include "common/session.h"
 #include "protocol/schema.h"
-#include "session.h"
 
 struct level {
     const char *path;

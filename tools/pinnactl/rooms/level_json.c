@@ -1,6 +1,6 @@
 /* A JSON room: geometry.add's keys for a mesh, with those of its material beside them. */
 #include "base/numbers.h"
-#include "output.h"
+#include "common/output.h"
 #include "protocol/codec.h"
 #include "protocol/json.h"
 #include "rooms/level.h"

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
-#include "output.h"
+#include "common/output.h"
 
 /* Pixels. */
 enum { WIDTH = 1000, HEIGHT = 480, TOP = 48, PANEL_HEIGHT = 370 };

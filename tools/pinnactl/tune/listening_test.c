@@ -7,7 +7,7 @@
 
 #include "base/numbers.h"
 #include "base/random.h"
-#include "stage.h"
+#include "common/stage.h"
 
 enum { RATE = 48000, PERIOD = RATE / 4, BURST = RATE / 6, EDGE = RATE / 200, FRAME_MS = 16 };
 

@@ -2,7 +2,7 @@
  * sound is short, so that a screen reader can be heard. */
 #pragma once
 
-#include "session.h"
+#include "common/session.h"
 
 enum { LISTENING_TEST_ANSWER_SIZE = 32 };
 

@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "pairs.h"
+#include "common/pairs.h"
 
 enum { SCRIPT_BYTES_MAX = 16 << 20, SCRIPT_NAMES_MAX = 4096 };
 

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "session.h"
+#include "common/session.h"
 
 struct stage {
     struct session *session;

@@ -1,4 +1,4 @@
-#include "trace_assets.h"
+#include "trace/trace_assets.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,11 +1,11 @@
-#include "stage.h"
+#include "common/stage.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <sys/param.h>
 #include <time.h>
 
-#include "output.h"
+#include "common/output.h"
 
 #define LONGEST_FILE_SECONDS 86400
 #define PROGRESS_SECONDS 1.0

@@ -1,4 +1,4 @@
-#include "pairs.h"
+#include "common/pairs.h"
 
 #include <errno.h>
 #include <limits.h>

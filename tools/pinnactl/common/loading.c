@@ -1,4 +1,4 @@
-#include "loading.h"
+#include "common/loading.h"
 
 #include <errno.h>
 #include <stdio.h>

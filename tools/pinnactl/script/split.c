@@ -1,4 +1,4 @@
-#include "split.h"
+#include "script/split.h"
 
 #include <string.h>
 

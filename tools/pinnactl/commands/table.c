@@ -1,4 +1,4 @@
-#include "command.h"
+#include "commands/table.h"
 
 /* In the order of --help. */
 /* clang-format off */

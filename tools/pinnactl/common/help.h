@@ -3,10 +3,10 @@
 
 #include <stdio.h>
 
-#include "command.h"
+#include "common/command.h"
 #include "protocol/table.h"
 
-void help_print_overview(FILE *stream);
+void help_print_overview(FILE *stream, const struct command *const *table);
 void help_print_command(const struct command *command);
 void help_print_method(const struct wire_method *method);
 void help_print_methods(void);

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "command.h"
-#include "output.h"
+#include "common/command.h"
+#include "common/output.h"
 
 enum { SERVER, SCENE, JSON, HELP, VERSION };
 
@@ -101,9 +101,10 @@ bool arguments_number(const struct arguments *arguments, const char *name, doubl
     return false;
 }
 
-const struct command *command_find(char *const *words, int count, int *taken) {
+const struct command *command_find(const struct command *const *table, char *const *words,
+                                   int count, int *taken) {
     const struct command *found = NULL;
-    for (const struct command *const *entry = command_table; count && *entry; entry++) {
+    for (const struct command *const *entry = table; count && *entry; entry++) {
         const char *name = (*entry)->name;
         size_t length = strcspn(name, " ");
         if (strlen(words[0]) != length || memcmp(words[0], name, length) != 0) continue;

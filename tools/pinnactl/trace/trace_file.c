@@ -1,4 +1,4 @@
-#include "trace_file.h"
+#include "trace/trace_file.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,9 @@
  * and keys that are not known beforehand. */
 #pragma once
 
+#include <pinna.h>
+
 #include "protocol/writer.h"
-#include "session.h"
 
 struct document {
     struct wire_arena *arena;
@@ -13,8 +14,8 @@ struct document {
 /* It points into the reply. With no memory the root is NULL, which reads as nil. */
 struct document document_of(const pinna_reply *reply);
 
-/* Calls a method that takes nothing. The result owns its memory. */
-bool document_fetch(struct document *document, struct session *session, const char *method);
+/* The same, but it owns its memory and may outlive the reply. */
+struct document document_copy(const pinna_reply *reply);
 
 void document_free(struct document *document);
 

@@ -5,6 +5,8 @@
 #include <pinna.h>
 #include <stdbool.h>
 
+#include "common/document.h"
+
 #define SESSION_TIMEOUT 60.0 /* seconds that any one answer may take */
 
 #define INTERRUPT_SECONDS 0.1 /* the longest wait between two looks at interrupted() */
@@ -33,6 +35,9 @@ bool session_connect_offline(struct session *session, const char *const *flags);
 /* Waits for the result, and frees `params`. Both `params` and `reply` may be NULL. */
 bool session_call(struct session *session, const char *method, pinna_params *params,
                   pinna_reply **reply);
+
+/* Calls a method that takes nothing. The result is for document_free(), even after a failure. */
+bool session_fetch(struct session *session, const char *method, struct document *document);
 
 bool session_call_and_print(struct session *session, const char *method, pinna_params *params);
 

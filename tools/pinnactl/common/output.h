@@ -2,8 +2,8 @@
  * through here, where control characters are made visible and cannot act on the terminal. */
 #pragma once
 
+#include "common/session.h"
 #include "protocol/writer.h"
-#include "session.h"
 
 /* One line on stdout. The newline is added. */
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -1,11 +1,11 @@
-#include "script.h"
+#include "script/script.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
 #include "protocol/codec.h"
 #include "protocol/text_file.h"
-#include "split.h"
+#include "script/split.h"
 
 #define LONGEST_WAIT 86400
 #define ANY_HANDLE "1" /* stands in for those that do not exist yet */

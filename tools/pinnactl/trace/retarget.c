@@ -1,10 +1,10 @@
-#include "retarget.h"
+#include "trace/retarget.h"
 
 #include <stdlib.h>
 
 #include "protocol/table.h"
 #include "protocol/transform.h"
-#include "trace_file.h"
+#include "trace/trace_file.h"
 
 enum { STALE_HANDLE = 1, FIRST_CAPACITY = 256 };
 

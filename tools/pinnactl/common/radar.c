@@ -1,4 +1,4 @@
-#include "radar.h"
+#include "common/radar.h"
 
 #include <math.h>
 #include <string.h>

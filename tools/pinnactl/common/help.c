@@ -1,4 +1,4 @@
-#include "help.h"
+#include "common/help.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -41,11 +41,11 @@ static void print_options(FILE *stream, const struct command_option *options) {
     }
 }
 
-void help_print_overview(FILE *stream) {
+void help_print_overview(FILE *stream, const struct command *const *table) {
     fputs("Usage: pinnactl [--server ADDRESS] [--scene NAME] [--json] COMMAND ...\n"
           "Plays sounds through the Pinna audio server, and looks inside it.\n\nCommands:\n",
           stream);
-    for (const struct command *const *command = command_table; *command; command++)
+    for (const struct command *const *command = table; *command; command++)
         print_entry(stream, (*command)->name, (*command)->summary);
     print_options(stream, global_options);
     fputs("\nValues are KEY=VALUE, with 1,0,-2 for a vector:\n"

@@ -1,12 +1,13 @@
-/* A command of pinnactl is one file in commands/ that defines a `struct command`, and its name in
- * command_table.c. Its help, its part of the man page and its completion all come from that struct.
- */
+/* What a command of pinnactl is, and the parsing of its command line.
+ *
+ * A command is one file in commands/ that defines a `struct command`, and its name in
+ * commands/table.c. Its help, its part of the man page and its completion come from that struct. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "session.h"
+#include "common/session.h"
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 enum { COMMAND_OPTIONS_MAX = 8, ANY_NUMBER = 1 << 20 };
@@ -23,6 +24,7 @@ struct arguments {
     char **words;
     int count;
     const char *options[COMMAND_OPTIONS_MAX];
+    const struct command *const *table; /* every command, for those that describe the others */
 };
 
 struct command {
@@ -35,9 +37,6 @@ struct command {
     int min_words, max_words;
     int (*run)(struct session *session, const struct arguments *arguments); /* an EXIT_ value */
 };
-
-/* Ends with NULL. */
-extern const struct command *const command_table[];
 
 /* The option's value, "" for a switch that is on, or NULL if it was not given. */
 const char *arguments_option(const struct arguments *arguments, const char *name);
@@ -61,5 +60,6 @@ int arguments_parse_globals(struct globals *globals, char **words, int count);
 /* Takes the options out from among the words. False after a complaint. */
 bool arguments_parse(struct arguments *arguments, struct globals *globals);
 
-/* The command with the longest name that the words begin with, or NULL. */
-const struct command *command_find(char *const *words, int count, int *taken);
+/* The command with the longest name that the words begin with, or NULL. `table` ends with NULL. */
+const struct command *command_find(const struct command *const *table, char *const *words,
+                                   int count, int *taken);

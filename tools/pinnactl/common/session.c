@@ -1,9 +1,9 @@
-#include "session.h"
+#include "common/session.h"
 
 #include <signal.h>
 
-#include "document.h"
-#include "output.h"
+#include "common/document.h"
+#include "common/output.h"
 
 #define CONNECT_SECONDS 10.0
 #define DEFAULT_SCENE "default"
@@ -34,7 +34,7 @@ static bool check_scene(const struct session *session) {
     pinna_connect_options options = PINNA_CONNECT_OPTIONS_INIT;
     options.start = PINNA_START_NEVER;
     struct document list = {0};
-    bool is_listed = connect_with(&visit, &options) && document_fetch(&list, &visit, "scene.list"),
+    bool is_listed = connect_with(&visit, &options) && session_fetch(&visit, "scene.list", &list),
          exists = false;
     const struct wire_value *scenes = wire_member(list.root, "scenes");
     for (size_t i = 0; i < wire_count(scenes); i++)
@@ -81,6 +81,15 @@ bool session_call(struct session *session, const char *method, pinna_params *par
         pinna_call(session->client, method, params, reply, SESSION_TIMEOUT, &error);
     pinna_params_free(params);
     return session_check(status, &error);
+}
+
+bool session_fetch(struct session *session, const char *method, struct document *document) {
+    *document = (struct document){0};
+    pinna_reply *reply;
+    if (!session_call(session, method, NULL, &reply)) return false;
+    *document = document_copy(reply);
+    pinna_reply_free(reply);
+    return true;
 }
 
 bool session_call_and_print(struct session *session, const char *method, pinna_params *params) {

@@ -1,11 +1,11 @@
-#include "output.h"
+#include "common/output.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "document.h"
+#include "common/document.h"
 #include "protocol/escape.h"
 #include "protocol/json.h"
 

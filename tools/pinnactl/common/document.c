@@ -1,4 +1,4 @@
-#include "document.h"
+#include "common/document.h"
 
 static struct document parse(const pinna_reply *reply, bool copies) {
     uint64_t size;
@@ -15,13 +15,8 @@ struct document document_of(const pinna_reply *reply) {
     return parse(reply, false);
 }
 
-bool document_fetch(struct document *document, struct session *session, const char *method) {
-    *document = (struct document){0};
-    pinna_reply *reply;
-    if (!session_call(session, method, NULL, &reply)) return false;
-    *document = parse(reply, true);
-    pinna_reply_free(reply);
-    return true;
+struct document document_copy(const pinna_reply *reply) {
+    return parse(reply, true);
 }
 
 void document_free(struct document *document) {

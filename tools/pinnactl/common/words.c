@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "document.h"
-#include "output.h"
-#include "pairs.h"
+#include "common/document.h"
+#include "common/output.h"
+#include "common/pairs.h"
 #include "protocol/address.h"
 
 static pinna_params *to_params(const struct pairs_context *context, const char *method,
