@@ -2,14 +2,18 @@ pinna_includes = include_directories('include')
 
 library_sources = files(
   'src/api/bus.c', 'src/api/client.c', 'src/api/cue.c', 'src/api/device.c', 'src/api/flat.c',
-  'src/api/geometry.c', 'src/api/motion.c', 'src/api/scene.c', 'src/api/sound.c',
-  'src/api/voice.c', 'src/api/voice_settings.c',
-  'src/clocks.c', 'src/connection.c', 'src/events.c', 'src/fields.c', 'src/held.c',
-  'src/incoming.c', 'src/launcher.c', 'src/leases.c', 'src/moves.c', 'src/os_linux.c',
-  'src/outgoing.c', 'src/params.c', 'src/reply.c', 'src/requests.c', 'src/send.c', 'src/status.c',
-  'src/wait.c')
+  'src/api/geometry.c', 'src/api/motion.c', 'src/api/scene.c', 'src/api/sound.c', 'src/api/voice.c',
+  'src/client.c', 'src/clocks.c', 'src/connection.c', 'src/events.c', 'src/fields.c',
+  'src/handshake.c', 'src/held.c', 'src/incoming.c', 'src/launcher.c', 'src/leases.c',
+  'src/moves.c', 'src/os_linux.c', 'src/outgoing.c', 'src/params.c', 'src/reply.c',
+  'src/requests.c', 'src/send.c', 'src/status.c', 'src/wait.c',
+)
 
-library_parts = static_library('pinna_parts', library_sources,
+# The structs' field tables and the plain setters, from the schema and the public headers.
+library_tables = custom_target('pinna_tables', output: ['tables.c', 'tables.h', 'setters.c'],
+  depfile: 'tables.d', command: [find_program('generate_tables.py'), '@DEPFILE@', '@OUTPUT@'])
+
+library_parts = static_library('pinna_parts', library_sources, library_tables,
   c_args: ['-DPINNA_BINDIR="@0@"'.format(get_option('prefix') / get_option('bindir')),
            cc.get_supported_arguments('-fno-semantic-interposition')],
   include_directories: [pinna_includes, root_includes, include_directories('src')], dependencies: threads_dep,

@@ -1,8 +1,9 @@
-/* A client, and the lock that guards all of it.
+/* A client's state, and the lock that guards all of it.
  *
- * The library has no thread, so everything moves inside the game's own calls: connection.c keeps
- * the socket alive, incoming.c reads it, leases.c keeps handles in stock, send.c buffers calls,
- * and wait.c sleeps for their answers. The typed calls in api/ only build parameters. */
+ * The library has no thread, so everything happens inside the game's own calls. Each of these uses
+ * only those after it: api/ and the generated setters build parameters; wait.c sleeps for answers;
+ * send.c buffers calls; connection.c keeps the socket alive; incoming.c reads it; leases.c keeps
+ * handles in stock; handshake.c says hello; clocks.c follows the time. */
 #pragma once
 
 #include <pthread.h>
@@ -14,9 +15,9 @@
 #include "requests.h"
 
 enum connection_state {
-    CONNECTION_DOWN,     /* until `retry_at` */
-    CONNECTION_DIALING,  /* until the socket connects, or `retry_at` */
-    CONNECTION_GREETING, /* until hello and the first lease are answered */
+    CONNECTION_DOWN,        /* until `retry_at` */
+    CONNECTION_CONNECTING,  /* until the socket connects, or `retry_at` */
+    CONNECTION_HANDSHAKING, /* until hello and the first lease are answered */
     CONNECTION_UP,
 };
 
@@ -32,8 +33,8 @@ struct connection {
     int launches; /* before the first connection */
     bool has_been_up;
     bool is_refused;     /* the daemon has said no, and the socket is yet to be closed */
-    bool is_hopeless;    /* a first connection need not be tried again */
-    pinna_error failure; /* why it is not up */
+    bool has_given_up;   /* a first connection need not be tried again */
+    pinna_error failure; /* why the connection is not up */
 };
 
 struct incoming {
@@ -58,7 +59,11 @@ struct clocks {
     double game_offset;
 };
 
-struct waiter;
+/* A thread that sleeps in a call that waits. */
+struct waiter {
+    int bell;
+    struct waiter *next;
+};
 
 struct pinna_client {
     pthread_mutex_t lock;
@@ -75,7 +80,7 @@ struct pinna_client {
     bool has_reported_busy;
     struct os_watch watch; /* behind pinna_descriptor() */
     struct waiter *waiters;
-    bool has_news; /* for them */
+    bool needs_wake; /* something has happened that a waiter may be waiting for */
 };
 
 static inline bool client_is_remote(const pinna_client *client) {
@@ -86,64 +91,28 @@ static inline bool client_is_up(const pinna_client *client) {
     return client->connection.state == CONNECTION_UP;
 }
 
-/* wait.c */
+static inline bool client_wants_to_write(const pinna_client *client) {
+    return client->outgoing.is_behind || client->connection.state == CONNECTION_CONNECTING;
+}
+
+/* When the connection next needs attention even if the socket is silent, or 0. */
+static inline double client_next_retry(const pinna_client *client) {
+    return client->connection.state <= CONNECTION_CONNECTING ? client->connection.retry_at : 0;
+}
 
 static inline void client_lock(pinna_client *client) {
     pthread_mutex_lock(&client->lock);
 }
 
-/* Wakes the threads that wait, but for `self`, and the public descriptor, if they have news. */
-void client_spread_news(pinna_client *client, const struct waiter *self);
+/* If `needs_wake`, wakes every waiter but `self`. Also updates what pinna_descriptor() watches. */
+void client_wake_waiters(pinna_client *client, const struct waiter *self);
 
 static inline void client_unlock(pinna_client *client) {
-    if (client->has_news || client->watch.descriptor >= 0) client_spread_news(client, NULL);
+    if (client->needs_wake || client->watch.descriptor >= 0) client_wake_waiters(client, NULL);
     pthread_mutex_unlock(&client->lock);
 }
 
-bool client_wait_for_connection(pinna_client *client, double timeout);
-
-/* connection.c */
-
-bool connection_init(pinna_client *client, const pinna_connect_options *options,
-                     struct fault *fault);
-
-/* Does what can be done without waiting: connects, sends what an earlier flush left, and reads.
- * With `flush`, it sends everything. */
-void connection_service(pinna_client *client, bool flush);
-
-/* Only the sending of a flush. */
-void connection_send(pinna_client *client);
-
-/* For the answer to a greeting: the connection is dropped once the reading is done. */
-void connection_refuse(pinna_client *client, const pinna_error *error);
-void connection_ready(pinna_client *client);
-
-/* Why a first connection failed. */
-void connection_explain(pinna_client *client, pinna_error *error);
-void connection_close(pinna_client *client);
-
-/* incoming.c */
-
-/* Reads and dispatches what has arrived, up to a bound. False if the connection is over. */
-bool incoming_read(pinna_client *client);
-
-/* leases.c */
-
-void leases_refill(pinna_client *client);
-uint64_t leases_take(struct leases *leases); /* 0 if there is none */
-
-/* clocks.c */
-
-/* From a result with `time`, and perhaps `monotonic_ns`. */
-void clocks_note_time(pinna_client *client, const pinna_reply *result);
-void clocks_stamp_frame(pinna_client *client);
-
-/* send.c */
-
-/* Buffers a request, however full the buffer. NULL when out of memory. */
-struct request *send_request(pinna_client *client, const char *method, const pinna_params *params,
-                             const struct request *request);
-
-/* PINNA_OK if the call is whole, small enough, and has a daemon to go to. */
-pinna_status send_check(const pinna_client *client, const char *method, const pinna_params *params,
-                        pinna_error *error);
+/* Buffers a request, however full the buffer. `leased` is added as its handle unless it is 0.
+ * NULL when out of memory. */
+struct request *client_request(pinna_client *client, const char *method, const pinna_params *params,
+                               const struct request *request, uint64_t leased);

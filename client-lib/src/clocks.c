@@ -1,6 +1,5 @@
-/* Two clocks that the library follows by the system's: the mixer's, so that a game can schedule
- * without asking, and the game's, which stamps each frame's moves. */
-#include "client.h"
+#include "clocks.h"
+
 #include "reply.h"
 
 #define REFRESH_SECONDS 2.0 /* a sound card's clock drifts from the system's */
@@ -27,8 +26,8 @@ int64_t pinna_estimate_time(pinna_client *client) {
     struct clocks *clocks = &client->clocks;
     double age = client->info.clock == PINNA_CLOCK_MANUAL ? 0 : os_now() - clocks->mixer_time_at;
     if (age > REFRESH_SECONDS && !clocks->is_asking && client_is_up(client))
-        clocks->is_asking = send_request(client, "sync", &(pinna_params){0},
-                                         &(struct request){.answer = answer_refresh});
+        clocks->is_asking = client_request(client, "sync", &(pinna_params){0},
+                                           &(struct request){.answer = answer_refresh}, 0);
     int64_t time = clocks->mixer_time + (int64_t)(age * client->info.rate);
     client_unlock(client);
     return time;

@@ -5,6 +5,7 @@
 
 #include "fields.h"
 #include "reply.h"
+#include "tables.h"
 
 enum { QUEUE_BYTES_MAX = 4 << 20 };
 
@@ -33,15 +34,6 @@ static const struct event_kind {
     {"bank.reloaded", PINNA_EVENT_BANK_RELOADED, "path", NULL},
     {"reply", PINNA_EVENT_REPLY, NULL, NULL},
     {NULL, PINNA_EVENT_OTHER, NULL, NULL},
-};
-
-static const char *const reasons[] = {"finished", "stopped", "stolen", "refused", "failed", NULL};
-
-static const struct field common_fields[] = {
-    FIELD(pinna_event, handle, FIELD_INT64),
-    FIELD(pinna_event, time, FIELD_INT64),
-    FIELD_AS("reason", pinna_event, reason, FIELD_CHOICE, reasons),
-    {0},
 };
 
 static const struct event_kind *kind_named(const char *name) {
@@ -91,7 +83,7 @@ static void decode(const struct event_label *label, const struct wire_value *par
     const struct event_kind *kind = kind_named(label->name);
     *event = (pinna_event){.size = sizeof *event, .type = kind->type, .count = label->count};
     snprintf(event->name, sizeof event->name, "%s", label->name);
-    fields_get(params, common_fields, event);
+    fields_get(params, event_fields, event);
     if (label->handle) event->handle = label->handle;
     if (kind->count_key) event->count = wire_integer(wire_member(params, kind->count_key));
     if (kind->text_key)

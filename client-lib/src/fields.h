@@ -27,9 +27,8 @@ struct field {
     const char *const *choices;
 };
 
-#define FIELD_AS(key, owner, member, type, choices)                                                \
+#define FIELD(key, owner, member, type, choices)                                                   \
     { key, type, offsetof(owner, member), sizeof((owner){0}.member), choices }
-#define FIELD(owner, member, type) FIELD_AS(#member, owner, member, type, NULL)
 
 /* Adds the fields that differ from `defaults`; or with NULL all of them, the unset ones as nil. */
 void fields_put(pinna_params *params, const struct field *fields, const void *from,

@@ -1,5 +1,6 @@
-/* Cutting what the daemon sends into messages, and handing each to its request or to the events. */
-#include "client.h"
+#include "incoming.h"
+
+#include "handshake.h"
 #include "reply.h"
 
 enum { READ_BYTES = 64 << 10, READS_MAX = 8, KEPT_CAPACITY = 1 << 20, MESSAGE_BYTES_MAX = 1 << 30 };
@@ -49,7 +50,7 @@ static void dispatch_event(pinna_client *client, struct wire_arena *arena, struc
     } else if (strcmp(name, "error") == 0) {
         pinna_error error;
         error_from_value(&error, parse(arena, rest));
-        connection_refuse(client, &error);
+        handshake_fail(client, &error);
     }
 }
 
@@ -61,7 +62,7 @@ static bool dispatch(pinna_client *client, struct wire_bytes message) {
     take_value(&message); /* its kind, which its length has told */
     (is_response ? dispatch_response : dispatch_event)(client, arena, message);
     wire_arena_free(arena);
-    client->has_news = true;
+    client->needs_wake = true;
     return true;
 }
 
@@ -92,7 +93,7 @@ bool incoming_read(pinna_client *client) {
         bytes->size += (size_t)received;
         if (!dispatch_whole_messages(client)) {
             if (!client_is_up(client))
-                connection_refuse(client, &(pinna_error){PINNA_IO, "that is no Pinna daemon"});
+                handshake_fail(client, &(pinna_error){PINNA_IO, "that is no Pinna daemon"});
             return false;
         }
         if (received < READ_BYTES) break;

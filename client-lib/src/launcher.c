@@ -127,7 +127,7 @@ static int begin_log(const char *socket) {
     return log;
 }
 
-void launcher_last_words(const struct address *address, char *line, size_t size) {
+void launcher_last_log_line(const struct address *address, char *line, size_t size) {
     off_t length;
     int log = open_log(address->path, O_RDONLY, &length);
     ssize_t count = log < 0 ? 0 : pread(log, line, size - 1, MAX(0, length - (off_t)size + 1));

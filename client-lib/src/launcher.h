@@ -33,4 +33,4 @@ bool launcher_is_starting(const struct launcher *launcher);
 void launcher_note_connected(struct launcher *launcher);
 
 /* The last line that the daemon logged, or "". */
-void launcher_last_words(const struct address *address, char *line, size_t size);
+void launcher_last_log_line(const struct address *address, char *line, size_t size);

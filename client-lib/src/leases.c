@@ -1,6 +1,6 @@
-/* The stock of reserved handles, which lets a call that creates something return at once. It is
- * topped up when half is gone. */
-#include "client.h"
+#include "leases.h"
+
+#include "handshake.h"
 #include "reply.h"
 
 #define REFUSED_PAUSE_SECONDS 1.0
@@ -14,7 +14,7 @@ static void note_refusal(pinna_client *client, const pinna_error *error) {
     else if (leases->wanted > 1)
         leases->wanted /= 2;
     else
-        connection_refuse(client, error);
+        handshake_fail(client, error);
 }
 
 static void answer_lease(pinna_client *client, const struct request *request,
@@ -32,7 +32,7 @@ static void answer_lease(pinna_client *client, const struct request *request,
         leases->handles[(leases->first + leases->count++) % leases->capacity] =
             (uint64_t)wire_integer(wire_item(handles, i));
     pinna_reply_free(reply);
-    connection_ready(client);
+    handshake_finish(client);
 }
 
 void leases_refill(pinna_client *client) {
@@ -42,8 +42,8 @@ void leases_refill(pinna_client *client) {
     pinna_params params = {0};
     pinna_params_integer(&params, "count", leases->wanted - leases->count);
     leases->is_asking =
-        !params.entries.failed &&
-        send_request(client, "handles.lease", &params, &(struct request){.answer = answer_lease});
+        !params.entries.failed && client_request(client, "handles.lease", &params,
+                                                 &(struct request){.answer = answer_lease}, 0);
     wire_writer_free(&params.entries);
 }
 

@@ -42,7 +42,7 @@ bool outgoing_add(struct outgoing *outgoing, uint32_t id, const char *method,
     return true;
 }
 
-void outgoing_seal_moves(struct outgoing *outgoing, bool even_if_stuck) {
+void outgoing_write_moves(struct outgoing *outgoing, bool even_if_stuck) {
     if (moves_are_empty(&outgoing->moves)) return;
     bool is_stuck = outgoing->is_behind && outgoing->sent < outgoing->moves_end;
     if (is_stuck && !even_if_stuck) return;
@@ -85,7 +85,7 @@ static bool send_some(struct outgoing *outgoing, int socket) {
 bool outgoing_flush(struct outgoing *outgoing, int socket) {
     if (outgoing->is_behind && !send_some(outgoing, socket)) return false;
     release_held(outgoing);
-    outgoing_seal_moves(outgoing, false);
+    outgoing_write_moves(outgoing, false);
     if (!send_some(outgoing, socket)) return false;
     outgoing->is_behind =
         unsent(outgoing) || outgoing->held.count || !moves_are_empty(&outgoing->moves);

@@ -28,7 +28,7 @@ bool outgoing_add(struct outgoing *outgoing, uint32_t id, const char *method,
                   const pinna_params *params, uint64_t handle);
 
 /* With `even_if_stuck`, for a call that waits and so must come after every move. */
-void outgoing_seal_moves(struct outgoing *outgoing, bool even_if_stuck);
+void outgoing_write_moves(struct outgoing *outgoing, bool even_if_stuck);
 
 /* Sends what the socket will take. False if the connection is over. */
 bool outgoing_flush(struct outgoing *outgoing, int socket);

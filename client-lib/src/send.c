@@ -1,6 +1,7 @@
 #include "send.h"
 
-#include "client.h"
+#include "connection.h"
+#include "leases.h"
 
 enum { MESSAGE_OVERHEAD = 64 }; /* more than a message's header and a leased handle */
 
@@ -36,21 +37,6 @@ pinna_status send_check(const pinna_client *client, const char *method, const pi
                      method, params->entries.size, client->message_bytes);
 }
 
-static struct request *add_request(pinna_client *client, const char *method,
-                                   const pinna_params *params, const struct request *request,
-                                   uint64_t leased) {
-    struct request *added = requests_add(&client->requests, request);
-    if (!added || outgoing_add(&client->outgoing, added->id, method, params, leased)) return added;
-    added->answer = NULL;
-    requests_answer(&client->requests, client, added->id, (struct wire_bytes){0}, NULL);
-    return NULL;
-}
-
-struct request *send_request(pinna_client *client, const char *method, const pinna_params *params,
-                             const struct request *request) {
-    return add_request(client, method, params, request, 0);
-}
-
 static bool has_room(const pinna_client *client, bool creates) {
     return !outgoing_is_full(&client->outgoing) && (!creates || client->leases.count);
 }
@@ -69,12 +55,12 @@ static pinna_status buffer_call(pinna_client *client, struct sending *call, pinn
                          call->method);
     }
     client->has_reported_busy = false;
-    if (!call->is_setting) outgoing_seal_moves(&client->outgoing, false);
+    if (!call->is_setting) outgoing_write_moves(&client->outgoing, false);
     uint64_t leased = call->creates ? leases_take(&client->leases) : 0;
     if (leased) call->request.handle = leased;
     if (call->request.answer) {
         struct request *added =
-            add_request(client, call->method, call->params, &call->request, leased);
+            client_request(client, call->method, call->params, &call->request, leased);
         if (added) call->request.id = added->id;
         if (added) return PINNA_OK;
     } else if (outgoing_add(&client->outgoing, 0, call->method, call->params, leased)) {
@@ -89,7 +75,7 @@ static void report(pinna_client *client, const pinna_error *error) {
     if (error->code == PINNA_BUSY && client->has_reported_busy) return;
     if (error->code == PINNA_BUSY) client->has_reported_busy = true;
     events_add_own(&client->events, (struct event_label){.name = "error"}, error);
-    client->has_news = true;
+    client->needs_wake = true;
 }
 
 void send_report(pinna_client *client, const pinna_error *error) {
@@ -139,25 +125,6 @@ uint64_t send_creation(pinna_client *client, const char *method, pinna_params *p
 pinna_status send_question(pinna_client *client, const char *method, pinna_params *params,
                            struct request request) {
     return send_and_free(client, &(struct sending){.method = method, .request = request}, params);
-}
-
-pinna_status send_and_wait(pinna_client *client, const char *method, pinna_params *params,
-                           pinna_reply **reply, double timeout, pinna_error *error) {
-    pinna_status status = pinna_call(client, method, params, reply, timeout, error);
-    if (params) wire_writer_free(&params->entries);
-    return status;
-}
-
-pinna_status send_and_get(pinna_client *client, const char *method, pinna_params *params,
-                          const struct field *fields, void *result, double timeout,
-                          pinna_error *error) {
-    pinna_reply *reply = NULL;
-    pinna_status status = sized_check(result, error);
-    if (status == PINNA_OK) status = pinna_call(client, method, params, &reply, timeout, error);
-    if (status == PINNA_OK) fields_get(reply->value, fields, result);
-    pinna_reply_free(reply);
-    if (params) wire_writer_free(&params->entries);
-    return status;
 }
 
 static const pinna_params no_params;

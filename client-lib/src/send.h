@@ -30,11 +30,6 @@ pinna_status send_question(pinna_client *client, const char *method, pinna_param
 /* For a failure that comes before there is a call to send. */
 void send_report(pinna_client *client, const pinna_error *error);
 
-/* Waits. `reply` may be NULL. */
-pinna_status send_and_wait(pinna_client *client, const char *method, pinna_params *params,
-                           pinna_reply **reply, double timeout, pinna_error *error);
-
-/* Waits, and fills a result struct. */
-pinna_status send_and_get(pinna_client *client, const char *method, pinna_params *params,
-                          const struct field *fields, void *result, double timeout,
-                          pinna_error *error);
+/* With the lock held: PINNA_OK if the call is whole, small enough, and has a daemon to go to. */
+pinna_status send_check(const pinna_client *client, const char *method, const pinna_params *params,
+                        pinna_error *error);

@@ -1,39 +1,13 @@
-/* The calls that wait. A waiting thread sleeps on the socket and on a bell of its own, which rings
- * when another thread has read something in its place. */
+#include "wait.h"
+
 #include <math.h>
 #include <sys/param.h>
 
-#include "client.h"
-#include "fields.h"
+#include "connection.h"
 #include "reply.h"
-
-#define LONG_AGO 1.0 /* on the monotonic clock */
+#include "send.h"
 
 enum wait_outcome { WAIT_DONE, WAIT_TIMED_OUT, WAIT_INTERRUPTED };
-
-struct waiter {
-    int bell;
-    struct waiter *next;
-};
-
-static bool wants_to_write(const pinna_client *client) {
-    return client->outgoing.is_behind || client->connection.state == CONNECTION_DIALING;
-}
-
-/* When the connection next needs attention even if the socket is silent, or 0. */
-static double next_retry(const pinna_client *client) {
-    return client->connection.state <= CONNECTION_DIALING ? client->connection.retry_at : 0;
-}
-
-void client_spread_news(pinna_client *client, const struct waiter *self) {
-    if (client->has_news)
-        for (const struct waiter *waiter = client->waiters; waiter; waiter = waiter->next)
-            if (waiter != self) os_bell_ring(waiter->bell);
-    client->has_news = false;
-    if (client->watch.descriptor >= 0)
-        os_watch_set(&client->watch, client->connection.socket, wants_to_write(client),
-                     events_are_empty(&client->events) ? next_retry(client) : LONG_AGO);
-}
 
 static double deadline_after(double timeout) {
     return timeout < 0 ? INFINITY : os_now() + (timeout > 0 ? timeout : 0);
@@ -41,9 +15,9 @@ static double deadline_after(double timeout) {
 
 static bool sleep_until(pinna_client *client, const struct waiter *self, double deadline) {
     int socket = client->connection.socket;
-    bool for_writing = wants_to_write(client);
-    double retry = next_retry(client), until = retry > 0 ? MIN(retry, deadline) : deadline;
-    client_spread_news(client, self);
+    bool for_writing = client_wants_to_write(client);
+    double retry = client_next_retry(client), until = retry > 0 ? MIN(retry, deadline) : deadline;
+    client_wake_waiters(client, self);
     client_unlock(client);
     bool was_undisturbed = os_wait(socket, for_writing, self->bell, until - os_now());
     client_lock(client);
@@ -84,10 +58,10 @@ static bool wait_through_signals(pinna_client *client, bool (*is_done)(pinna_cli
 
 static bool has_connected_or_given_up(pinna_client *client, void *unused) {
     (void)unused;
-    return client_is_up(client) || client->connection.is_hopeless;
+    return client_is_up(client) || client->connection.has_given_up;
 }
 
-bool client_wait_for_connection(pinna_client *client, double timeout) {
+bool wait_for_connection(pinna_client *client, double timeout) {
     wait_through_signals(client, has_connected_or_given_up, NULL, deadline_after(timeout));
     return client_is_up(client);
 }
@@ -129,9 +103,9 @@ static pinna_status ask(pinna_client *client, const char *method, const pinna_pa
     pinna_status status = send_check(client, method, params, answer->error);
     if (status != PINNA_OK) return status;
     if (has_room) {
-        outgoing_seal_moves(&client->outgoing, true);
-        struct request *request = send_request(
-            client, method, params, &(struct request){.answer = keep_answer, .context = answer});
+        outgoing_write_moves(&client->outgoing, true);
+        struct request *request = client_request(
+            client, method, params, &(struct request){.answer = keep_answer, .context = answer}, 0);
         if (!request) return error_set(answer->error, PINNA_LIMIT, "%s: out of memory", method);
         if (wait_through_signals(client, has_answer, answer, deadline)) return answer->status;
         request->answer = NULL;
@@ -179,4 +153,23 @@ int32_t pinna_wait_event(pinna_client *client, pinna_event *event, pinna_reply *
     bool has_taken = events_take(&client->events, event, details);
     client_unlock(client);
     return has_taken;
+}
+
+pinna_status send_and_wait(pinna_client *client, const char *method, pinna_params *params,
+                           pinna_reply **reply, double timeout, pinna_error *error) {
+    pinna_status status = pinna_call(client, method, params, reply, timeout, error);
+    if (params) wire_writer_free(&params->entries);
+    return status;
+}
+
+pinna_status send_and_get(pinna_client *client, const char *method, pinna_params *params,
+                          const struct field *fields, void *result, double timeout,
+                          pinna_error *error) {
+    pinna_reply *reply = NULL;
+    pinna_status status = sized_check(result, error);
+    if (status == PINNA_OK) status = pinna_call(client, method, params, &reply, timeout, error);
+    if (status == PINNA_OK) fields_get(reply->value, fields, result);
+    pinna_reply_free(reply);
+    if (params) wire_writer_free(&params->entries);
+    return status;
 }

@@ -1,8 +1,11 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "client.h"
+#include "clocks.h"
+#include "connection.h"
 #include "send.h"
+#include "tables.h"
+#include "wait.h"
 
 enum { FEWEST_LEASES = 16, MOST_LEASES = 65536, SMALLEST_BUFFER = 4096 };
 
@@ -46,7 +49,7 @@ pinna_client *pinna_connect(const pinna_connect_options *given, double timeout,
     struct fault fault;
     if (client_init(client, &options, &fault)) {
         client_lock(client);
-        bool is_up = client_wait_for_connection(client, timeout);
+        bool is_up = wait_for_connection(client, timeout);
         client_unlock(client);
         if (is_up) return client;
         connection_explain(client, error);
@@ -141,13 +144,5 @@ pinna_status pinna_render(pinna_client *client, float *pcm, uint32_t frames, dou
 
 pinna_status pinna_get_stats(pinna_client *client, pinna_stats *stats, double timeout,
                              pinna_error *error) {
-    static const struct field fields[] = {
-        FIELD(pinna_stats, clients, FIELD_INT32),     FIELD(pinna_stats, time, FIELD_INT64),
-        FIELD(pinna_stats, sound_bytes, FIELD_INT64), FIELD(pinna_stats, underruns, FIELD_INT64),
-        FIELD(pinna_stats, sounds, FIELD_INT32),      FIELD(pinna_stats, voices, FIELD_INT32),
-        FIELD(pinna_stats, audible, FIELD_INT32),     FIELD(pinna_stats, load, FIELD_FLOAT),
-        FIELD(pinna_stats, load_peak, FIELD_FLOAT),   FIELD(pinna_stats, peak, FIELD_FLOAT),
-        FIELD(pinna_stats, simd, FIELD_CHARS),        {0},
-    };
-    return send_and_get(client, "stats", NULL, fields, stats, timeout, error);
+    return send_and_get(client, "stats", NULL, stats_fields, stats, timeout, error);
 }

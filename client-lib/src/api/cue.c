@@ -1,4 +1,7 @@
+#include "send.h"
 #include "shared.h"
+#include "tables.h"
+#include "wait.h"
 
 pinna_status pinna_bank_load(pinna_client *client, const char *path, int32_t watch, double timeout,
                              pinna_error *error) {
@@ -24,14 +27,6 @@ static void range_put(pinna_params *params, const char *key, float low, float hi
 
 pinna_status pinna_cue_define(pinna_client *client, const char *name, const pinna_sound *sounds,
                               uint32_t count, const pinna_cue_options *given) {
-    static const char *const picks[] = {"shuffle", "random", "sequence", NULL};
-    static const struct field fields[] = {
-        FIELD_AS("pick", pinna_cue_options, pick, FIELD_CHOICE, picks),
-        FIELD(pinna_cue_options, seed, FIELD_INT64),
-        FIELD(pinna_cue_options, max_instances, FIELD_INT32),
-        FIELD(pinna_cue_options, cooldown, FIELD_FLOAT),
-        {0},
-    };
     pinna_params params = params_named(name);
     pinna_params_begin_list(&params, "sounds");
     for (uint32_t i = 0; sounds && i < count; i++) params_handle(&params, NULL, sounds[i].id);
@@ -40,7 +35,7 @@ pinna_status pinna_cue_define(pinna_client *client, const char *name, const pinn
     const pinna_cue_options defaults = PINNA_CUE_OPTIONS_INIT;
     pinna_cue_options options = defaults;
     sized_read(&params, &options, given);
-    fields_put(&params, fields, &options, &defaults);
+    fields_put(&params, cue_options_fields, &options, &defaults);
 
     pinna_play_options voice = PINNA_PLAY_OPTIONS_INIT;
     sized_read(&params, &voice, options.voice);
@@ -70,22 +65,12 @@ static void materials_put(pinna_params *params, const char *const *names, uint32
 
 pinna_status pinna_contact_define(pinna_client *client, const char *material_a,
                                   const char *material_b, const pinna_contact_rule *given) {
-    static const struct field fields[] = {
-        FIELD(pinna_contact_rule, slide_distance, FIELD_FLOAT),
-        FIELD(pinna_contact_rule, impact, FIELD_TEXT),
-        FIELD(pinna_contact_rule, slide, FIELD_TEXT),
-        FIELD(pinna_contact_rule, min_impulse, FIELD_FLOAT),
-        FIELD(pinna_contact_rule, full_impulse, FIELD_FLOAT),
-        FIELD(pinna_contact_rule, min_speed, FIELD_FLOAT),
-        FIELD(pinna_contact_rule, full_speed, FIELD_FLOAT),
-        {0},
-    };
     pinna_params params = {0};
     materials_put(&params, (const char *const[]){material_a, material_b}, 2);
     const pinna_contact_rule defaults = PINNA_CONTACT_RULE_INIT;
     pinna_contact_rule rule = defaults;
     sized_read(&params, &rule, given);
-    fields_put(&params, fields, &rule, &defaults);
+    fields_put(&params, contact_rule_fields, &rule, &defaults);
     return send_call(client, "contact.define", &params);
 }
 

@@ -1,16 +1,11 @@
 #include <stdlib.h>
 
 #include "send.h"
+#include "tables.h"
+#include "wait.h"
 
 pinna_status pinna_device_list(pinna_client *client, pinna_device *devices, uint32_t capacity,
                                uint32_t *count, double timeout, pinna_error *error) {
-    static const struct field fields[] = {
-        FIELD(pinna_device, channels, FIELD_INT32),
-        FIELD_AS("default", pinna_device, is_default, FIELD_BOOL, NULL),
-        FIELD(pinna_device, id, FIELD_CHARS),
-        FIELD(pinna_device, name, FIELD_CHARS),
-        {0},
-    };
     if (count) *count = 0;
     if (capacity && sized_check(devices, error) != PINNA_OK) return PINNA_INVALID;
     pinna_reply *reply;
@@ -21,7 +16,7 @@ pinna_status pinna_device_list(pinna_client *client, pinna_device *devices, uint
         for (size_t i = 0; i < wire_count(list); i++, found++) {
             if (found >= capacity) continue;
             pinna_device device = {.size = sizeof device, .input = input};
-            fields_get(wire_item(list, i), fields, &device);
+            fields_get(wire_item(list, i), device_fields, &device);
             sized_write((char *)devices + (size_t)found * devices->size, devices->size, &device);
         }
     }
@@ -58,18 +53,11 @@ void pinna_capture_options_init(pinna_capture_options *options, uint32_t size) {
 
 pinna_status pinna_capture_open(pinna_client *client, const pinna_capture_options *given,
                                 pinna_capture *capture, double timeout, pinna_error *error) {
-    static const struct field fields[] = {
-        FIELD(pinna_capture_options, channels, FIELD_INT32),
-        FIELD(pinna_capture_options, device, FIELD_TEXT),
-        FIELD(pinna_capture_options, rate, FIELD_INT32),
-        FIELD(pinna_capture_options, buffer, FIELD_FLOAT),
-        {0},
-    };
     const pinna_capture_options defaults = PINNA_CAPTURE_OPTIONS_INIT;
     pinna_capture_options options = defaults;
     pinna_params params = {0};
     sized_read(&params, &options, given);
-    fields_put(&params, fields, &options, &defaults);
+    fields_put(&params, capture_options_fields, &options, &defaults);
     return ask_for_integer(client, "capture.open", &params, "handle",
                            capture ? (int64_t *)&capture->id : NULL, timeout, error);
 }
@@ -77,12 +65,6 @@ pinna_status pinna_capture_open(pinna_client *client, const pinna_capture_option
 pinna_status pinna_capture_read(pinna_client *client, pinna_capture capture, float *pcm,
                                 uint32_t frames, int32_t channels, pinna_capture_info *info,
                                 double timeout, pinna_error *error) {
-    static const struct field fields[] = {
-        FIELD(pinna_capture_info, dropped, FIELD_INT64),
-        FIELD(pinna_capture_info, buffered, FIELD_INT32),
-        FIELD(pinna_capture_info, level, FIELD_FLOAT),
-        {0},
-    };
     if (sized_check(info, error) != PINNA_OK) return PINNA_INVALID;
     if (channels < 1 || (frames && !pcm))
         return error_set(error, PINNA_INVALID, "capture.read: there is no room for the samples");
@@ -97,7 +79,7 @@ pinna_status pinna_capture_read(pinna_client *client, pinna_capture capture, flo
         size = 0;
     }
     if (size && pcm) memcpy(pcm, bytes, size);
-    fields_get(reply ? reply->value : NULL, fields, info);
+    fields_get(reply ? reply->value : NULL, capture_info_fields, info);
     info->frames = (uint32_t)(size / frame_size);
     pinna_reply_free(reply);
     return status;
@@ -127,8 +109,7 @@ pinna_status pinna_record_start(pinna_client *client, const char *path,
         params_handle(&params, "source", options.capture.id);
     else
         params_choice(&params, "source", sources, options.source);
-    params_float(&params, "max_seconds", options.max_seconds);
-    pinna_params_bool(&params, "overwrite", options.overwrite);
+    fields_put(&params, record_options_fields, &options, NULL);
     return ask_for_integer(client, "record.start", &params, "handle",
                            recording ? (int64_t *)&recording->id : NULL, timeout, error);
 }

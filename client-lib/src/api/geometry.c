@@ -1,4 +1,6 @@
 #include "send.h"
+#include "tables.h"
+#include "wait.h"
 
 enum { MATRIX_SIZE = 16 };
 
@@ -15,12 +17,6 @@ void pinna_acoustics_init(pinna_acoustics *acoustics, uint32_t size) {
 }
 
 static void material_put(pinna_params *params, const char *key, const pinna_material *given) {
-    static const struct field fields[] = {
-        FIELD(pinna_material, scattering, FIELD_FLOAT),
-        FIELD(pinna_material, absorption, FIELD_FLOATS),
-        FIELD(pinna_material, transmission_loss, FIELD_FLOATS),
-        {0},
-    };
     const pinna_material defaults = PINNA_MATERIAL_INIT;
     pinna_material material = defaults;
     sized_read(params, &material, given);
@@ -29,7 +25,7 @@ static void material_put(pinna_params *params, const char *key, const pinna_mate
         return;
     }
     pinna_params_begin_map(params, key);
-    fields_put(params, fields, &material, &defaults);
+    fields_put(params, material_fields, &material, &defaults);
     pinna_params_end(params);
 }
 
@@ -53,12 +49,12 @@ static void materials_put(pinna_params *params, const pinna_mesh_options *option
 
 static pinna_mesh add(pinna_client *client, pinna_params *params, const pinna_mesh_options *given,
                       uint32_t triangle_count) {
-    pinna_mesh_options options = PINNA_MESH_OPTIONS_INIT;
+    const pinna_mesh_options defaults = PINNA_MESH_OPTIONS_INIT;
+    pinna_mesh_options options = defaults;
     sized_read(params, &options, given);
     materials_put(params, &options, triangle_count);
     if (options.transform) params_floats(params, "transform", options.transform, MATRIX_SIZE);
-    if (options.solid) pinna_params_bool(params, "solid", 1);
-    if (!options.enabled) pinna_params_bool(params, "enabled", 0);
+    fields_put(params, mesh_options_fields, &options, &defaults);
     return (pinna_mesh){send_creation(client, "geometry.add", params, NULL)};
 }
 
@@ -89,32 +85,16 @@ pinna_status pinna_mesh_set_transform(pinna_client *client, pinna_mesh mesh,
     return send_setting(client, "geometry.set", &params);
 }
 
-pinna_status pinna_mesh_set_enabled(pinna_client *client, pinna_mesh mesh, int32_t enabled) {
-    pinna_params params = params_about(mesh.id);
-    pinna_params_bool(&params, "enabled", enabled);
-    return send_setting(client, "geometry.set", &params);
-}
-
 pinna_status pinna_mesh_free(pinna_client *client, pinna_mesh mesh) {
     return send_about(client, "geometry.free", mesh.id);
 }
 
 pinna_status pinna_scene_set_acoustics(pinna_client *client, const pinna_acoustics *given) {
-    static const char *const models[] = {"full", "walls", "off", NULL};
-    static const struct field fields[] = {
-        FIELD_AS("model", pinna_acoustics, model, FIELD_CHOICE, models),
-        FIELD(pinna_acoustics, order, FIELD_INT32),
-        FIELD(pinna_acoustics, rays, FIELD_INT32),
-        FIELD(pinna_acoustics, obstruction, FIELD_FLOAT),
-        FIELD(pinna_acoustics, air, FIELD_BOOL),
-        FIELD(pinna_acoustics, travel_time, FIELD_BOOL),
-        {0},
-    };
     pinna_params params = {0};
     pinna_acoustics acoustics = PINNA_ACOUSTICS_INIT;
     sized_read(&params, &acoustics, given);
     pinna_params_begin_map(&params, "acoustics");
-    fields_put(&params, fields, &acoustics, NULL);
+    fields_put(&params, acoustics_fields, &acoustics, NULL);
     pinna_params_end(&params);
     return send_setting(client, "scene.set", &params);
 }
@@ -131,13 +111,6 @@ static pinna_path path_get(const struct wire_value *path) {
 pinna_status pinna_acoustics_probe(pinna_client *client, pinna_vec3 source, pinna_vec3 listener,
                                    pinna_probe *probe, pinna_path *paths, uint32_t path_capacity,
                                    double timeout, pinna_error *error) {
-    static const struct field fields[] = {
-        FIELD(pinna_probe, direct_visible, FIELD_BOOL),
-        FIELD(pinna_probe, walls, FIELD_INT32),
-        FIELD(pinna_probe, t30, FIELD_FLOATS),
-        FIELD(pinna_probe, reflected_db, FIELD_FLOATS),
-        {0},
-    };
     if (sized_check(probe, error) != PINNA_OK) return PINNA_INVALID;
     pinna_params params = {0};
     pinna_params_vec3(&params, "source", source);
@@ -148,7 +121,7 @@ pinna_status pinna_acoustics_probe(pinna_client *client, pinna_vec3 source, pinn
 
     const struct wire_value *found = wire_member(reply->value, "paths");
     pinna_probe result = PINNA_PROBE_INIT;
-    fields_get(reply->value, fields, &result);
+    fields_get(reply->value, probe_fields, &result);
     result.path_count = (uint32_t)wire_count(found);
     result.diffracted = path_get(wire_member(reply->value, "diffracted"));
     sized_write(probe, probe->size, &result);

@@ -1,4 +1,4 @@
-#include "client.h"
+#include "clocks.h"
 #include "send.h"
 
 pinna_vec3 pinna_xyz(float x, float y, float z) {
@@ -92,13 +92,6 @@ pinna_emitter pinna_emitter_create(pinna_client *client, pinna_vec3 position) {
     pinna_params params = {0};
     pinna_params_vec3(&params, "position", position);
     return (pinna_emitter){send_creation(client, "emitter.create", &params, NULL)};
-}
-
-pinna_status pinna_emitter_set_occlusion(pinna_client *client, pinna_emitter emitter,
-                                         float occlusion) {
-    pinna_params params = params_about(emitter.id);
-    params_float(&params, "occlusion", occlusion);
-    return send_setting(client, "emitter.set", &params);
 }
 
 pinna_status pinna_emitter_set_parameter(pinna_client *client, pinna_emitter emitter,

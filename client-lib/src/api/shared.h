@@ -1,9 +1,7 @@
 /* Parameters that the calls of more than one noun take. */
 #pragma once
 
-#include "send.h"
-
-extern const char *const attenuation_names[];
+#include "params.h"
 
 /* The options that differ from their defaults. */
 void play_options_put(pinna_params *params, const pinna_play_options *options);

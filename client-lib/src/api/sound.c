@@ -3,6 +3,8 @@
 #include "client.h"
 #include "protocol/text_file.h"
 #include "send.h"
+#include "tables.h"
+#include "wait.h"
 
 enum { UPLOAD_BYTES_MAX = 1 << 30 }; /* the most that a daemon's message_bytes can be */
 
@@ -21,10 +23,10 @@ static void answer_load(pinna_client *client, const struct request *request,
 
 static pinna_sound load(pinna_client *client, pinna_params *params,
                         const pinna_sound_options *given) {
-    pinna_sound_options options = PINNA_SOUND_OPTIONS_INIT;
+    const pinna_sound_options defaults = PINNA_SOUND_OPTIONS_INIT;
+    pinna_sound_options options = defaults;
     sized_read(params, &options, given);
-    if (options.stream) pinna_params_bool(params, "stream", 1);
-    if (options.detach) pinna_params_bool(params, "detach", 1);
+    fields_put(params, sound_options_fields, &options, &defaults);
     return (pinna_sound){send_creation(client, "sound.load", params, answer_load)};
 }
 
@@ -90,20 +92,10 @@ pinna_status pinna_sound_free(pinna_client *client, pinna_sound sound) {
 
 pinna_status pinna_sound_wait(pinna_client *client, pinna_sound sound, pinna_sound_info *info,
                               double timeout, pinna_error *error) {
-    static const struct field fields[] = {
-        FIELD(pinna_sound_info, stream, FIELD_BOOL),
-        FIELD(pinna_sound_info, frames, FIELD_INT64),
-        FIELD(pinna_sound_info, duration, FIELD_DOUBLE),
-        FIELD(pinna_sound_info, loop_start, FIELD_DOUBLE),
-        FIELD(pinna_sound_info, loop_end, FIELD_DOUBLE),
-        FIELD(pinna_sound_info, rate, FIELD_INT32),
-        FIELD(pinna_sound_info, channels, FIELD_INT32),
-        {0},
-    };
     pinna_params params = params_about(sound.id);
     pinna_sound_info unwanted = PINNA_SOUND_INFO_INIT;
-    pinna_status status =
-        send_and_get(client, "sound.get", &params, fields, info ? info : &unwanted, timeout, error);
+    pinna_status status = send_and_get(client, "sound.get", &params, sound_info_fields,
+                                       info ? info : &unwanted, timeout, error);
     if (status == PINNA_OK || !client) return status;
     client_lock(client); /* a load that failed leaves only a stale handle, and an event */
     pinna_status cause = events_find_error(&client->events, sound.id, error);

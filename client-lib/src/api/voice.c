@@ -1,48 +1,9 @@
+#include "send.h"
 #include "shared.h"
+#include "tables.h"
+#include "wait.h"
 
-const char *const attenuation_names[] = {"natural",     "linear", "inverse",
-                                         "exponential", "none",   NULL};
 static const pinna_play_options play_defaults = PINNA_PLAY_OPTIONS_INIT;
-
-#define OPTION(member, type) FIELD(pinna_play_options, member, type)
-static const struct field play_fields[] = {
-    OPTION(loop, FIELD_BOOL),
-    OPTION(paused, FIELD_BOOL),
-    OPTION(muted, FIELD_BOOL),
-    OPTION(solo, FIELD_BOOL),
-    OPTION(detach, FIELD_BOOL),
-    OPTION(relative, FIELD_BOOL),
-    OPTION(use_geometry, FIELD_BOOL),
-    OPTION(at, FIELD_INT64),
-    OPTION(after, FIELD_INT64),
-    OPTION(emitter, FIELD_INT64),
-    OPTION(priority, FIELD_INT32),
-    OPTION(delay, FIELD_DOUBLE),
-    OPTION(offset, FIELD_DOUBLE),
-    OPTION(loop_start, FIELD_DOUBLE),
-    OPTION(loop_end, FIELD_DOUBLE),
-    OPTION(bus, FIELD_TEXT),
-    OPTION(tag, FIELD_TEXT),
-    OPTION(volume, FIELD_FLOAT),
-    OPTION(pan, FIELD_FLOAT),
-    OPTION(pitch, FIELD_FLOAT),
-    OPTION(fade_in, FIELD_FLOAT),
-    OPTION(lowpass, FIELD_FLOAT),
-    OPTION(occlusion, FIELD_FLOAT),
-    OPTION(reverb_send, FIELD_FLOAT),
-    OPTION(min_distance, FIELD_FLOAT),
-    OPTION(max_distance, FIELD_FLOAT),
-    OPTION(rolloff, FIELD_FLOAT),
-    OPTION(min_gain, FIELD_FLOAT),
-    OPTION(doppler, FIELD_FLOAT),
-    OPTION(position, FIELD_FLOATS),
-    OPTION(velocity, FIELD_FLOATS),
-    OPTION(direction, FIELD_FLOATS),
-    OPTION(cone, FIELD_CONE),
-    FIELD_AS("size", pinna_play_options, box_size, FIELD_FLOATS, NULL),
-    FIELD_AS("attenuation", pinna_play_options, attenuation, FIELD_CHOICE, attenuation_names),
-    {0},
-};
 
 void pinna_play_options_init(pinna_play_options *options, uint32_t size) {
     sized_write(options, size, &play_defaults);
@@ -52,7 +13,7 @@ void play_options_put(pinna_params *params, const pinna_play_options *given) {
     if (!given) return;
     pinna_play_options options = play_defaults;
     sized_read(params, &options, given);
-    fields_put(params, play_fields, &options, &play_defaults);
+    fields_put(params, play_options_fields, &options, &play_defaults);
 }
 
 pinna_voice pinna_play(pinna_client *client, pinna_sound sound, const pinna_play_options *options) {
@@ -95,24 +56,12 @@ pinna_status pinna_voice_seek(pinna_client *client, pinna_voice voice, double se
 
 pinna_status pinna_voice_get(pinna_client *client, pinna_voice voice, pinna_voice_info *info,
                              double timeout, pinna_error *error) {
-    static const char *const states[] = {"stopped", "playing", "paused", NULL};
-    static const struct field fields[] = {
-        FIELD_AS("state", pinna_voice_info, state, FIELD_CHOICE, states),
-        FIELD(pinna_voice_info, seconds, FIELD_DOUBLE),
-        FIELD(pinna_voice_info, audible, FIELD_BOOL),
-        FIELD(pinna_voice_info, volume, FIELD_FLOAT),
-        FIELD(pinna_voice_info, pan, FIELD_FLOAT),
-        FIELD(pinna_voice_info, pitch, FIELD_FLOAT),
-        FIELD(pinna_voice_info, loop, FIELD_BOOL),
-        FIELD(pinna_voice_info, position, FIELD_FLOATS),
-        {0},
-    };
     if (!voice.id && sized_check(info, error) == PINNA_OK) {
-        fields_get(NULL, fields, info);
+        fields_get(NULL, voice_info_fields, info);
         return PINNA_OK;
     }
     pinna_params params = params_about(voice.id);
-    return send_and_get(client, "voice.get", &params, fields, info, timeout, error);
+    return send_and_get(client, "voice.get", &params, voice_info_fields, info, timeout, error);
 }
 
 pinna_status pinna_voice_explain(pinna_client *client, pinna_voice voice, char *text,
@@ -123,4 +72,18 @@ pinna_status pinna_voice_explain(pinna_client *client, pinna_voice voice, char *
     pinna_reply_text(reply, "text", text, capacity);
     pinna_reply_free(reply);
     return status;
+}
+
+pinna_status pinna_voice_set_loop_range(pinna_client *client, pinna_voice voice, double start,
+                                        double end) {
+    pinna_params params = params_about(voice.id);
+    pinna_params_number(&params, "loop_start", start);
+    pinna_params_number(&params, "loop_end", end);
+    return send_setting(client, "voice.set", &params);
+}
+
+pinna_status pinna_voice_reset(pinna_client *client, pinna_voice voice, const char *property) {
+    pinna_params params = params_about(voice.id);
+    pinna_params_nil(&params, property);
+    return send_call(client, "voice.set", &params);
 }

@@ -1,0 +1,1 @@
+"""Generates libpinna's field tables and plain setters, from the schema and the public headers."""
