@@ -20,6 +20,7 @@ root_includes = include_directories('.')
 math_dep = cc.find_library('m', required: false)
 threads_dep = dependency('threads')
 
+subdir('server/platform')
 subdir('protocol')
 subdir('client-lib')
 if with_server

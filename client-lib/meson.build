@@ -5,7 +5,7 @@ library_sources = files(
   'src/api/geometry.c', 'src/api/motion.c', 'src/api/scene.c', 'src/api/sound.c', 'src/api/voice.c',
   'src/client.c', 'src/clocks.c', 'src/connection.c', 'src/events.c', 'src/fields.c',
   'src/handshake.c', 'src/held.c', 'src/incoming.c', 'src/launcher.c', 'src/leases.c',
-  'src/moves.c', 'src/os_linux.c', 'src/outgoing.c', 'src/params.c', 'src/reply.c',
+  'src/moves.c', 'src/outgoing.c', 'src/params.c', 'src/reply.c',
   'src/requests.c', 'src/send.c', 'src/status.c', 'src/wait.c',
 )
 
@@ -16,8 +16,8 @@ library_tables = custom_target('pinna_tables', output: ['tables.c', 'tables.h', 
 library_parts = static_library('pinna_parts', library_sources, library_tables,
   c_args: ['-DPINNA_BINDIR="@0@"'.format(get_option('prefix') / get_option('bindir')),
            cc.get_supported_arguments('-fno-semantic-interposition')],
-  include_directories: [pinna_includes, root_includes, include_directories('src')], dependencies: threads_dep,
-  pic: true, gnu_symbol_visibility: 'hidden')
+  include_directories: [pinna_includes, root_includes, include_directories('src')],
+  dependencies: platform_dep, pic: true, gnu_symbol_visibility: 'hidden')
 
 pinna_shared = shared_library('pinna',
   link_whole: library_parts, dependencies: [protocol_dep, threads_dep],
@@ -26,7 +26,7 @@ pinna_shared = shared_library('pinna',
 
 # An archive shows the linker even its hidden names, so join its objects and make those local.
 library_joined = custom_target('pinna_joined', output: 'pinna_joined.o',
-  input: [library_parts, protocol_lib],
+  input: [library_parts, protocol_lib, platform_lib],
   command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--whole-archive', '@INPUT@'])
 library_sealed = custom_target('pinna_sealed', input: library_joined, output: 'pinna_sealed.o',
   command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'])

@@ -3,9 +3,10 @@ msgpack_dep = dependency('msgpack-c', 'msgpack')
 # What libpinna takes: it needs only libc and msgpack-c.
 protocol_lib = static_library('protocol',
   'address.c', 'escape.c', 'fault.c', 'scan.c', 'text_file.c', 'value.c', 'writer.c',
-  include_directories: root_includes, dependencies: msgpack_dep,
+  include_directories: root_includes, dependencies: [msgpack_dep, platform_dep],
   pic: true, gnu_symbol_visibility: 'hidden')
-protocol_dep = declare_dependency(link_with: protocol_lib, include_directories: root_includes)
+protocol_dep = declare_dependency(link_with: protocol_lib, include_directories: root_includes,
+  dependencies: platform_dep)
 
 if not with_server
   subdir_done()

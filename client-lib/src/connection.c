@@ -14,12 +14,22 @@
 /* A shared daemon also exits if one that is leaving still holds the lock, which takes under 2 s. */
 enum { SHARED_LAUNCHES = 4 };
 
+/* Returns how many endpoints the address has. With none, the fault says why. */
+static int resolve(const struct address *address, struct os_endpoint endpoints[OS_ENDPOINTS_MAX],
+                   struct fault *fault) {
+    if (!address->is_tcp) return os_resolve_local(address->path, endpoints);
+    const char *why;
+    int count = os_resolve_tcp(address->host, address->port, endpoints, &why);
+    if (!count) fault_format(fault, FAULT_NOT_FOUND, "%s: %s", address->host, why);
+    return count;
+}
+
 bool connection_init(pinna_client *client, const pinna_connect_options *options,
                      struct fault *fault) {
     struct connection *connection = &client->connection;
     if (options->start != PINNA_START_PRIVATE) {
         if (!address_parse(&connection->address, options->address, fault)) return false;
-        connection->endpoint_count = os_resolve(&connection->address, connection->endpoints, fault);
+        connection->endpoint_count = resolve(&connection->address, connection->endpoints, fault);
         if (!connection->endpoint_count) return false;
     }
     connection->is_remote = connection->address.is_tcp;
@@ -104,8 +114,7 @@ static void launch(pinna_client *client) {
     struct fault fault;
     if (launcher_start(&client->launcher, &connection->address, &fault)) {
         connection->launches += !connection->has_been_up;
-        connection->endpoint_count =
-            os_resolve(&connection->address, connection->endpoints, &fault);
+        connection->endpoint_count = resolve(&connection->address, connection->endpoints, &fault);
     } else {
         error_from_fault(&connection->failure, &fault);
         connection->has_given_up = true;

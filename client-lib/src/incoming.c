@@ -88,7 +88,7 @@ bool incoming_read(pinna_client *client) {
     struct wire_writer *bytes = &client->incoming.bytes;
     for (int reads = 0; reads < READS_MAX; reads++) {
         char *room = wire_writer_reserve(bytes, READ_BYTES);
-        ssize_t received = room ? os_receive(client->connection.socket, room, READ_BYTES) : -1;
+        ptrdiff_t received = room ? os_receive(client->connection.socket, room, READ_BYTES) : -1;
         if (received <= 0) return received == 0;
         bytes->size += (size_t)received;
         if (!dispatch_whole_messages(client)) {

@@ -8,13 +8,18 @@
 
 #include <pinna.h>
 
-#include "os.h"
+#include "platform/clocks.h"
+#include "platform/files.h"
+#include "platform/process.h"
+#include "platform/sockets.h"
+#include "platform/wait.h"
+#include "protocol/address.h"
 
 struct launcher {
     int start; /* a PINNA_START_ value */
     char *program;
     char **arguments; /* ends with NULL */
-    pid_t go_between;
+    os_process go_between;
     int lifeline; /* tells when the daemon has exited; a private one exits when it is closed */
     bool is_starting;
     char private_socket[ADDRESS_PATH_SIZE]; /* empty once its folder is gone */

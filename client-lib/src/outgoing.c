@@ -2,7 +2,7 @@
 
 #include <sys/param.h>
 
-#include "os.h"
+#include "platform/sockets.h"
 
 /* A message this large is a sound or a mesh. Those have a budget of their own, so that a level's
  * worth of them does not crowd out the plays that follow. */
@@ -75,7 +75,7 @@ static void forget_sent(struct outgoing *outgoing) {
 
 static bool send_some(struct outgoing *outgoing, int socket) {
     if (!unsent(outgoing)) return true;
-    ssize_t sent = os_send(socket, outgoing->messages.data + outgoing->sent, unsent(outgoing));
+    ptrdiff_t sent = os_send(socket, outgoing->messages.data + outgoing->sent, unsent(outgoing));
     if (sent < 0) return false;
     outgoing->sent += (size_t)sent;
     forget_sent(outgoing);

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <math.h>
-#include <sys/param.h> /* MIN and MAX */
+
+#include "platform/minmax.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define PI_F 3.14159265358979f

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h> /* SEEK_SET */
 
 enum { INPUT_MAX_PATCHES = 2, INPUT_PATCH_BYTES = 8 };
 

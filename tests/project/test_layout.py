@@ -25,6 +25,8 @@ MAY_INCLUDE["rpc"] = {"base", "protocol", "model", "api"}
 MAY_INCLUDE["protocol"] = set()
 MAY_INCLUDE["client-lib"] = {"protocol"}
 MAY_INCLUDE["tools"] = {"protocol", "base"}
+MAY_INCLUDE = {layer: below | {"platform"} for layer, below in MAY_INCLUDE.items()}
+MAY_INCLUDE["platform"] = set()
 LAYERS = set(MAY_INCLUDE) - {"tools", "client-lib"}
 
 HOME_OF_LIBRARY = {"msgpack.h": "protocol", "jansson.h": "protocol", "portaudio.h": "device",

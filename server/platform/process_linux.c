@@ -1,0 +1,113 @@
+#include "platform/process.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "platform/files.h"
+
+enum { ARGUMENTS_MAX = 64 };
+
+const char *os_program_name(void) {
+    return program_invocation_short_name;
+}
+
+static bool resolve_file(const char *file, char *path, size_t size) {
+    char resolved[OS_PATH_SIZE];
+    return os_path_resolve(file, resolved) && (size_t)snprintf(path, size, "%s", resolved) < size;
+}
+
+bool os_program_file(char *path, size_t size) {
+    return resolve_file("/proc/self/exe", path, size);
+}
+
+bool os_library_file(char *path, size_t size) {
+    static const char landmark = 0;
+    Dl_info found;
+    return dladdr(&landmark, &found) && strchr(found.dli_fname, '/') &&
+           resolve_file(found.dli_fname, path, size);
+}
+
+void os_set_environment(const char *name, const char *value) {
+    setenv(name, value, 1);
+}
+
+void os_catch_signal(enum os_signal which, void (*handler)(int), bool once) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1};
+    struct sigaction action = {.sa_handler = handler, .sa_flags = once ? SA_RESETHAND : 0};
+    sigaction(numbers[which], &action, NULL);
+}
+
+void os_ignore_broken_pipes(void) {
+    signal(SIGPIPE, SIG_IGN);
+}
+
+/* The shell puts the program in the background and exits, which orphans it: the game is left no
+ * zombie, and need not be forked with all its memory and threads. */
+static int spawn_orphan(pid_t *shell, const char *const *arguments,
+                        const posix_spawn_file_actions_t *actions) {
+    const char *words[ARGUMENTS_MAX + 1] = {"sh", "-c", "\"$0\" \"$@\" &"};
+    for (int count = 3; *arguments; count++) {
+        if (count == ARGUMENTS_MAX) return E2BIG;
+        words[count] = *arguments++;
+    }
+    posix_spawnattr_t attributes;
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    int error = posix_spawn(shell, "/bin/sh", actions, &attributes, (char **)words, environ);
+    posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
+os_process os_launch(const char *const *arguments, int log, int *lifeline) {
+    int ends[2] = {-1, -1};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) return 0;
+    int far_end = fcntl(ends[1], F_DUPFD_CLOEXEC, OS_LIFELINE_DESCRIPTOR); /* clear of stderr */
+    os_close(&ends[1]);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (log >= 0)
+        posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
+    else
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, far_end, OS_LIFELINE_DESCRIPTOR);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_addclosefrom_np(&actions, OS_LIFELINE_DESCRIPTOR + 1);
+
+    pid_t shell = 0;
+    int error = far_end < 0 ? EMFILE : spawn_orphan(&shell, arguments, &actions);
+    posix_spawn_file_actions_destroy(&actions);
+    os_close(&far_end);
+    if (error) os_close(&ends[0]);
+    *lifeline = ends[0];
+    errno = error;
+    return error ? 0 : shell;
+}
+
+bool os_lifeline_is_cut(int lifeline) {
+    return poll(&(struct pollfd){lifeline, POLLIN, 0}, 1, 0) > 0;
+}
+
+void os_reap(os_process *process, bool wait) {
+    if (!*process) return;
+    pid_t reaped;
+    do reaped = waitpid((pid_t)*process, NULL, wait ? 0 : WNOHANG);
+    while (reaped < 0 && errno == EINTR);
+    if (reaped) *process = 0;
+}
