@@ -1,5 +1,7 @@
 #include "client.h"
 
+#include "platform/wait.h"
+
 #define LONG_AGO 1.0 /* on the monotonic clock */
 
 void client_wake_waiters(pinna_client *client, const struct waiter *self) {

@@ -6,11 +6,12 @@
  * handles in stock; handshake.c says hello; clocks.c follows the time. */
 #pragma once
 
-#include <pthread.h>
-
 #include "events.h"
 #include "launcher.h"
 #include "outgoing.h"
+#include "platform/mutex.h"
+#include "platform/sockets.h"
+#include "platform/wait.h"
 #include "protocol/scan.h"
 #include "requests.h"
 
@@ -66,7 +67,7 @@ struct waiter {
 };
 
 struct pinna_client {
-    pthread_mutex_t lock;
+    struct os_mutex lock;
     struct connection connection;
     struct launcher launcher;
     struct outgoing outgoing;
@@ -101,7 +102,7 @@ static inline double client_next_retry(const pinna_client *client) {
 }
 
 static inline void client_lock(pinna_client *client) {
-    pthread_mutex_lock(&client->lock);
+    os_mutex_lock(&client->lock);
 }
 
 /* If `needs_wake`, wakes every waiter but `self`. Also updates what pinna_descriptor() watches. */
@@ -109,7 +110,7 @@ void client_wake_waiters(pinna_client *client, const struct waiter *self);
 
 static inline void client_unlock(pinna_client *client) {
     if (client->needs_wake || client->watch.descriptor >= 0) client_wake_waiters(client, NULL);
-    pthread_mutex_unlock(&client->lock);
+    os_mutex_unlock(&client->lock);
 }
 
 /* Buffers a request, however full the buffer. `leased` is added as its handle unless it is 0.

@@ -1,5 +1,6 @@
 #include "clocks.h"
 
+#include "platform/clocks.h"
 #include "reply.h"
 
 #define REFRESH_SECONDS 2.0 /* a sound card's clock drifts from the system's */

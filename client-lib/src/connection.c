@@ -5,13 +5,18 @@
 #include "handshake.h"
 #include "incoming.h"
 #include "leases.h"
+#include "platform/clocks.h"
+#include "platform/files.h"
+#include "platform/process.h"
+#include "platform/sockets.h"
+#include "platform/wait.h"
 
 #define FIRST_RETRY_SECONDS 0.004
 #define RETRY_SECONDS 0.1
 #define CONNECT_SECONDS 3.0
 /* Between launches; and after a loss, so that a supervisor can restart its own daemon first. */
 #define LAUNCH_SECONDS 1.0
-/* A shared daemon also exits if one that is leaving still holds the lock, which takes under 2 s. */
+/* A shared daemon exits at once while its predecessor holds the lock, for up to 2 s: so retry. */
 enum { SHARED_LAUNCHES = 4 };
 
 /* Returns how many endpoints the address has. With none, the fault says why. */
@@ -62,7 +67,7 @@ void connection_close(pinna_client *client) {
     requests_fail_all(&client->requests, client, &lost);
 }
 
-/* The failure has been set. */
+/* Closes the connection and schedules the next attempt. The caller has set `failure`. */
 static void go_down(pinna_client *client) {
     struct connection *connection = &client->connection;
     bool was_up = client_is_up(client);
@@ -81,7 +86,7 @@ static void lose(pinna_client *client) {
     struct connection *connection = &client->connection;
     if (!connection->is_refused)
         fail_at_address(connection, PINNA_DISCONNECTED, "the connection to the daemon was lost");
-    /* A daemon that may be started can be caught leaving, when it has been idle. */
+    /* A shared daemon may have been exiting after its idle time, so another attempt can work. */
     connection->has_given_up =
         connection->is_refused || client->launcher.start != PINNA_START_SHARED;
     go_down(client);

@@ -1,4 +1,4 @@
-/* The events that the game has not taken yet, the daemon's and the library's own alike. Each is
+/* The event queue: what the game has not taken yet, from the daemon or the library. Each event is
  * kept as its name and its MessagePack, and decoded when it is taken. Zero it to start. */
 #pragma once
 

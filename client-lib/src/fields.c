@@ -1,7 +1,6 @@
 #include "fields.h"
 
-#include <sys/param.h>
-
+#include "platform/minmax.h"
 #include "reply.h"
 #include "status.h"
 

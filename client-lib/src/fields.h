@@ -1,7 +1,8 @@
 /* The public option and result structs, to and from the wire by tables of their fields.
+ * The tables are generated (tables.h): client-lib/codegen/bindings.py lists the structs.
  *
- * Each starts with the size that its caller was compiled with, which may be less or more than this
- * library's. Only the part that both know is touched. */
+ * Each struct starts with the size that its caller was compiled with, which may be less or more
+ * than this library's. Only the part that both know is touched. */
 #pragma once
 
 #include "params.h"

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "clocks.h"
+#include "platform/process.h"
 #include "protocol/escape.h"
 #include "reply.h"
 #include "tables.h"

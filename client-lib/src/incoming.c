@@ -1,6 +1,7 @@
 #include "incoming.h"
 
 #include "handshake.h"
+#include "platform/sockets.h"
 #include "reply.h"
 
 enum { READ_BYTES = 64 << 10, READS_MAX = 8, KEPT_CAPACITY = 1 << 20, MESSAGE_BYTES_MAX = 1 << 30 };

@@ -1,14 +1,13 @@
 #include "launcher.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include "platform/files.h"
+#include "platform/minmax.h"
+#include "platform/process.h"
 
 #define IDLE_EXIT_SECONDS "10"
 enum { LOG_BYTES_MAX = 1 << 20, OWN_ARGUMENTS = 5, SIBLING_SIZE = ADDRESS_PATH_SIZE + 8 };
@@ -27,10 +26,10 @@ static char *folder_of(char path[SIBLING_SIZE], const char *socket) {
 static void remove_private_folder(struct launcher *launcher) {
     char path[SIBLING_SIZE], *socket = launcher->private_socket;
     if (!*socket) return;
-    unlink(socket);
-    unlink(sibling(path, socket, ".lock"));
-    unlink(sibling(path, socket, ".log"));
-    rmdir(folder_of(path, socket));
+    os_remove(socket);
+    os_remove(sibling(path, socket, ".lock"));
+    os_remove(sibling(path, socket, ".log"));
+    os_folder_remove(folder_of(path, socket));
     *socket = '\0';
 }
 
@@ -61,44 +60,49 @@ void launcher_free(struct launcher *launcher) {
     free(launcher->program);
 }
 
-static bool is_program(const char *path, struct stat *status) {
-    return stat(path, status) == 0 && S_ISREG(status->st_mode) && access(path, X_OK) == 0;
+static bool is_program(const char *path, struct os_file_status *status) {
+    return os_path_status(path, status) && status->kind == OS_FILE_REGULAR &&
+           os_path_is_executable(path);
 }
 
-/* Beside a file, in an installed tree or in a build tree. A place above the file may be one that
- * anybody can write to, so another user's program there does not count. */
-static bool find_near(char *file, char path[PATH_MAX]) {
+/* Looks for pinnad beside `file`, and where an installed tree or a build tree would have it.
+ * Anybody may be able to write to a folder above the file, so another user's program there is
+ * ignored. */
+static bool find_near(char *file, char path[OS_PATH_SIZE]) {
     static const char *const places[] = {".",         "../bin",       "../../bin",
                                          "../server", "../../server", "../../../server"};
     *strrchr(file, '/') = '\0';
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
-        struct stat status;
-        if (snprintf(path, PATH_MAX, "%s/%s/pinnad", file, places[i]) < PATH_MAX &&
-            is_program(path, &status) && (!i || !status.st_uid || status.st_uid == geteuid()))
+        struct os_file_status status;
+        if (snprintf(path, OS_PATH_SIZE, "%s/%s/pinnad%s", file, places[i], os_program_suffix) <
+                OS_PATH_SIZE &&
+            is_program(path, &status) && (!i || status.is_administrators || status.is_this_users))
             return true;
     }
     return false;
 }
 
-static bool find_in(const char *folders, char path[PATH_MAX]) {
+static bool find_in(const char *folders, char path[OS_PATH_SIZE]) {
     while (folders && *folders) {
-        int length = (int)strcspn(folders, ":");
-        if (*folders == '/' &&
-            snprintf(path, PATH_MAX, "%.*s/pinnad", length, folders) < PATH_MAX &&
-            is_program(path, &(struct stat){0}))
+        int length = (int)strcspn(folders, os_path_list_separator);
+        if (os_path_is_absolute(folders) &&
+            snprintf(path, OS_PATH_SIZE, "%.*s/pinnad%s", length, folders, os_program_suffix) <
+                OS_PATH_SIZE &&
+            is_program(path, &(struct os_file_status){0}))
             return true;
-        folders += length + (folders[length] == ':');
+        folders += length + (folders[length] != '\0');
     }
     return false;
 }
 
-static bool find_program(const struct launcher *launcher, char path[PATH_MAX],
+static bool find_program(const struct launcher *launcher, char path[OS_PATH_SIZE],
                          struct fault *fault) {
     if (launcher->program)
-        return (realpath(launcher->program, path) && is_program(path, &(struct stat){0})) ||
+        return (os_path_resolve(launcher->program, path) &&
+                is_program(path, &(struct os_file_status){0})) ||
                fail(fault, FAULT_NOT_FOUND, "cannot start a daemon: %s is not a program",
                     launcher->program);
-    char file[PATH_MAX];
+    char file[OS_PATH_SIZE];
     return (os_library_file(file, sizeof file) && find_near(file, path)) ||
            (os_program_file(file, sizeof file) && find_near(file, path)) ||
            find_in(getenv("PATH"), path) || find_in(PINNA_BINDIR, path) ||
@@ -106,34 +110,35 @@ static bool find_program(const struct launcher *launcher, char path[PATH_MAX],
                 "cannot start a daemon: pinnad is not on $PATH, and $PINNA_DAEMON is not set");
 }
 
-/* -1 unless it is a plain file of this user's own. */
-static int open_log(const char *socket, int flags, off_t *size) {
+/* Opens the daemon's log. -1 unless the log is a plain file of this user's own. */
+static int open_log(const char *socket, unsigned flags, int64_t *size) {
     char path[SIBLING_SIZE];
-    int log =
-        open(sibling(path, socket, ".log"), flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600);
-    struct stat status = {0};
-    if (log >= 0 && (fstat(log, &status) || !S_ISREG(status.st_mode) || status.st_uid != geteuid()))
+    int log = os_open(sibling(path, socket, ".log"), flags | OS_PRIVATE | OS_NO_LINKS);
+    struct os_file_status status = {0};
+    if (log >= 0 &&
+        (!os_file_status(log, &status) || status.kind != OS_FILE_REGULAR || !status.is_this_users))
         os_close(&log);
-    *size = status.st_size;
+    *size = status.size;
     return log;
 }
 
 static int begin_log(const char *socket) {
     char folder[SIBLING_SIZE];
-    mkdir(folder_of(folder, socket), 0700);
-    off_t size;
-    int log = open_log(socket, O_WRONLY | O_CREAT | O_APPEND, &size);
-    if (log >= 0 && size > LOG_BYTES_MAX && ftruncate(log, 0)) os_close(&log);
+    os_folder_create(folder_of(folder, socket));
+    int64_t size;
+    int log = open_log(socket, OS_CREATE | OS_APPEND, &size);
+    if (log >= 0 && size > LOG_BYTES_MAX && !os_file_truncate(log, 0)) os_close(&log);
     return log;
 }
 
 void launcher_last_log_line(const struct address *address, char *line, size_t size) {
-    off_t length;
-    int log = open_log(address->path, O_RDONLY, &length);
-    ssize_t count = log < 0 ? 0 : pread(log, line, size - 1, MAX(0, length - (off_t)size + 1));
+    int64_t length;
+    int log = open_log(address->path, OS_READ, &length);
+    size_t count =
+        log < 0 ? 0 : os_read_at(log, MAX(0, length - (int64_t)size + 1), line, size - 1);
     os_close(&log);
     while (count > 0 && line[count - 1] == '\n') count--;
-    line[MAX(count, 0)] = '\0';
+    line[count] = '\0';
     const char *newline = strrchr(line, '\n');
     if (newline) memmove(line, newline + 1, strlen(newline));
 }
@@ -146,12 +151,12 @@ void launcher_note_connected(struct launcher *launcher) {
 
 static bool make_private_folder(struct launcher *launcher, struct address *address,
                                 struct fault *fault) {
-    const char *places[] = {getenv("XDG_RUNTIME_DIR"), getenv("TMPDIR"), "/tmp"};
+    const char *places[] = {getenv("XDG_RUNTIME_DIR"), os_temporary_folder(), "/tmp"};
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         char folder[ADDRESS_PATH_SIZE - sizeof "/socket"];
-        if (!places[i] || *places[i] != '/') continue;
+        if (!places[i] || !os_path_is_absolute(places[i])) continue;
         size_t length = (size_t)snprintf(folder, sizeof folder, "%s/pinna-XXXXXX", places[i]);
-        if (length >= sizeof folder || !mkdtemp(folder)) continue;
+        if (length >= sizeof folder || !os_folder_create_unique(folder)) continue;
         snprintf(launcher->private_socket, ADDRESS_PATH_SIZE, "%s/socket", folder);
         return address_parse(address, launcher->private_socket, fault);
     }
@@ -164,11 +169,11 @@ bool launcher_start(struct launcher *launcher, struct address *address, struct f
     os_close(&launcher->lifeline);
     os_reap(&launcher->go_between, true);
     remove_private_folder(launcher);
-    char program[PATH_MAX];
+    char program[OS_PATH_SIZE];
     if (!find_program(launcher, program, fault)) return false;
     if (is_private && !make_private_folder(launcher, address, fault)) return false;
 
-    _Static_assert(OS_LIFELINE_DESCRIPTOR == 3, "the flag below names it");
+    _Static_assert(OS_LIFELINE_DESCRIPTOR == 3, "--exit-with-fd below names this descriptor");
     const char *own[OWN_ARGUMENTS] = {program, "--socket", address->path,
                                       is_private ? "--exit-with-fd" : "--idle-exit",
                                       is_private ? "3" : IDLE_EXIT_SECONDS};

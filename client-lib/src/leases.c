@@ -1,6 +1,7 @@
 #include "leases.h"
 
 #include "handshake.h"
+#include "platform/clocks.h"
 #include "reply.h"
 
 #define REFUSED_PAUSE_SECONDS 1.0

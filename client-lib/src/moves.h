@@ -27,6 +27,7 @@ static inline bool moves_are_empty(const struct moves *moves) {
     return !moves->count && !moves->has_listener;
 }
 
+/* The slow path of moves_add(), for a handle that was not next in the last frame. */
 bool moves_add_unexpected(struct moves *moves, const pinna_transform *transform);
 
 /* False at MOVES_MAX, or when out of memory. */
@@ -37,7 +38,7 @@ static inline bool moves_add(struct moves *moves, const pinna_transform *transfo
     return true;
 }
 
-/* Writes them as a `transforms` notification. */
+/* Writes the moves as a `transforms` notification. */
 void moves_write(const struct moves *moves, struct wire_writer *writer);
 void moves_clear(struct moves *moves);
 void moves_free(struct moves *moves);

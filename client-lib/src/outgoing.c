@@ -1,7 +1,6 @@
 #include "outgoing.h"
 
-#include <sys/param.h>
-
+#include "platform/minmax.h"
 #include "platform/sockets.h"
 
 /* A message this large is a sound or a mesh. Those have a budget of their own, so that a level's

@@ -1,8 +1,8 @@
-/* Everything on its way to the daemon, in three parts: messages in order, the moves since the last
- * of them, and the calls that are held back while there are too many messages.
+/* The send buffer, in three parts: encoded messages in order, the moves that are not yet a message,
+ * and the calls that are held back while there are too many messages.
  *
- * Moves are sealed into a message before any call that may depend on them, and at each flush. While
- * the last such message is still stuck here they stay as they are, so that newer ones replace them.
+ * Moves are written as a message before any call that may depend on them, and at each flush. While
+ * the last such message is unsent, further moves are not written, so that newer ones replace them.
  */
 #pragma once
 
@@ -12,10 +12,10 @@
 struct outgoing {
     struct wire_writer messages;
     size_t sent;      /* how much of `messages` the socket has taken */
-    size_t moves_end; /* where the last sealed moves end in `messages` */
+    size_t moves_end; /* where the last message of moves ends in `messages` */
     size_t limit;     /* on unsent bytes, those of uploads aside */
     size_t upload_bytes;
-    bool is_behind; /* the last flush left something */
+    bool is_behind; /* the last flush could not send everything */
     struct moves moves;
     struct held held;
 };
@@ -27,7 +27,8 @@ bool outgoing_is_full(const struct outgoing *outgoing);
 bool outgoing_add(struct outgoing *outgoing, uint32_t id, const char *method,
                   const pinna_params *params, uint64_t handle);
 
-/* With `even_if_stuck`, for a call that waits and so must come after every move. */
+/* Turns the pending moves into a message. `even_if_stuck` does so while the last one is unsent,
+ * for a call that waits and so must come after every move. */
 void outgoing_write_moves(struct outgoing *outgoing, bool even_if_stuck);
 
 /* Sends what the socket will take. False if the connection is over. */

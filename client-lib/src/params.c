@@ -3,9 +3,9 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "client.h"
+#include "platform/files.h"
 
 enum { ARRAY_32 = 0xdd, MAP_32 = 0xdf, HEADER_32_SIZE = 5 };
 
@@ -179,12 +179,10 @@ void params_choice(pinna_params *params, const char *key, const char *const *nam
 }
 
 void params_path(pinna_params *params, const char *key, pinna_client *client, const char *path) {
-    char folder[PATH_MAX], *absolute = NULL;
-    if (path && *path && *path != '/' && !client_is_remote(client) &&
-        getcwd(folder, sizeof folder) && asprintf(&absolute, "%s/%s", folder, path) >= 0) {
-        pinna_params_text(params, key, absolute);
-        free(absolute);
-    } else {
-        pinna_params_text(params, key, path);
-    }
+    char folder[OS_PATH_SIZE], absolute[2 * OS_PATH_SIZE];
+    bool is_joined =
+        path && *path && !os_path_is_absolute(path) && !client_is_remote(client) &&
+        os_working_folder(folder) &&
+        (size_t)snprintf(absolute, sizeof absolute, "%s/%s", folder, path) < sizeof absolute;
+    pinna_params_text(params, key, is_joined ? absolute : path);
 }

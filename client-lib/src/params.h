@@ -12,7 +12,7 @@ enum { PARAMS_DEEPEST = 12 };
 struct pinna_params {
     struct wire_writer entries; /* the outer map's, without its header */
     const char *mistake;        /* the first one made in building it */
-    bool is_about_nothing;      /* its handle is 0: what a failed creation returned */
+    bool is_about_nothing;      /* its handle is 0, as a failed creation returns */
     int depth;
     struct params_level {
         uint32_t header; /* where it lies in `entries` */
@@ -38,6 +38,6 @@ void params_cone(pinna_params *params, const char *key, pinna_cone cone);
 /* `names` ends with NULL. A value outside it is a mistake. */
 void params_choice(pinna_params *params, const char *key, const char *const *names, int32_t value);
 
-/* Made absolute, since the daemon has a working directory of its own; but left as it is for a
- * remote one, to which it means a place under --sound-root. */
+/* Makes the path absolute, since the daemon has a working directory of its own. For a remote
+ * daemon the path stays as given, and is relative to that daemon's --sound-root. */
 void params_path(pinna_params *params, const char *key, pinna_client *client, const char *path);

@@ -1,7 +1,8 @@
 #include "reply.h"
 
 #include <stdlib.h>
-#include <sys/param.h>
+
+#include "platform/minmax.h"
 
 pinna_reply *reply_create(struct wire_bytes bytes) {
     struct wire_arena *arena = wire_arena_create();

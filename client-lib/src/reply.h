@@ -1,4 +1,4 @@
-/* A value that owns its memory: a result, or an event's parameters. */
+/* A reply: a result or an event's parameters, parsed, in memory of its own. */
 #pragma once
 
 #include <pinna.h>
@@ -6,7 +6,7 @@
 #include "protocol/value.h"
 
 struct pinna_reply {
-    struct wire_arena *arena; /* holds all of it, this struct too */
+    struct wire_arena *arena; /* holds the bytes, the value and this struct */
     struct wire_bytes bytes;
     const struct wire_value *value;
 };

@@ -10,7 +10,7 @@ typedef void request_answer(pinna_client *client, const struct request *request,
                             struct wire_bytes result, const pinna_error *error);
 
 struct request {
-    request_answer *answer; /* NULL once nobody cares */
+    request_answer *answer; /* NULL if the caller has stopped waiting */
     void *context;
     uint64_t handle;
     int64_t count;

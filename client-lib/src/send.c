@@ -42,7 +42,7 @@ static bool has_room(const pinna_client *client, bool creates) {
 }
 
 static pinna_status buffer_call(pinna_client *client, struct sending *call, pinna_error *error) {
-    /* The daemon may be idle, and the game merely slow to flush. */
+    /* A full buffer may only mean that the game has not flushed, so flush before refusing. */
     if (client_is_up(client) && !has_room(client, call->creates) && !client->outgoing.is_behind)
         connection_service(client, true);
     pinna_status status = send_check(client, call->method, call->params, error);
@@ -69,7 +69,7 @@ static pinna_status buffer_call(pinna_client *client, struct sending *call, pinn
     return error_set(error, PINNA_LIMIT, "%s: out of memory", call->method);
 }
 
-/* Being disconnected has an event of its own, and a spell of being busy gets only one. */
+/* Queues an error event. A disconnection has its own event, and a run of PINNA_BUSY gets one. */
 static void report(pinna_client *client, const pinna_error *error) {
     if (error->code == PINNA_DISCONNECTED) return;
     if (error->code == PINNA_BUSY && client->has_reported_busy) return;

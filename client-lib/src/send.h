@@ -1,6 +1,6 @@
-/* How the typed calls reach the daemon. Each of these takes the lock, accepts a NULL client, and
- * frees the parameters that it is given. A call that fails here without waiting also leaves a
- * PINNA_EVENT_ERROR, as it would if the daemon had refused it. */
+/* The calls that do not wait: they are buffered until a flush. Each of these takes the lock,
+ * accepts a NULL client, and frees the parameters that it is given. A call that fails here without
+ * waiting also leaves a PINNA_EVENT_ERROR, as it would if the daemon had refused it. */
 #pragma once
 
 #include "fields.h"

@@ -1,9 +1,12 @@
 #include "wait.h"
 
 #include <math.h>
-#include <sys/param.h>
 
 #include "connection.h"
+#include "platform/clocks.h"
+#include "platform/files.h"
+#include "platform/minmax.h"
+#include "platform/wait.h"
 #include "reply.h"
 #include "send.h"
 

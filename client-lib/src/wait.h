@@ -1,7 +1,8 @@
 /* The calls that wait for the daemon.
  *
  * The library has no thread, so a waiting thread services the connection itself. It sleeps on the
- * socket and on a wake-up of its own, which is signalled when another thread has read for it. */
+ * socket and on a bell of its own (platform/wait.h), which is rung when another thread has read for
+ * it. */
 #pragma once
 
 #include "fields.h"

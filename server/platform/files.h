@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 enum { OS_PATH_SIZE = 4096 }; /* the longest path, with its NUL */
 
@@ -35,6 +36,7 @@ bool os_file_status(int file, struct os_file_status *status);
  * change to the file would give it another `changed`. */
 void os_file_await_new_time(const struct os_file_status *status);
 
+bool os_path_is_absolute(const char *path);
 bool os_path_exists(const char *path);
 bool os_path_is_readable(const char *path);
 bool os_path_is_writable(const char *path);
@@ -57,6 +59,9 @@ enum os_open_flags {
 
 /* Never waits for the other end of a pipe. Child processes do not inherit the file. */
 int os_open(const char *path, unsigned flags);
+
+/* A binary stream that child processes do not inherit, or NULL. `mode` is "r", "w" or "a". */
+FILE *os_fopen(const char *path, const char *mode);
 
 /* False if the last writes were lost. Otherwise errno is kept. */
 bool os_file_close(int file);

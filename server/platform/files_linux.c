@@ -63,6 +63,10 @@ void os_file_await_new_time(const struct os_file_status *status) {
     if (nanoseconds(now) == status->changed) nanosleep(&tick, NULL);
 }
 
+bool os_path_is_absolute(const char *path) {
+    return *path == '/';
+}
+
 bool os_path_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
@@ -104,6 +108,10 @@ int os_open(const char *path, unsigned flags) {
     if (flags & OS_NO_LINKS) how |= O_NOFOLLOW;
     return open(path, how | O_CLOEXEC | O_NONBLOCK | O_NOCTTY,
                 flags & OS_PRIVATE ? S_IRUSR | S_IWUSR : DEFFILEMODE);
+}
+
+FILE *os_fopen(const char *path, const char *mode) {
+    return fopen(path, (const char[]){*mode, 'e', '\0'});
 }
 
 bool os_file_close(int file) {

@@ -7,6 +7,9 @@
 
 const char *os_program_name(void);
 
+extern const char os_program_suffix[];      /* what ends the name of a program's file */
+extern const char os_path_list_separator[]; /* what stands between the folders of $PATH */
+
 /* The file that holds the running program, or the one that holds this code. */
 bool os_program_file(char *path, size_t size);
 bool os_library_file(char *path, size_t size);

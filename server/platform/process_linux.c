@@ -17,6 +17,9 @@
 
 enum { ARGUMENTS_MAX = 64 };
 
+const char os_program_suffix[] = "";
+const char os_path_list_separator[] = ":";
+
 const char *os_program_name(void) {
     return program_invocation_short_name;
 }

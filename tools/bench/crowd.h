@@ -1,4 +1,4 @@
-/* A world (world.h) played on Pinna. */
+/* A benchmark scene (world.h) played on Pinna: its sounds, its voices and their moves. */
 #pragma once
 
 #include "driver.h"

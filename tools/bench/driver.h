@@ -3,7 +3,6 @@
 #pragma once
 
 #include <pinna.h>
-#include <sys/types.h>
 
 #include "turns.h"
 
@@ -11,12 +10,12 @@
 
 struct driver {
     pinna_client *client;
-    pid_t daemon;
-    clockid_t daemon_clock;
+    int daemon;       /* its process id */
+    int daemon_clock; /* the id of its CPU-time clock */
     pinna_error error;
 };
 
-struct driver driver_connect(const char *socket, pid_t daemon);
+struct driver driver_connect(const char *socket, int daemon);
 
 /* For the status of a call that was given &driver->error. */
 void driver_check(struct driver *driver, pinna_status status);

@@ -66,7 +66,7 @@ static void convert(struct driver *driver, const char *from, const char *to) {
 
 int main(int argc, char **argv) {
     require(argc >= 4, "usage: pinna_driver SOCKET PID JOB ...");
-    struct driver driver = driver_connect(argv[1], (pid_t)strtol(argv[2], NULL, 10));
+    struct driver driver = driver_connect(argv[1], (int)strtol(argv[2], NULL, 10));
     const char *job = argv[3], *first = argc > 4 ? argv[4] : "", *second = argc > 5 ? argv[5] : "";
     if (strcmp(job, "mix") == 0)
         mix(&driver, first, second, argc > 6 ? argv[6] : "");

@@ -1,9 +1,8 @@
 #include "probes.h"
 
-#include <unistd.h>
-
 #include "base/numbers.h"
 #include "crowd.h"
+#include "platform/clocks.h"
 
 static int compare(const void *a, const void *b) {
     double difference = *(const double *)a - *(const double *)b;
@@ -54,20 +53,20 @@ void probe_game_side(struct driver *driver) {
     double frames[ROUNDS], plays[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         driver_daemon_ns(driver); /* a sleeping daemon costs more to write to */
-        double before = clock_ns(CLOCK_MONOTONIC);
+        double before = (double)os_now_ns();
         pinna_set_transforms(driver->client, crowd.transforms, crowd.world.count);
         pinna_flush(driver->client);
-        frames[round] = clock_ns(CLOCK_MONOTONIC) - before;
+        frames[round] = (double)os_now_ns() - before;
         driver_render(driver, NULL, BLOCK);
     }
     pinna_play_options options = PINNA_PLAY_OPTIONS_INIT;
     options.position = pinna_xyz(1, 0, -3), options.volume = 0.5f, options.pitch = 1.1f;
     for (int round = 0; round < ROUNDS; round++) {
         crowd_stop(&crowd);
-        double before = clock_ns(CLOCK_MONOTONIC);
+        double before = (double)os_now_ns();
         for (int i = 0; i < PLAYS; i++)
             require(pinna_play(driver->client, crowd.clips[0], &options).id != 0, "a play failed");
-        plays[round] = (clock_ns(CLOCK_MONOTONIC) - before) / PLAYS;
+        plays[round] = ((double)os_now_ns() - before) / PLAYS;
     }
     report("transforms_us", percentile(frames, ROUNDS, 50) / 1000);
     report("play_us", percentile(plays, ROUNDS, 50) / 1000);
@@ -115,14 +114,14 @@ static double time_to_first_frame(struct driver *driver, pinna_sound one_frame) 
     int64_t times[MAX_SIGHTINGS] = {0}, ended = INT64_MAX;
     double seen[MAX_SIGHTINGS] = {0};
     pinna_play(driver->client, one_frame, NULL);
-    double flushed = clock_ns(CLOCK_MONOTONIC);
-    for (int last = 0; times[last] < ended; usleep(20)) {
+    double flushed = (double)os_now_ns();
+    for (int last = 0; times[last] < ended; os_sleep(20e-6)) {
         pinna_stats stats = PINNA_STATS_INIT;
         require(pinna_get_stats(driver->client, &stats, PATIENCE, &driver->error) == PINNA_OK,
                 driver->error.message);
         if (stats.time > times[last]) {
             require(++last < MAX_SIGHTINGS, "a voice never ended");
-            times[last] = stats.time, seen[last] = clock_ns(CLOCK_MONOTONIC);
+            times[last] = stats.time, seen[last] = (double)os_now_ns();
         }
         pinna_event event = PINNA_EVENT_INIT;
         while (pinna_poll_event(driver->client, &event))
@@ -140,7 +139,7 @@ void probe_latency(struct driver *driver) {
     struct random random = {1};
     double waits[TRIALS];
     for (int trial = 0; trial < TRIALS; trial++) {
-        usleep(random_below(&random, 1000000 * BLOCK / RATE)); /* anywhere in a block */
+        os_sleep(1e-6 * random_below(&random, 1000000 * BLOCK / RATE)); /* anywhere in a block */
         waits[trial] = time_to_first_frame(driver, one_frame);
     }
     report("latency_ms", percentile(waits, TRIALS, 99) / 1e6);
@@ -148,9 +147,9 @@ void probe_latency(struct driver *driver) {
 
 void probe_idle(struct driver *driver) {
     enum { SECONDS = 3 };
-    usleep(200000);
+    os_sleep(0.2);
     double before = driver_daemon_ns(driver);
-    sleep(SECONDS);
+    os_sleep(SECONDS);
     report("idle_percent", (driver_daemon_ns(driver) - before) / (SECONDS * 1e9) * 100);
     report("idle_mb", driver_daemon_resident_bytes(driver) / 1e6);
 }

@@ -1,4 +1,4 @@
-/* The proof that the benchmark's every voice is really mixed. */
+/* Checks, from the rendered audio, that every voice of the benchmark is really mixed. */
 #pragma once
 
 #include "crowd.h"

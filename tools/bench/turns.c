@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "platform/clocks.h"
+
 #define TURN_NS 20e6
 
 void *allocate(size_t count, size_t size) {
@@ -10,22 +12,16 @@ void *allocate(size_t count, size_t size) {
     return memory;
 }
 
-double clock_ns(clockid_t clock) {
-    struct timespec time;
-    require(clock_gettime(clock, &time) == 0, "cannot read a clock");
-    return time.tv_sec * 1e9 + time.tv_nsec;
-}
-
 void take_turns(const char *name, struct world *world, double (*run)(void *engine), void *engine) {
     char line[16];
     printf("%s\n", name);
     while (fflush(stdout) == 0 && fgets(line, sizeof line, stdin)) {
-        double best = INFINITY, until = clock_ns(CLOCK_MONOTONIC) + TURN_NS;
+        double best = INFINITY, until = (double)os_now_ns() + TURN_NS;
         do {
             long first = world->frame;
             double spent = run(engine);
             best = fmin(best, spent / world->count / (double)(world->frame - first));
-        } while (clock_ns(CLOCK_MONOTONIC) < until);
+        } while ((double)os_now_ns() < until);
         printf("%.5f\n", best);
     }
 }

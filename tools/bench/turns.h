@@ -1,14 +1,14 @@
-/* How an engine's program talks to tools/bench/run, which has the engines take turns.
+/* The line protocol between tools/bench/run and each engine's program. The engines take turns, so
+ * that all meet the same load on the machine.
  *
- * It prints one line that names the engine when it is ready. For each line that it then reads, it
- * mixes for a moment and prints its best run's CPU nanoseconds per voice per frame. At the end of
- * its input it checks its work, and exits with 0 if that was sound. */
+ * A program prints one line that names the engine when it is ready. For each line that it then
+ * reads, it mixes for a moment and prints its best run's CPU nanoseconds per voice per frame. At
+ * the end of its input it checks its work, and exits with 0 if that was sound. */
 #pragma once
 
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "world.h"
 
@@ -25,8 +25,6 @@ static inline void require(bool holds, const char *problem) {
 
 /* Zeroed. Exits when out of memory. */
 void *allocate(size_t count, size_t size);
-
-double clock_ns(clockid_t clock);
 
 /* `run` advances the world by about RUN_FRAMES, and returns the CPU nanoseconds that it took. */
 void take_turns(const char *name, struct world *world, double (*run)(void *engine), void *engine);

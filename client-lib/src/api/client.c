@@ -1,8 +1,9 @@
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "clocks.h"
 #include "connection.h"
+#include "platform/minmax.h"
+#include "platform/wait.h"
 #include "send.h"
 #include "tables.h"
 #include "wait.h"
@@ -23,7 +24,6 @@ void pinna_connect_options_init(pinna_connect_options *options, uint32_t size) {
 
 static bool client_init(pinna_client *client, const pinna_connect_options *options,
                         struct fault *fault) {
-    pthread_mutex_init(&client->lock, NULL);
     client->connection.socket = client->watch.descriptor = client->watch.timer = -1;
     client->info.size = sizeof client->info;
     client->outgoing.limit = MAX(options->buffer_bytes, SMALLEST_BUFFER);
@@ -69,7 +69,6 @@ void pinna_disconnect(pinna_client *client) {
     events_clear(&client->events);
     os_watch_close(&client->watch);
     wire_writer_free(&client->connection.hello.entries);
-    pthread_mutex_destroy(&client->lock);
     free(client->leases.handles);
     free(client);
 }

@@ -5,7 +5,7 @@ pinna_vec3 pinna_xyz(float x, float y, float z) {
     return (pinna_vec3){x, y, z};
 }
 
-/* With the lock held. */
+/* Stamps the frame if this is its first move. False with no daemon. The lock is held. */
 static bool begin_moving(pinna_client *client) {
     if (!client->clocks.has_frame_time) clocks_stamp_frame(client);
     return client_is_up(client);

@@ -1,6 +1,6 @@
-#include <unistd.h>
 
 #include "client.h"
+#include "platform/files.h"
 #include "protocol/text_file.h"
 #include "send.h"
 #include "tables.h"
@@ -48,7 +48,7 @@ static pinna_sound upload(pinna_client *client, const char *path,
 
 pinna_sound pinna_sound_load(pinna_client *client, const char *path,
                              const pinna_sound_options *options) {
-    if (client_is_remote(client) && path && access(path, F_OK) == 0)
+    if (client_is_remote(client) && path && os_path_exists(path))
         return upload(client, path, options);
     pinna_params params = {0};
     params_path(&params, "path", client, path);

@@ -7,18 +7,11 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
+#include "platform/clocks.h"
 #include "scenes.h"
 
 #define TIMEOUT 30.0
-
-static void sleep_a_step(struct timespec *due) {
-    due->tv_nsec += (long)(WORLD_STEP * 1e9);
-    due->tv_sec += due->tv_nsec / 1000000000;
-    due->tv_nsec %= 1000000000;
-    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, due, NULL);
-}
 
 static bool render_until(pinna_client *client, int64_t frame, int64_t *rendered) {
     if (*rendered >= frame) return true;
@@ -48,8 +41,7 @@ static bool print_news(pinna_client *client) {
 static bool simulate(pinna_client *client, const struct scene *scene, struct world *world) {
     pinna_info info = PINNA_INFO_INIT;
     pinna_get_info(client, &info);
-    struct timespec due;
-    clock_gettime(CLOCK_MONOTONIC, &due);
+    double start = os_now();
     int64_t rendered = 0;
     scene->build(world);
     for (double seconds = 0; seconds < scene->seconds;) {
@@ -61,7 +53,7 @@ static bool simulate(pinna_client *client, const struct scene *scene, struct wor
 
         seconds = (double)world->steps * WORLD_STEP;
         if (info.clock != PINNA_CLOCK_MANUAL)
-            sleep_a_step(&due);
+            os_sleep_until(start + seconds);
         else if (!render_until(client, (int64_t)(seconds * info.rate), &rendered))
             return false;
         if (!print_news(client)) return false;

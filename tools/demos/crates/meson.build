@@ -7,5 +7,5 @@ if ode_dep.found()
     command: [find_program('synthesise.py'), '@OUTPUT@'], build_by_default: true)
   executable('pinna-crates', 'main.c', 'scenes.c', 'world.c',
     c_args: '-DCRATES_BANK="@0@"'.format(meson.current_build_dir() / 'bank.json'),
-    dependencies: [pinna_dep, ode_dep, math_dep])
+    dependencies: [pinna_dep, platform_dep, ode_dep, math_dep])
 endif

@@ -6,10 +6,16 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
+#include <time.h>
 
-enum { TICK_FRAMES = 1024, LARGEST_BLOCK = 2048, MOST_CHANNELS = 8, NANOSECONDS = 1000000000 };
+#include "platform/clocks.h"
+#include "platform/files.h"
+#include "platform/minmax.h"
+#include "platform/process.h"
+
+enum { TICK_FRAMES = 1024, LARGEST_BLOCK = 2048, MOST_CHANNELS = 8 };
 #define PATIENCE_SECONDS 60.0
+#define SUSPENDED_SECONDS 1.5 /* a game this late was suspended, and does not race to catch up */
 #define REAR_CUE 0.7f
 
 static volatile sig_atomic_t interrupted;
@@ -47,7 +53,7 @@ static bool connect_to(struct game *game, pinna_connect_options *options, const 
         break_off(game, "no sound", error.message);
     else if (audio && game->info.clock != PINNA_CLOCK_MANUAL)
         break_off(game, "--audio needs a daemon with the manual clock", options->address);
-    else if (audio && !(game->audio = fopen(audio, "we")))
+    else if (audio && !(game->audio = os_fopen(audio, "w")))
         break_off(game, strerror(errno), audio);
     return !game->failure;
 }
@@ -71,9 +77,9 @@ void game_open(struct game *game, char **arguments, const char *about, const str
     options_parse(arguments, about, flags, common);
 
     *game = (struct game){.random = {(uint64_t)seed}, .about = about};
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_signal}, NULL);
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_signal}, NULL);
-    signal(SIGPIPE, SIG_IGN);
+    os_catch_signal(OS_SIGNAL_INTERRUPT, on_signal, false);
+    os_catch_signal(OS_SIGNAL_TERMINATE, on_signal, false);
+    os_ignore_broken_pipes();
     if (!keys_open(&game->keys, script)) exit(EXIT_USAGE);
     if (!connect_to(game, &options, audio)) exit(game_close(game, false));
     game->tick_frames = MAX(TICK_FRAMES, game->info.block);
@@ -82,7 +88,7 @@ void game_open(struct game *game, char **arguments, const char *about, const str
     pinna_scene_set_rear_cue(game->client, REAR_CUE);
     pinna_set_frame_time(game->client, 0);
     game_say("%s", about);
-    clock_gettime(CLOCK_MONOTONIC, &game->due);
+    game->due = os_now();
 }
 
 static void render_tick(struct game *game) {
@@ -98,14 +104,11 @@ static void render_tick(struct game *game) {
 }
 
 static void sleep_out_tick(struct game *game) {
-    struct timespec now, *due = &game->due;
     pinna_flush(game->client);
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    if (now.tv_sec > due->tv_sec + 1) *due = now; /* it was suspended: do not race to catch up */
-    due->tv_nsec += (long)(game->tick_seconds * NANOSECONDS);
-    due->tv_sec += due->tv_nsec / NANOSECONDS;
-    due->tv_nsec %= NANOSECONDS;
-    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, due, NULL);
+    double now = os_now();
+    if (now > game->due + SUSPENDED_SECONDS) game->due = now;
+    game->due += game->tick_seconds;
+    os_sleep_until(game->due);
 }
 
 static void pass_tick(struct game *game) {
@@ -134,7 +137,7 @@ bool game_tick(struct game *game) {
 void game_pause(struct game *game, double seconds) {
     for (double end = game->seconds + seconds; game->seconds < end && !game->has_stopped;)
         pass_tick(game);
-    if (!game->keys.script) /* keys that were held down belong to what is over */
+    if (!game->keys.script) /* drop the keys pressed during the pause */
         while (!game->has_stopped && (game->key = keys_next(&game->keys, 0)) != KEY_NONE)
             game->has_stopped = game->key == KEY_QUIT;
 }

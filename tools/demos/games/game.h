@@ -9,7 +9,6 @@
 #pragma once
 
 #include <pinna.h>
-#include <time.h>
 
 #include "base/random.h"
 #include "keys.h"
@@ -26,7 +25,7 @@ struct game {
     pinna_info info;
     int tick_frames;
     FILE *audio;
-    struct timespec due;
+    double due; /* when this tick ends, by os_now() */
     bool has_stopped;
     int failure; /* an exit status, or 0 */
 };

@@ -3,13 +3,13 @@
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 #include "options.h"
+#include "platform/files.h"
+#include "platform/terminal.h"
+#include "platform/text.h"
 
 enum { ESCAPE = 27, CONTROL_D = 4, LARGEST_AMOUNT = 100000, USUAL_STEP_TICKS = 8 };
 
@@ -27,20 +27,16 @@ static const struct {
 bool keys_open(struct keys *keys, const char *script) {
     *keys = (struct keys){.step_ticks = USUAL_STEP_TICKS};
     if (script) {
-        keys->script = strcmp(script, "-") == 0 ? stdin : fopen(script, "re");
+        keys->script = strcmp(script, "-") == 0 ? stdin : os_fopen(script, "r");
         if (!keys->script) complain(strerror(errno), script);
         return keys->script;
     }
-    if (tcgetattr(STDIN_FILENO, &keys->original) != 0) return true; /* keys may be piped in */
-    struct termios raw = keys->original;
-    raw.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
-    raw.c_cc[VMIN] = 1;
-    keys->changed_terminal = tcsetattr(STDIN_FILENO, TCSANOW, &raw) == 0;
+    keys->changed_terminal = os_terminal_take_keys(&keys->original); /* or keys are piped in */
     return true;
 }
 
 void keys_close(struct keys *keys) {
-    if (keys->changed_terminal) tcsetattr(STDIN_FILENO, TCSAFLUSH, &keys->original);
+    if (keys->changed_terminal) os_terminal_restore(&keys->original, true);
     if (keys->script && keys->script != stdin) fclose(keys->script);
 }
 
@@ -58,9 +54,9 @@ static enum key decode(struct keys *keys, unsigned char byte) {
 
 static enum key next_from_terminal(struct keys *keys) {
     enum key key = KEY_NONE;
-    while (key == KEY_NONE && poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, 0) > 0) {
+    while (key == KEY_NONE && os_wait_for_input(true, -1, 0) > 0) {
         unsigned char byte;
-        key = read(STDIN_FILENO, &byte, 1) == 1 ? decode(keys, byte) : KEY_QUIT;
+        key = os_read(OS_STDIN, &byte, 1) == 1 ? decode(keys, byte) : KEY_QUIT;
     }
     return key;
 }
@@ -69,19 +65,18 @@ static bool obey(struct keys *keys, char *line, double tick_seconds) {
     static const char spaces[] = " \t\r\n", byte_order_mark[] = "\xef\xbb\xbf";
     if (strncmp(line, byte_order_mark, 3) == 0) line += 3;
     line[strcspn(line, "#")] = 0;
-    const char *word = strtok_r(line, spaces, &line), *number = strtok_r(NULL, spaces, &line);
+    const char *word = strtok(line, spaces), *number = strtok(NULL, spaces);
     if (!word) return true;
     char *end = "";
     double amount = number ? strtod(number, &end) : 1;
-    if (*end || strtok_r(NULL, spaces, &line) || !(amount >= 0 && amount <= LARGEST_AMOUNT))
-        return false;
-    if (strcasecmp(word, "wait") == 0) {
+    if (*end || strtok(NULL, spaces) || !(amount >= 0 && amount <= LARGEST_AMOUNT)) return false;
+    if (os_strcasecmp(word, "wait") == 0) {
         keys->idle_ticks = lround(amount / tick_seconds);
         return true;
     }
     keys->repeats = lround(amount);
     for (keys->repeated = KEY_LEFT; keys->repeated < KEY_WRONG; keys->repeated++)
-        if (strcasecmp(word, bindings[keys->repeated].name) == 0) return amount == floor(amount);
+        if (os_strcasecmp(word, bindings[keys->repeated].name) == 0) return amount == floor(amount);
     return false;
 }
 

@@ -1,12 +1,13 @@
 /* The player's keys, from the terminal or from a script.
  *
- * A script has one order a line: a key's name with an optional count ("left 3"), or "wait SECONDS".
- * It is read as it is played, so a program can write it while it listens. */
+ * A script has one command a line: a key's name with an optional count ("left 3"), or "wait
+ * SECONDS". It is read as it is played, so a program can write it while it listens. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
-#include <termios.h>
+
+#include "platform/terminal.h"
 
 enum key {
     KEY_NONE,
@@ -19,7 +20,7 @@ enum key {
     KEY_STATUS,
     KEY_HELP,
     KEY_QUIT,
-    KEY_WRONG, /* a line of the script, which has been reported */
+    KEY_WRONG, /* a wrong line in the script, already reported */
 };
 
 struct keys {
@@ -30,7 +31,7 @@ struct keys {
     long repeats, idle_ticks;
 
     bool changed_terminal;
-    struct termios original;
+    struct os_terminal original;
     enum { PLAIN, AFTER_ESCAPE, IN_SEQUENCE } parsing;
 };
 

@@ -1,5 +1,5 @@
 games_lib = static_library('games', 'game.c', 'keys.c', 'options.c', 'synth.c', 'walker.c',
-  include_directories: server_includes, dependencies: pinna_dep)
+  include_directories: server_includes, dependencies: [pinna_dep, platform_dep])
 
 foreach name, sources : {
   'catch': ['catch.c'],
@@ -7,5 +7,5 @@ foreach name, sources : {
   'phone': ['phone.c', 'phone_levels.c'],
 }
   executable('pinna-' + name, sources, link_with: games_lib, include_directories: server_includes,
-    dependencies: [pinna_dep, math_dep])
+    dependencies: [pinna_dep, platform_dep, math_dep])
 endforeach

@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "platform/process.h"
+
 void complain(const char *problem, const char *subject) {
-    fprintf(stderr, "%s: %s: ", program_invocation_short_name, problem);
+    fprintf(stderr, "%s: %s: ", os_program_name(), problem);
     for (; *subject; subject++) fputc(iscntrl((unsigned char)*subject) ? '?' : *subject, stderr);
     fputc('\n', stderr);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "phone_levels.h"
+#include "platform/files.h"
 #include "synth.h"
 #include "walker.h"
 
@@ -130,7 +131,7 @@ static void load_sounds(struct phone *phone) {
 
 /* It adds to the file, so that one log can hold many players' games. */
 static FILE *open_log(const char *path) {
-    FILE *log = fopen(path, "ae");
+    FILE *log = os_fopen(path, "a");
     if (log && ftell(log) <= 0)
         fputs("version,seconds,level,model,event,x,z,heading,distance\n", log);
     return log;

@@ -1,11 +1,9 @@
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "common/command.h"
 #include "common/loading.h"
 #include "common/output.h"
+#include "platform/files.h"
 #include "protocol/bank.h"
 #include "protocol/json.h"
 
@@ -27,17 +25,17 @@ static void report(void *context, const struct fault *fault) {
 }
 
 static int open_file(const char *path, struct fault *fault) {
-    struct stat status;
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0 || fstat(descriptor, &status))
+    struct os_file_status status;
+    int descriptor = os_open(path, OS_READ);
+    if (descriptor < 0 || !os_file_status(descriptor, &status))
         fault_from_errno(fault, errno, "cannot open it");
-    else if (!S_ISREG(status.st_mode))
+    else if (status.kind != OS_FILE_REGULAR)
         fault_format(fault, FAULT_BAD_FILE, "not a regular file");
-    else if (!status.st_size)
+    else if (!status.size)
         fault_format(fault, FAULT_BAD_FILE, "the file is empty");
     else
         return descriptor;
-    if (descriptor >= 0) close(descriptor);
+    os_close(&descriptor);
     return -1;
 }
 
@@ -67,7 +65,7 @@ static void check_sound(void *check, const struct bank_sound *sound) {
     struct fault fault;
     int descriptor = open_file(sound->path, &fault);
     if (descriptor >= 0) {
-        close(descriptor);
+        os_close(&descriptor);
         check_contents(check, sound);
         return;
     }

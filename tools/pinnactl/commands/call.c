@@ -98,15 +98,14 @@ static int run_why(struct session *session, const struct arguments *arguments) {
         return call_with(session, REACH_EXISTING, "voice.explain", arguments->words[0], NULL, 0);
     pinna_voice voice;
     if (!parse_handle(arguments->words[0], &voice.id)) return EXIT_USAGE;
-    char text[8192], *rest = text;
+    char text[8192];
     pinna_error error;
     if (!session_connect(session, REACH_EXISTING) ||
         !session_check(
             pinna_voice_explain(session->client, voice, text, sizeof text, SESSION_TIMEOUT, &error),
             &error))
         return EXIT_FAILED;
-    for (const char *line; (line = strsep(&rest, "\n"));)
-        if (*line) say("%s", line);
+    for (const char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n")) say("%s", line);
     return EXIT_DONE;
 }
 

@@ -1,20 +1,18 @@
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "common/command.h"
 #include "common/document.h"
 #include "common/output.h"
 #include "common/stage.h"
+#include "platform/files.h"
 #include "trace/retarget.h"
 #include "trace/trace_assets.h"
 #include "trace/trace_file.h"
 
-/* Far below the library's buffer, past which it would let one setting replace another. */
+/* The most that is sent between two waits. It is far below libpinna's buffer, because a full
+ * buffer lets a newer setting replace an older one. */
 enum { UNSETTLED_BYTES_MAX = 1 << 20 };
 
 struct replay {
@@ -28,21 +26,21 @@ struct replay {
 };
 
 static bool map_file(const char *path, struct wire_bytes *bytes, struct fault *fault) {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    struct stat status;
-    if (file < 0 || fstat(file, &status)) {
+    int file = os_open(path, OS_READ);
+    struct os_file_status status;
+    if (file < 0 || !os_file_status(file, &status)) {
         fault_format(fault, FAULT_IO, "%s", strerror(errno));
-    } else if (!S_ISREG(status.st_mode) || !status.st_size) {
+    } else if (status.kind != OS_FILE_REGULAR || !status.size) {
         fault_format(fault, FAULT_BAD_FILE,
-                     S_ISREG(status.st_mode) ? "the file is empty" : "this is not a file");
+                     status.kind == OS_FILE_REGULAR ? "the file is empty" : "this is not a file");
     } else {
-        void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-        if (data == MAP_FAILED)
+        const void *data = os_file_map(file, (size_t)status.size);
+        if (!data)
             fault_format(fault, FAULT_IO, "%s", strerror(errno));
         else
-            *bytes = (struct wire_bytes){data, (size_t)status.st_size};
+            *bytes = (struct wire_bytes){data, (size_t)status.size};
     }
-    if (file >= 0) close(file);
+    os_close(&file);
     return bytes->data != NULL;
 }
 
@@ -58,8 +56,8 @@ static void adopt_profile(struct session *session, const struct wire_value *prof
     session_call(session, "profile.set", params_from_writer(&map), NULL);
 }
 
-/* A daemon like the traced one, at the traced time, gives the same bytes. */
-static bool start_twin(struct session *session, const struct trace_header *header) {
+/* A daemon with the traced one's settings and start time renders the same bytes. */
+static bool start_matching_daemon(struct session *session, const struct trace_header *header) {
     static const char *const layouts[] = {
         [1] = "mono", [2] = "stereo", [4] = "quad", [6] = "5.1", [8] = "7.1"};
     char rate[32], block[32], time[48], layout[32];
@@ -88,7 +86,7 @@ static pinna_params *make_params(struct replay *replay, const struct trace_recor
         replay->unsettled_bytes += map.size + strlen(record->method);
         return params_from_writer(&map);
     }
-    char path[PATH_MAX] = "";
+    char path[OS_PATH_SIZE] = "";
     struct fault fault;
     if (!trace_assets_unpack_bank(&replay->assets, record->params, path, &fault))
         complain("%s", fault.message);
@@ -98,7 +96,7 @@ static pinna_params *make_params(struct replay *replay, const struct trace_recor
     return params;
 }
 
-/* A call that is refused is told of, and the rest go on. */
+/* A refused call is reported, and the replay goes on. */
 static bool make_call(struct replay *replay, const struct trace_record *record) {
     pinna_params *params = make_params(replay, record);
     pinna_client *client = replay->session->client;
@@ -140,7 +138,7 @@ static void play_records(struct replay *replay) {
 static bool play(struct replay *replay, const char *out) {
     struct session *session = replay->session;
     pinna_error error;
-    if ((out && !start_twin(session, &replay->header)) ||
+    if ((out && !start_matching_daemon(session, &replay->header)) ||
         !stage_open(&replay->stage, session, REACH_OWN_SCENE, out) ||
         !session_check(
             pinna_sync(session->client, &replay->retarget.new_start, SESSION_TIMEOUT, &error),
@@ -165,7 +163,7 @@ static int run(struct session *session, const struct arguments *arguments) {
     trace_assets_remove(&replay.assets);
     retarget_free(&replay.retarget);
     trace_reader_free(&replay.reader);
-    if (file.data) munmap((void *)file.data, file.size);
+    if (file.data) os_file_unmap(file.data, file.size);
     return is_well ? EXIT_DONE : EXIT_FAILED;
 }
 

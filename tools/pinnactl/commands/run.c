@@ -1,16 +1,14 @@
 #include <inttypes.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/param.h>
-#include <unistd.h>
 
 #include "common/command.h"
 #include "common/document.h"
 #include "common/loading.h"
 #include "common/output.h"
 #include "common/stage.h"
+#include "platform/files.h"
+#include "platform/minmax.h"
 #include "protocol/text_file.h"
 #include "script/script.h"
 
@@ -38,22 +36,26 @@ static bool fail_at(const struct runner *runner, const struct step *step, const 
     return false;
 }
 
-static bool read_script(struct runner *runner, char folder[PATH_MAX]) {
+static bool read_script(struct runner *runner, char folder[OS_PATH_SIZE]) {
     struct wire_writer bytes = {0};
     struct fault fault;
     bool is_read = text_file_read(&bytes, runner->path, SCRIPT_BYTES_MAX, &fault);
     if (!is_read) complain("%s", fault.message);
-    if (is_read && realpath(runner->path, folder)) runner->script.context.folder = dirname(folder);
+    if (is_read && os_path_resolve(runner->path, folder)) {
+        char *slash = strrchr(folder, '/');
+        slash[slash == folder] = '\0'; /* the root keeps its slash */
+        runner->script.context.folder = folder;
+    }
     is_read = is_read && script_read(&runner->script, bytes.data, bytes.size, report, runner);
     wire_writer_free(&bytes);
     return is_read;
 }
 
-static void locate(const struct script *script, const char *file, char path[PATH_MAX]) {
-    bool is_whole = *file == '/' || !script->context.folder;
-    snprintf(path, PATH_MAX, "%s%s%s", is_whole ? "" : script->context.folder, is_whole ? "" : "/",
-             file);
-    if (access(path, F_OK) == 0) return;
+static void locate(const struct script *script, const char *file, char path[OS_PATH_SIZE]) {
+    bool is_whole = os_path_is_absolute(file) || !script->context.folder;
+    snprintf(path, OS_PATH_SIZE, "%s%s%s", is_whole ? "" : script->context.folder,
+             is_whole ? "" : "/", file);
+    if (os_path_exists(path)) return;
     for (char *at = path; (at = strchr(at, '\\'));) *at = '/';
 }
 
@@ -66,7 +68,7 @@ static bool load_file(struct runner *runner, struct session *session, struct ste
         step->first_value = earlier->first_value;
         return true;
     }
-    char path[PATH_MAX], *text = wire_arena_alloc(runner->script.arena, HANDLE_TEXT_SIZE);
+    char path[OS_PATH_SIZE], *text = wire_arena_alloc(runner->script.arena, HANDLE_TEXT_SIZE);
     if (!text) return fail_at(runner, step, "out of memory");
     locate(&runner->script, step->file, path);
     pinna_sound sound;
@@ -208,7 +210,7 @@ static bool perform(struct runner *runner) {
 static int run(struct session *session, const struct arguments *arguments) {
     struct runner runner = {.path = arguments->words[0]};
     const char *out = arguments_option(arguments, "out");
-    char folder[PATH_MAX];
+    char folder[OS_PATH_SIZE];
     bool is_well = read_script(&runner, folder);
     if (is_well && !arguments_option(arguments, "check")) {
         is_well = session_connect(session, out ? REACH_OFFLINE : REACH_OWN_SCENE) &&

@@ -1,9 +1,6 @@
 /* A live view of the daemon and of one scene. */
 #include <inttypes.h>
-#include <poll.h>
 #include <stdio.h>
-#include <termios.h>
-#include <unistd.h>
 
 #include "base/numbers.h"
 #include "base/vec3.h"
@@ -11,6 +8,8 @@
 #include "common/document.h"
 #include "common/output.h"
 #include "common/radar.h"
+#include "platform/files.h"
+#include "platform/terminal.h"
 #include "protocol/escape.h"
 
 enum { METER_WIDTH = 30, METER_FLOOR_DB = -60, BUSES_SHOWN = 4, LABEL_SIZE = 22, VOICES_READ = 64 };
@@ -198,10 +197,9 @@ static bool show(struct session *session, bool draws) {
 
 /* False if it is time to quit. */
 static bool pause_for(double seconds, bool reads_keys) {
-    struct pollfd input = {reads_keys ? STDIN_FILENO : -1, POLLIN, 0};
     char key = 0;
-    if (!interrupted() && poll(&input, 1, (int)(seconds * 1000)) > 0 &&
-        read(STDIN_FILENO, &key, 1) <= 0)
+    if (!interrupted() && os_wait_for_input(reads_keys, -1, (int)(seconds * 1000)) > 0 &&
+        os_read(OS_STDIN, &key, 1) <= 0)
         return false;
     return key != 'q' && !interrupted();
 }
@@ -215,19 +213,14 @@ static int run(struct session *session, const struct arguments *arguments) {
     if (!session_connect(session, REACH_EXISTING)) return EXIT_FAILED;
     interrupt_catch();
 
-    struct termios saved;
-    bool reads_keys = draws && tcgetattr(STDIN_FILENO, &saved) == 0;
-    if (reads_keys) {
-        struct termios keys = saved;
-        keys.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
-        tcsetattr(STDIN_FILENO, TCSANOW, &keys);
-    }
+    struct os_terminal saved;
+    bool reads_keys = draws && os_terminal_take_keys(&saved);
     if (draws) fputs("\033[2J", stdout);
     bool is_well;
     while ((is_well = show(session, draws)) && --count >= 1 && pause_for(interval, reads_keys)) {
     }
     if (draws) putchar('\n');
-    if (reads_keys) tcsetattr(STDIN_FILENO, TCSANOW, &saved);
+    if (reads_keys) os_terminal_restore(&saved, false);
     return is_well ? EXIT_DONE : EXIT_FAILED;
 }
 

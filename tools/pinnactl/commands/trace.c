@@ -2,12 +2,14 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <sys/param.h>
 
 #include "common/command.h"
 #include "common/document.h"
 #include "common/output.h"
 #include "common/stage.h"
+#include "platform/clocks.h"
+#include "platform/files.h"
+#include "platform/minmax.h"
 #include "trace/trace_assets.h"
 #include "trace/trace_file.h"
 
@@ -75,8 +77,8 @@ static void write_call(struct tracer *tracer, struct trace_record record) {
     write_made_call(tracer, record, &params);
 }
 
-/* No call tells of the voices that end with their client. For any other, this stop comes too late
- * to change anything. */
+/* Voices that end because their client left have no call in the trace, so each stopped voice gets
+ * one. For a voice that a traced call stopped, this second stop changes nothing. */
 static void write_stop(struct tracer *tracer, const pinna_event *ended) {
     struct wire_writer params = {0};
     wire_put_map(&params, 1);
@@ -85,7 +87,7 @@ static void write_stop(struct tracer *tracer, const pinna_event *ended) {
     int64_t block = tracer->session->info.block, behind = MAX(0, ended->time - tracer->time);
     write_made_call(
         tracer,
-        (struct trace_record){tracer->time + roundup(behind, block), .method = "voice.stop"},
+        (struct trace_record){tracer->time + round_up(behind, block), .method = "voice.stop"},
         &params);
 }
 
@@ -146,9 +148,9 @@ static int64_t take_next(struct tracer *tracer) {
 
 static void ask_and_follow(struct tracer *tracer, const char *method, const pinna_params *params) {
     uint32_t request = pinna_request(tracer->session->client, method, params);
-    double give_up_at = clock_now() + SESSION_TIMEOUT;
+    double give_up_at = os_now() + SESSION_TIMEOUT;
     while (request && take_next(tracer) != request && !tracer->is_over)
-        if (clock_now() > give_up_at) give_up(tracer, "the daemon does not answer");
+        if (os_now() > give_up_at) give_up(tracer, "the daemon does not answer");
     if (!request) tracer->is_over = true;
 }
 
@@ -158,15 +160,15 @@ static void follow(struct tracer *tracer, double seconds) {
     ask_and_follow(tracer, "monitor", params);
     pinna_params_free(params);
     complain("tracing scene %s into %s; Ctrl-C stops", tracer->session->info.scene, tracer->path);
-    double end = clock_now() + seconds;
+    double end = os_now() + seconds;
     for (bool is_last = false; !tracer->is_over;) {
         ask_and_follow(tracer, "stats", NULL);
         if (is_last) break;
         ask_and_follow(tracer, "scene.list", NULL);
-        for (double look = MIN(end, clock_now() + LOOK_SECONDS);
-             clock_now() < look && !interrupted() && !tracer->is_over;)
+        for (double look = MIN(end, os_now() + LOOK_SECONDS);
+             os_now() < look && !interrupted() && !tracer->is_over;)
             take_next(tracer);
-        is_last = tracer->is_left || interrupted() || clock_now() >= end;
+        is_last = tracer->is_left || interrupted() || os_now() >= end;
     }
 }
 
@@ -178,7 +180,7 @@ static int run(struct session *session, const struct arguments *arguments) {
         !session_fetch(session, "profile.get", &tracer.profile))
         return EXIT_FAILED;
     interrupt_catch();
-    if ((tracer.file = fopen(tracer.path, "wbe"))) {
+    if ((tracer.file = os_fopen(tracer.path, "w"))) {
         follow(&tracer, seconds);
         if (!tracer.has_failed) write_record(&tracer, (struct trace_record){.is_end = true});
     }

@@ -1,15 +1,15 @@
 /* pinnactl track: passes opentrack's head pose on to the daemon. */
-#include <arpa/inet.h>
 #include <errno.h>
 #include <math.h>
-#include <poll.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include "common/command.h"
 #include "common/output.h"
+#include "platform/files.h"
+#include "platform/process.h"
+#include "platform/sockets.h"
+#include "platform/terminal.h"
 
 enum { OPENTRACK_PORT = 4242, TICK_MS = 100, TICKS_UNTIL_LOST = 20 };
 
@@ -28,7 +28,7 @@ struct tracker {
     pinna_client *client;
     int socket;
     struct quaternion head, centre;
-    bool following, warned;
+    bool following, warned, has_input_ended;
     int quiet_ticks;
 };
 
@@ -74,7 +74,7 @@ static void recentre(struct tracker *tracker) {
 
 static void receive(struct tracker *tracker) {
     struct opentrack_pose pose;
-    ssize_t size = recv(tracker->socket, &pose, sizeof pose, MSG_DONTWAIT | MSG_TRUNC);
+    ptrdiff_t size = os_udp_receive(tracker->socket, &pose, sizeof pose);
     if (size < 0) return;
     if (size != sizeof pose || !isfinite(pose.yaw + pose.pitch + pose.roll)) {
         if (!tracker->warned)
@@ -105,66 +105,52 @@ static void report_events(struct tracker *tracker) {
     }
 }
 
-/* False to quit. The end of the input only ends the keys. */
-static bool read_keys(struct tracker *tracker, struct pollfd *keyboard) {
+/* False to quit. When stdin ends, tracking goes on with no keys. */
+static bool read_keys(struct tracker *tracker) {
     char keys[64];
-    ssize_t count = read(keyboard->fd, keys, sizeof keys);
+    ptrdiff_t count = os_read(OS_STDIN, keys, sizeof keys);
     if (count > 0 && (memchr(keys, 'q', count) || memchr(keys, 'Q', count))) return false;
     if (count > 0)
         recentre(tracker);
     else if (count == 0 || errno != EINTR)
-        keyboard->fd = -1;
+        tracker->has_input_ended = true;
     return true;
 }
 
 static void follow(struct tracker *tracker) {
-    struct pollfd inputs[] = {{tracker->socket, POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}};
     while (!interrupted()) {
-        int ready = poll(inputs, 2, TICK_MS);
+        int ready = os_wait_for_input(!tracker->has_input_ended, tracker->socket, TICK_MS);
         if (ready == 0) note_quiet(tracker);
         receive(tracker);
-        if (ready > 0 && inputs[1].revents && !read_keys(tracker, &inputs[1])) return;
+        if (ready > 0 && (ready & OS_READY_STDIN) && !read_keys(tracker)) return;
         if (recentre_signalled) recentre_signalled = 0, recentre(tracker);
         report_events(tracker);
     }
-}
-
-/* Returns the socket, or -1 after a complaint. */
-static int listen_on_loopback(int *port) {
-    struct sockaddr_in address = {
-        .sin_family = AF_INET, .sin_port = htons(*port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    socklen_t size = sizeof address;
-    int descriptor = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    if (descriptor >= 0 && bind(descriptor, (struct sockaddr *)&address, size) == 0 &&
-        getsockname(descriptor, (struct sockaddr *)&address, &size) == 0) {
-        *port = ntohs(address.sin_port);
-        return descriptor;
-    }
-    complain("cannot listen on 127.0.0.1:%d: %s", *port, strerror(errno));
-    if (descriptor >= 0) close(descriptor);
-    return -1;
 }
 
 static int run(struct session *session, const struct arguments *arguments) {
     double wanted_port = OPENTRACK_PORT;
     if (!arguments_number(arguments, "port", 0, 65535, &wanted_port)) return EXIT_USAGE;
     int port = (int)wanted_port;
-    struct tracker tracker = {.socket = listen_on_loopback(&port), .centre = straight_ahead};
-    if (tracker.socket < 0) return EXIT_FAILED;
+    struct tracker tracker = {.socket = os_udp_open_loopback(&port), .centre = straight_ahead};
+    if (tracker.socket < 0) {
+        complain("cannot listen on 127.0.0.1:%d: %s", port, strerror(errno));
+        return EXIT_FAILED;
+    }
 
     bool done =
         session_connect(session, REACH_OWN_SCENE) && session_call(session, "head.set", NULL, NULL);
     if (done) {
         tracker.client = session->client;
         interrupt_catch();
-        sigaction(SIGUSR1, &(struct sigaction){.sa_handler = note_signal}, NULL);
+        os_catch_signal(OS_SIGNAL_USER, note_signal, false);
         say("Listening for opentrack on 127.0.0.1:%d. Enter recentres, and q quits.", port);
         follow(&tracker);
         tracker.following = false;
         send_head(&tracker);
         pinna_sync(session->client, NULL, 1, NULL);
     }
-    close(tracker.socket);
+    os_close(&tracker.socket);
     return done ? EXIT_DONE : EXIT_FAILED;
 }
 

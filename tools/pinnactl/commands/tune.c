@@ -1,7 +1,6 @@
 /* pinnactl tune: a guided listening test. It tries each choice in a scene of its own, so the
  * profile changes only when the player saves. */
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +10,7 @@
 #include "base/random.h"
 #include "common/command.h"
 #include "common/output.h"
+#include "platform/files.h"
 #include "tune/listening_test.h"
 
 enum { MAX_FILES = 16, MAX_CHOICES = MAX_FILES + 4, TRIALS = 4 };
@@ -31,7 +31,7 @@ struct tuning {
     struct random random;
     struct menu ways;
     struct choice chosen;
-    char paths[MAX_FILES + 1][PATH_MAX];
+    char paths[MAX_FILES + 1][OS_PATH_SIZE];
 };
 
 static pinna_params *params_of(const struct choice *choice) {
@@ -169,8 +169,8 @@ static bool offer_to_save(struct tuning *tuning) {
 }
 
 /* A file that the daemon refuses is left out, and is false. */
-static bool add_file(struct tuning *tuning, const char *file, char path[PATH_MAX]) {
-    if (!realpath(file, path)) {
+static bool add_file(struct tuning *tuning, const char *file, char path[OS_PATH_SIZE]) {
+    if (!os_path_resolve(file, path)) {
         complain("%s: %s", file, strerror(errno));
         return false;
     }

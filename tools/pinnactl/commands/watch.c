@@ -4,6 +4,7 @@
 #include "common/document.h"
 #include "common/output.h"
 #include "common/stage.h"
+#include "platform/clocks.h"
 #include "protocol/json.h"
 
 static void print_json(const char *name, const struct document *params) {
@@ -41,7 +42,7 @@ static int run(struct session *session, const struct arguments *arguments) {
     if (!session_call(session, "monitor", params, NULL)) return EXIT_FAILED;
     complain("watching scene %s; Ctrl-C stops", session->info.scene);
 
-    for (double end = clock_now() + seconds; count >= 1 && !interrupted() && clock_now() < end;) {
+    for (double end = os_now() + seconds; count >= 1 && !interrupted() && os_now() < end;) {
         pinna_event event = PINNA_EVENT_INIT;
         pinna_reply *details;
         if (!pinna_wait_event(session->client, &event, &details, INTERRUPT_SECONDS)) continue;

@@ -1,4 +1,4 @@
-/* A reply as a value that can be walked, for what the library's paths are clumsy at: long lists,
+/* A reply, parsed into a tree of values. It suits what libpinna's dotted paths do not: long lists,
  * and keys that are not known beforehand. */
 #pragma once
 
@@ -11,7 +11,7 @@ struct document {
     const struct wire_value *root;
 };
 
-/* It points into the reply. With no memory the root is NULL, which reads as nil. */
+/* The document points into the reply. With no memory the root is NULL, which reads as nil. */
 struct document document_of(const pinna_reply *reply);
 
 /* The same, but it owns its memory and may outlive the reply. */

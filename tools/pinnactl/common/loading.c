@@ -3,30 +3,31 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "platform/files.h"
+#include "platform/terminal.h"
 #include "protocol/writer.h"
 
 enum { READ_BYTES = 1 << 16, PIPED_BYTES_MAX = 1 << 30 };
 
-/* The descriptor that a path stands for, which would mean another in the daemon; or -1. */
+/* The descriptor of this process that the path names, or -1. The daemon could not open it. */
 static int own_descriptor(const char *path) {
     static const char folder[] = "/dev/fd/";
-    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0) return STDIN_FILENO;
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0) return OS_STDIN;
     return strncmp(path, folder, strlen(folder)) == 0 ? (int)strtol(path + strlen(folder), NULL, 10)
                                                       : -1;
 }
 
 static bool read_input(int input, struct wire_writer *bytes, struct fault *fault) {
-    if (isatty(input))
+    if (os_is_terminal(input))
         return fail(fault, FAULT_INVALID,
                     "\"-\" reads a sound file from a pipe, not from a terminal");
-    for (ssize_t count = 1; count; bytes->size += (size_t)count) {
+    for (ptrdiff_t count = 1; count; bytes->size += (size_t)count) {
         char *room = wire_writer_reserve(bytes, READ_BYTES);
         if (!room) return fail_no_memory(fault);
         if (bytes->size > PIPED_BYTES_MAX)
             return fail(fault, FAULT_LIMIT, "the input is over 1 GiB");
-        if ((count = read(input, room, READ_BYTES)) >= 0) continue;
+        if ((count = os_read(input, room, READ_BYTES)) >= 0) continue;
         fault_from_errno(fault, errno, "the input");
         return false;
     }

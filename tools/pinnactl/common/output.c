@@ -3,9 +3,10 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "common/document.h"
+#include "platform/terminal.h"
+#include "platform/text.h"
 #include "protocol/escape.h"
 #include "protocol/json.h"
 
@@ -14,7 +15,7 @@ enum { KEY_PATH_SIZE = 512 };
 __attribute__((format(printf, 2, 0))) static void print_line(FILE *stream, const char *format,
                                                              va_list arguments) {
     char *text;
-    int size = vasprintf(&text, format, arguments);
+    int size = os_vasprintf(&text, format, arguments);
     if (size < 0) return;
     escape_print(stream, text, (size_t)size);
     fputc('\n', stream);
@@ -113,5 +114,5 @@ void print_pairs(const char *prefix, const struct wire_value *value) {
 
 bool output_is_screen(void) {
     const char *terminal = getenv("TERM");
-    return isatty(STDOUT_FILENO) && terminal && strcmp(terminal, "dumb") != 0;
+    return os_is_terminal(OS_STDOUT) && terminal && strcmp(terminal, "dumb") != 0;
 }

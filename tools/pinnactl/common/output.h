@@ -1,4 +1,4 @@
-/* What pinnactl prints. Names and messages come from other clients and from files, so all text goes
+/* pinnactl's output. Names and messages come from other clients and from files, so all text goes
  * through here, where control characters are made visible and cannot act on the terminal. */
 #pragma once
 

@@ -1,10 +1,10 @@
 #include "common/pairs.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "platform/files.h"
+#include "platform/text.h"
 #include "protocol/json.h"
 #include "protocol/table.h"
 #include "protocol/text_file.h"
@@ -24,7 +24,8 @@ struct writing {
 };
 
 static bool is_one_of(const char *text, const char *a, const char *b, const char *c) {
-    return strcasecmp(text, a) == 0 || strcasecmp(text, b) == 0 || strcasecmp(text, c) == 0;
+    return os_strcasecmp(text, a) == 0 || os_strcasecmp(text, b) == 0 ||
+           os_strcasecmp(text, c) == 0;
 }
 
 static bool put_number(struct wire_writer *out, const char *text) {
@@ -64,16 +65,17 @@ static bool put_json(const struct writing *writing, const char *text) {
 }
 
 static const char *locate(const struct pairs_context *context, const char *path,
-                          char joined[PATH_MAX]) {
-    char working[PATH_MAX];
-    const char *folder = context->folder ? context->folder : getcwd(working, sizeof working);
-    if (!*path || *path == '/' || !folder) return path;
-    return snprintf(joined, PATH_MAX, "%s/%s", folder, path) < PATH_MAX ? joined : path;
+                          char joined[OS_PATH_SIZE]) {
+    char working[OS_PATH_SIZE];
+    const char *folder = context->folder;
+    if (!folder && os_working_folder(working)) folder = working;
+    if (!*path || os_path_is_absolute(path) || !folder) return path;
+    return snprintf(joined, OS_PATH_SIZE, "%s/%s", folder, path) < OS_PATH_SIZE ? joined : path;
 }
 
 static bool put_file(const struct writing *writing, const char *path) {
     struct wire_writer bytes = {0};
-    char joined[PATH_MAX];
+    char joined[OS_PATH_SIZE];
     bool was_read = writing->context->reads_no_files ||
                     text_file_read(&bytes, locate(writing->context, path, joined), FILE_BYTES_MAX,
                                    writing->fault);
@@ -155,7 +157,7 @@ static int gather(struct pair *pairs, int count) {
 
 static bool put_leaf(const struct writing *writing, const struct wire_type *type,
                      const struct pair *pair) {
-    char joined[PATH_MAX];
+    char joined[OS_PATH_SIZE];
     bool is_path = wire_bytes_equal(pair->key, "path") || wire_bytes_equal(pair->key, "hrtf");
     bool is_located = is_path && !writing->context->keeps_paths && strcmp(pair->value, "nil") != 0;
     if (put_value(writing, type,

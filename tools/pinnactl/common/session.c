@@ -4,6 +4,7 @@
 
 #include "common/document.h"
 #include "common/output.h"
+#include "platform/process.h"
 
 #define CONNECT_SECONDS 10.0
 #define DEFAULT_SCENE "default"
@@ -23,7 +24,8 @@ static bool connect_with(struct session *session, pinna_connect_options *options
     return true;
 }
 
-/* Joining a scene makes it, which would hide a slip in its name, or that its game has gone. */
+/* Joining a missing scene creates it, which would hide a typo, or that the scene's game has gone.
+ */
 static bool needs_check(const char *scene, enum reach reach) {
     if (!scene || strcmp(scene, DEFAULT_SCENE) == 0) return false;
     return reach == REACH_EXISTING || strncmp(scene, PRIVATE_PREFIX, strlen(PRIVATE_PREFIX)) == 0;
@@ -123,10 +125,9 @@ static void note_interrupt(int number) {
 
 void interrupt_catch(void) {
     /* Only once, so that a second Ctrl-C ends a pinnactl whose daemon does not answer. */
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGHUP, &action, NULL);
+    os_catch_signal(OS_SIGNAL_INTERRUPT, note_interrupt, true);
+    os_catch_signal(OS_SIGNAL_TERMINATE, note_interrupt, true);
+    os_catch_signal(OS_SIGNAL_HANG_UP, note_interrupt, true);
 }
 
 bool interrupted(void) {

@@ -32,7 +32,7 @@ bool session_connect(struct session *session, enum reach reach);
 /* For REACH_OFFLINE with more flags for the daemon. They end with NULL. */
 bool session_connect_offline(struct session *session, const char *const *flags);
 
-/* Waits for the result, and frees `params`. Both `params` and `reply` may be NULL. */
+/* Makes a call, waits for the result, and frees `params`. Both `params` and `reply` may be NULL. */
 bool session_call(struct session *session, const char *method, pinna_params *params,
                   pinna_reply **reply);
 

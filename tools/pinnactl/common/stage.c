@@ -2,26 +2,20 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <sys/param.h>
-#include <time.h>
 
 #include "common/output.h"
+#include "platform/clocks.h"
+#include "platform/minmax.h"
 
 #define LONGEST_FILE_SECONDS 86400
 #define PROGRESS_SECONDS 1.0
-
-double clock_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 bool stage_open(struct stage *stage, struct session *session, enum reach reach, const char *out) {
     *stage = (struct stage){.session = session, .out = out};
     if (!session_connect(session, out ? REACH_OFFLINE : reach)) return false;
     interrupt_catch();
     pinna_set_frame_time(session->client, 0);
-    stage->started = stage->reported = clock_now();
+    stage->started = stage->reported = os_now();
     if (!out) return true;
     pinna_record_options options = PINNA_RECORD_OPTIONS_INIT;
     options.max_seconds = LONGEST_FILE_SECONDS;
@@ -46,7 +40,7 @@ static bool goes_on(const struct stage *stage) {
 }
 
 static void report_progress(struct stage *stage) {
-    double now = clock_now();
+    double now = os_now();
     if (!stage->shows_progress || now - stage->reported < PROGRESS_SECONDS) return;
     stage->reported = now;
     fprintf(stderr, "%.0f s rendered\n", (double)stage->rendered / stage->session->info.rate);
@@ -56,7 +50,7 @@ static void render_until_due(struct stage *stage) {
     const pinna_info *info = &stage->session->info;
     int64_t due = llround(stage->seconds * info->rate);
     while (stage->rendered < due && goes_on(stage)) {
-        int64_t frames = roundup(MIN(due - stage->rendered, info->rate), info->block);
+        int64_t frames = round_up(MIN(due - stage->rendered, info->rate), info->block);
         pinna_error error;
         stage->failed = !session_check(
             pinna_render(stage->session->client, NULL, (uint32_t)frames, SESSION_TIMEOUT, &error),
@@ -72,7 +66,7 @@ static void render_until_due(struct stage *stage) {
 static void sleep_until_due(struct stage *stage) {
     pinna_flush(stage->session->client);
     while (goes_on(stage)) {
-        double left = MAX(0, stage->started + stage->seconds - clock_now());
+        double left = MAX(0, stage->started + stage->seconds - os_now());
         pinna_event event = PINNA_EVENT_INIT;
         if (pinna_wait_event(stage->session->client, &event, NULL, MIN(left, INTERRUPT_SECONDS)))
             take_event(stage, &event);
@@ -105,6 +99,6 @@ bool stage_close(struct stage *stage) {
         return false;
     if (stage->shows_progress && !stage->failed)
         complain("wrote %s: %.2f s of audio in %.2f s", stage->out,
-                 (double)frames / session->info.rate, clock_now() - stage->started);
+                 (double)frames / session->info.rate, os_now() - stage->started);
     return !stage->failed;
 }

@@ -1,5 +1,5 @@
-/* A performance that is either heard in real time or rendered to a file as fast as it can be, by
- * the same code:
+/* The timeline of a command that plays something. Its time passes in real time, or as fast as a
+ * file can be rendered, and the command's code is the same for both:
  *
  *     struct stage stage;
  *     if (!stage_open(&stage, session, REACH_OWN_SCENE, arguments_option(arguments, "out"))) ...
@@ -36,8 +36,9 @@ bool stage_open(struct stage *stage, struct session *session, enum reach reach, 
  * Ctrl-C, or once a call has failed. */
 bool stage_advance(struct stage *stage, double seconds);
 
-/* The system's monotonic clock, in seconds. */
-double clock_now(void);
+static inline int64_t round_up(int64_t frames, int64_t block) {
+    return (frames + block - 1) / block * block;
+}
 
 /* Finishes the file. False if anything failed; Ctrl-C is no failure. */
 bool stage_close(struct stage *stage);

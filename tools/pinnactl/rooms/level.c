@@ -2,16 +2,16 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <strings.h>
 
 #include "common/output.h"
+#include "platform/text.h"
 #include "protocol/codec.h"
 
 enum { NAME_SIZE = sizeof((struct wire_material){0}).name };
 
 bool level_has_extension(const struct level *level, const char *extension) {
     const char *dot = strrchr(level->path, '.');
-    return dot && strcasecmp(dot + 1, extension) == 0;
+    return dot && os_strcasecmp(dot + 1, extension) == 0;
 }
 
 bool level_allocate(struct level *level, struct fault *fault) {

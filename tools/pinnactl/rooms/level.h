@@ -1,4 +1,5 @@
-/* A level read from a file: OBJ, glTF, or a JSON room. Failures have been complained of. */
+/* A level read from a file: OBJ, glTF, or a JSON room. A function that fails and takes no
+ * fault has printed why. */
 #pragma once
 
 #include "base/vec3.h"
@@ -22,12 +23,12 @@ void level_clear(struct level *level);
 /* Adds it to the session's scene. `reply` may be NULL. */
 bool level_add(struct level *level, struct session *session, bool detach, pinna_reply **reply);
 
-/* The readers. */
+/* The reader of each format, for level_read(). */
 bool level_read_json(struct level *level, struct fault *fault);
 bool level_read_model(struct level *level, struct fault *fault);
 
-/* Makes room for the counts that the level has. */
+/* Allocates `vertices` and `triangles`, once their counts are set. */
 bool level_allocate(struct level *level, struct fault *fault);
 
-/* Whatever the case of the letters. */
+/* Ignores case. */
 bool level_has_extension(const struct level *level, const char *extension);

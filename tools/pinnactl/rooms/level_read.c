@@ -1,16 +1,17 @@
 /* Chooses the reader for a level's file by its extension. */
 #include <errno.h>
-#include <sys/stat.h>
 
 #include "common/output.h"
+#include "platform/files.h"
 #include "rooms/level.h"
 
 static bool read_file(struct level *level, struct fault *fault) {
-    struct stat status;
-    if (stat(level->path, &status)) return fault_from_errno(fault, errno, level->path), false;
-    if (!S_ISREG(status.st_mode))
+    struct os_file_status status;
+    if (!os_path_status(level->path, &status))
+        return fault_from_errno(fault, errno, level->path), false;
+    if (status.kind != OS_FILE_REGULAR)
         return fail(fault, FAULT_BAD_FILE, "%s: not a regular file", level->path);
-    if (!status.st_size) return fail(fault, FAULT_BAD_FILE, "%s: the file is empty", level->path);
+    if (!status.size) return fail(fault, FAULT_BAD_FILE, "%s: the file is empty", level->path);
     if (!level->arena) return fail_no_memory(fault);
     bool is_model = level_has_extension(level, "obj") || level_has_extension(level, "gltf") ||
                     level_has_extension(level, "glb");

@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "common/output.h"
+#include "platform/files.h"
 
 /* Pixels. */
 enum { WIDTH = 1000, HEIGHT = 480, TOP = 48, PANEL_HEIGHT = 370 };
@@ -161,7 +162,7 @@ static void draw_decay(FILE *file, const struct wire_acoustics_probe_result *pro
 
 bool plot_probe(const char *path, const struct level *level, vec3 source, vec3 listener,
                 const struct wire_acoustics_probe_result *probe) {
-    FILE *file = fopen(path, "we");
+    FILE *file = os_fopen(path, "w");
     if (file) {
         fprintf(
             file,

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "platform/text.h"
 #include "protocol/codec.h"
 #include "protocol/text_file.h"
 #include "script/split.h"
@@ -215,7 +216,7 @@ bool script_read(struct script *script, const void *bytes, size_t size, script_r
     int wrong = 0;
     for (int number = 1; rest && wrong < REPORTS_MAX; number++) {
         struct step *step = NULL;
-        if (!read_line(script, strsep(&rest, "\n"), &step, &fault)) {
+        if (!read_line(script, os_strsep(&rest, "\n"), &step, &fault)) {
             fault_prefix(&fault, "line %d", number);
             report(context, &fault);
             wrong++;

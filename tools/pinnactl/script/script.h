@@ -25,8 +25,8 @@ struct step {
     struct step *next;
     int line;
     enum step_kind kind;
-    double seconds;            /* to wait */
-    struct script_name *voice; /* to wait for */
+    double seconds;            /* how long STEP_WAIT_SECONDS waits */
+    struct script_name *voice; /* what STEP_WAIT_VOICE waits for */
 
     const char *method;
     const char *first_key, *first_value; /* from the word after the command, or NULL */

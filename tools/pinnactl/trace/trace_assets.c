@@ -1,10 +1,9 @@
 #include "trace/trace_assets.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "platform/files.h"
 #include "protocol/json.h"
 #include "protocol/text_file.h"
 
@@ -23,8 +22,8 @@ static bool put_file(struct wire_writer *out, const char *key, const char *path,
     return is_read;
 }
 
-static char *copy_path(char path[PATH_MAX], const struct wire_value *value) {
-    snprintf(path, PATH_MAX, "%.*s", (int)wire_data(value).size,
+static char *copy_path(char path[OS_PATH_SIZE], const struct wire_value *value) {
+    snprintf(path, OS_PATH_SIZE, "%.*s", (int)wire_data(value).size,
              (const char *)wire_data(value).data);
     return path;
 }
@@ -34,7 +33,7 @@ bool trace_assets_pack_sound(struct wire_writer *out, const struct wire_value *p
     bool is_whole = true;
     wire_put_map(out, wire_count(params));
     for (size_t i = 0; i < wire_count(params); i++) {
-        char path[PATH_MAX];
+        char path[OS_PATH_SIZE];
         if (wire_bytes_equal(wire_data(wire_key(params, i)), "path") &&
             *copy_path(path, wire_item(params, i))) {
             is_whole = put_file(out, "data", path, fault);
@@ -74,9 +73,9 @@ static void copy_bank(struct bank_copy *copy, const struct wire_value *value, bo
 }
 
 static void pack_sound(struct bank_copy *copy, const struct wire_value *sound) {
-    char name[PATH_MAX], path[2 * PATH_MAX];
+    char name[OS_PATH_SIZE], path[2 * OS_PATH_SIZE];
     for (char *at = copy_path(name, sound); (at = strchr(at, '\\'));) *at = '/';
-    const char *slash = *name == '/' ? NULL : strrchr(copy->bank_path, '/');
+    const char *slash = os_path_is_absolute(name) ? NULL : strrchr(copy->bank_path, '/');
     snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - copy->bank_path) : 0,
              copy->bank_path, name);
     copy->has_failed |= !put_file(copy->out, NULL, path, copy->fault);
@@ -84,7 +83,7 @@ static void pack_sound(struct bank_copy *copy, const struct wire_value *sound) {
 
 bool trace_assets_pack_bank(struct wire_writer *out, const struct wire_value *params,
                             struct fault *fault) {
-    char path[PATH_MAX];
+    char path[OS_PATH_SIZE];
     copy_path(path, wire_member(params, "path"));
     struct wire_arena *arena = wire_arena_create();
     const struct wire_value *bank = arena ? wire_json_read_file(arena, path, fault) : NULL;
@@ -112,33 +111,32 @@ static void unpack_sound(struct bank_copy *copy, const struct wire_value *sound)
         wire_put_value(copy->out, sound);
         return;
     }
-    char path[PATH_MAX];
+    char path[OS_PATH_SIZE];
     snprintf(path, sizeof path, "%s/sound-%u", copy->assets->folder, copy->assets->sounds++);
     wire_put_text(copy->out, strrchr(path, '/') + 1);
     struct wire_bytes bytes = wire_data(sound);
-    FILE *file = fopen(path, "wbe");
+    FILE *file = os_fopen(path, "w");
     copy->has_failed |= !finish_file(
         file, file && fwrite(bytes.data, 1, bytes.size, file) == bytes.size, path, copy->fault);
 }
 
 static bool make_folder(struct trace_assets *assets, struct fault *fault) {
     if (*assets->folder) return true;
-    const char *temp = getenv("TMPDIR");
     snprintf(assets->folder, sizeof assets->folder, "%s/pinna-replay-XXXXXX",
-             temp && *temp == '/' ? temp : "/tmp");
-    if (mkdtemp(assets->folder)) return true;
+             os_temporary_folder());
+    if (os_folder_create_unique(assets->folder)) return true;
     fault_from_errno(fault, errno, assets->folder);
     *assets->folder = '\0';
     return false;
 }
 
 bool trace_assets_unpack_bank(struct trace_assets *assets, const struct wire_value *params,
-                              char path[PATH_MAX], struct fault *fault) {
+                              char path[OS_PATH_SIZE], struct fault *fault) {
     if (!make_folder(assets, fault)) return false;
     unsigned long long hash = 0;
     for (const char *at = copy_path(path, wire_member(params, "path")); *at; at++)
         hash = (hash ^ (unsigned char)*at) * 0x100000001b3u;
-    snprintf(path, PATH_MAX, "%s/bank-%llx.json", assets->folder, hash);
+    snprintf(path, OS_PATH_SIZE, "%s/bank-%llx.json", assets->folder, hash);
     if (wire_kind(wire_member(params, "bank")) != WIRE_MAP) return true;
 
     struct wire_writer out = {0};
@@ -146,7 +144,7 @@ bool trace_assets_unpack_bank(struct trace_assets *assets, const struct wire_val
     copy_bank(&copy, wire_member(params, "bank"), false);
     struct wire_arena *arena = wire_arena_create();
     const struct wire_value *bank = arena ? wire_parse_written(arena, &out, fault) : NULL;
-    FILE *file = fopen(path, "we");
+    FILE *file = os_fopen(path, "w");
     bool is_written =
         finish_file(file, file && bank && wire_json_write(file, bank, false), path, fault);
     wire_arena_free(arena);
@@ -155,10 +153,5 @@ bool trace_assets_unpack_bank(struct trace_assets *assets, const struct wire_val
 }
 
 void trace_assets_remove(struct trace_assets *assets) {
-    DIR *folder = *assets->folder ? opendir(assets->folder) : NULL;
-    if (!folder) return;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        unlinkat(dirfd(folder), entry->d_name, 0);
-    closedir(folder);
-    rmdir(assets->folder);
+    if (*assets->folder) os_folder_remove_with_files(assets->folder);
 }

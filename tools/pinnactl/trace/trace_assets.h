@@ -2,8 +2,7 @@
  * into a temporary folder when it is replayed. */
 #pragma once
 
-#include <limits.h>
-
+#include "platform/files.h"
 #include "protocol/writer.h"
 
 /* Writes the parameters of a sound.load or a bank.load with its files inside. With a fault, a file
@@ -15,11 +14,11 @@ bool trace_assets_pack_bank(struct wire_writer *out, const struct wire_value *pa
 
 /* Zero it to start. */
 struct trace_assets {
-    char folder[PATH_MAX - 64];
+    char folder[OS_PATH_SIZE - 64];
     unsigned sounds;
 };
 
 /* Where the bank that the parameters name is to be found. If they carry it, it is written there. */
 bool trace_assets_unpack_bank(struct trace_assets *assets, const struct wire_value *params,
-                              char path[PATH_MAX], struct fault *fault);
+                              char path[OS_PATH_SIZE], struct fault *fault);
 void trace_assets_remove(struct trace_assets *assets);

@@ -1,4 +1,6 @@
-/* A trace is a run of MessagePack maps, so any part of one from its start is a trace too.
+/* The trace format: a recording of a scene's calls, for pinnactl replay.
+ *
+ * A trace is a sequence of MessagePack maps, so a truncated one is still valid.
  *
  *     {format: "pinna-trace", version: 1, rate, block, channels, limiter, time, profile}
  *     {time, method, params, handle}    a call; `handle` is what it made
@@ -40,7 +42,7 @@ struct trace_reader {
 bool trace_read_header(struct trace_reader *reader, struct trace_header *header,
                        struct fault *fault);
 
-/* False where the file ends, or stops making sense. */
+/* False where the file ends, or is damaged. */
 bool trace_read_record(struct trace_reader *reader, struct trace_record *record);
 void trace_reader_free(struct trace_reader *reader);
 

@@ -1,13 +1,14 @@
 #include "tune/listening_test.h"
 
 #include <ctype.h>
-#include <poll.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/numbers.h"
 #include "base/random.h"
 #include "common/stage.h"
+#include "platform/clocks.h"
+#include "platform/files.h"
+#include "platform/terminal.h"
 
 enum { RATE = 48000, PERIOD = RATE / 4, BURST = RATE / 6, EDGE = RATE / 200, FRAME_MS = 16 };
 
@@ -49,13 +50,13 @@ static bool play(struct listening_test *test) {
     options.attenuation = PINNA_ATTENUATION_NONE;
     options.position = place_at(test->route.from);
     test->voice = pinna_play(test->session->client, test->bursts, &options);
-    test->started = clock_now();
+    test->started = os_now();
     test->failed = !session_settle(test->session);
     return !test->failed;
 }
 
 static void move(struct listening_test *test) {
-    float share = (float)(clock_now() - test->started) / test->route.seconds;
+    float share = (float)(os_now() - test->started) / test->route.seconds;
     if (share >= 1) {
         stop(test);
         return;
@@ -65,16 +66,16 @@ static void move(struct listening_test *test) {
     pinna_flush(test->session->client);
 }
 
-/* A byte at a time, so that answers typed ahead stay where poll() sees them. Spaces are dropped. */
+/* A byte at a time, so that answers typed ahead stay in stdin for the next question. Spaces are
+ * dropped. */
 static bool read_line(struct listening_test *test, char line[LISTENING_TEST_ANSWER_SIZE]) {
-    struct pollfd keyboard = {STDIN_FILENO, POLLIN, 0};
     int length = 0;
     memset(line, 0, LISTENING_TEST_ANSWER_SIZE);
     while (!interrupted()) {
         if (test->voice.id) move(test);
-        if (poll(&keyboard, 1, test->voice.id ? FRAME_MS : 10 * FRAME_MS) <= 0) continue;
+        if (os_wait_for_input(true, -1, test->voice.id ? FRAME_MS : 10 * FRAME_MS) <= 0) continue;
         unsigned char key;
-        if (read(STDIN_FILENO, &key, 1) != 1) return length > 0;
+        if (os_read(OS_STDIN, &key, 1) != 1) return length > 0;
         if (key == '\n') return true;
         if (isgraph(key) && length < LISTENING_TEST_ANSWER_SIZE - 1)
             line[length++] = (char)tolower(key);

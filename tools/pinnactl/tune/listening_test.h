@@ -1,4 +1,4 @@
-/* The listening booth of pinnactl tune: it plays a test sound, and waits for a typed answer. The
+/* One question of pinnactl tune: plays a test sound, and waits for a typed answer. The
  * sound is short, so that a screen reader can be heard. */
 #pragma once
 
@@ -6,7 +6,7 @@
 
 enum { LISTENING_TEST_ANSWER_SIZE = 32 };
 
-/* Degrees clockwise from straight ahead. A sound with no seconds is no sound. */
+/* The sound's path, in degrees clockwise from straight ahead. With 0 seconds nothing plays. */
 struct route {
     float from, to, seconds;
 };

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
+#include "platform/clocks.h"
 #include "turns.h"
 
 enum { QUANTUM = RATE / 100 };
@@ -97,13 +98,13 @@ static double run(void *engine) {
     for (long end = peer->world.frame + RUN_FRAMES; peer->world.frame < end;) {
         world_tick(&peer->world);
         int frames = world_frames_to_tick(&peer->world, QUANTUM);
-        double before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+        double before = (double)os_thread_time_ns();
         send_tick(peer);
         for (int done = 0; done < frames; done += QUANTUM) {
             memset(peer->out, 0, sizeof peer->out);
             peer->render(peer->audio, peer->out);
         }
-        spent += clock_ns(CLOCK_THREAD_CPUTIME_ID) - before;
+        spent += (double)os_thread_time_ns() - before;
         peer->world.frame += frames;
     }
     return spent;

@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
+#include "platform/clocks.h"
 #include "turns.h"
 
 struct peer {
@@ -131,11 +132,11 @@ static double run(void *engine) {
     for (long end = peer->world.frame + RUN_FRAMES; peer->world.frame < end;) {
         world_tick(&peer->world);
         int frames = world_frames_to_tick(&peer->world, BLOCK);
-        double before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+        double before = (double)os_thread_time_ns();
         send_tick(peer);
         for (int done = 0; done < frames; done += BLOCK)
             alcRenderSamplesSOFT(peer->device, peer->out, BLOCK);
-        spent += clock_ns(CLOCK_THREAD_CPUTIME_ID) - before;
+        spent += (double)os_thread_time_ns() - before;
         peer->world.frame += frames;
     }
     return spent;

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 struct driver driver_connect(const char *socket, pid_t daemon) {
@@ -73,7 +74,9 @@ static bool is_running(pid_t process) {
  * a reading taken too soon would flatter the daemon. */
 double driver_daemon_ns(const struct driver *driver) {
     while (is_running(driver->daemon)) usleep(50);
-    return clock_ns(driver->daemon_clock);
+    struct timespec time;
+    require(clock_gettime(driver->daemon_clock, &time) == 0, "cannot read the daemon's clock");
+    return time.tv_sec * 1e9 + time.tv_nsec;
 }
 
 double driver_daemon_resident_bytes(const struct driver *driver) {
