@@ -2,8 +2,9 @@ platform_includes = include_directories('..')
 
 # The part that libpinna shares: it needs only libc.
 platform_lib = static_library('platform',
-  'clocks_posix.c', 'encodings_posix.c', 'files_linux.c', 'memory_posix.c', 'mutex_linux.c',
-  'process_linux.c', 'sockets_linux.c', 'terminal_posix.c', 'text_posix.c', 'wait_linux.c',
+  'clocks_posix.c', 'encodings_posix.c', 'files_linux.c', 'interrupts_posix.c', 'memory_posix.c',
+  'mutex_linux.c', 'process_linux.c', 'sockets_linux.c', 'terminal_posix.c', 'text_posix.c',
+  'wait_linux.c',
   include_directories: platform_includes, implicit_include_directories: false,
   dependencies: threads_dep, pic: true, gnu_symbol_visibility: 'hidden')
 platform_dep = declare_dependency(link_with: platform_lib, include_directories: platform_includes,

@@ -44,16 +44,6 @@ void os_set_environment(const char *name, const char *value) {
     setenv(name, value, 1);
 }
 
-void os_catch_signal(enum os_signal which, void (*handler)(int), bool once) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1};
-    struct sigaction action = {.sa_handler = handler, .sa_flags = once ? SA_RESETHAND : 0};
-    sigaction(numbers[which], &action, NULL);
-}
-
-void os_ignore_broken_pipes(void) {
-    signal(SIGPIPE, SIG_IGN);
-}
-
 /* The shell puts the program in the background and exits, which orphans it: the game is left no
  * zombie, and need not be forked with all its memory and threads. */
 static int spawn_orphan(pid_t *shell, const char *const *arguments,
