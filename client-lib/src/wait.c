@@ -171,7 +171,7 @@ pinna_status send_and_get(pinna_client *client, const char *method, pinna_params
     pinna_reply *reply = NULL;
     pinna_status status = sized_check(result, error);
     if (status == PINNA_OK) status = pinna_call(client, method, params, &reply, timeout, error);
-    if (status == PINNA_OK) fields_get(reply->value, fields, result);
+    if (reply) fields_get(reply->value, fields, result);
     pinna_reply_free(reply);
     if (params) wire_writer_free(&params->entries);
     return status;
