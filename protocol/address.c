@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+#include "platform/files.h"
 
 static const char *environment(const char *name) {
     const char *value = getenv(name);
@@ -22,12 +23,8 @@ static bool parse_path(struct address *address, const char *path, struct fault *
 }
 
 bool address_of_user(struct address *address, struct fault *fault) {
-    const char *runtime = environment("XDG_RUNTIME_DIR"), *temp = environment("TMPDIR");
-    char path[PATH_MAX];
-    if (runtime)
-        snprintf(path, sizeof path, "%s/pinna/socket", runtime);
-    else
-        snprintf(path, sizeof path, "%s/pinna-%u/socket", temp ? temp : "/tmp", geteuid());
+    char path[OS_PATH_SIZE];
+    os_default_local_path(path, sizeof path);
     return parse_path(address, path, fault);
 }
 

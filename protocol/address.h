@@ -3,9 +3,10 @@
 
 #include <stdbool.h>
 
+#include "platform/sockets.h"
 #include "protocol/fault.h"
 
-enum { ADDRESS_PATH_SIZE = 108 }; /* all that sockaddr_un holds */
+enum { ADDRESS_PATH_SIZE = OS_LOCAL_PATH_SIZE };
 
 struct address {
     bool is_tcp;

@@ -3,9 +3,8 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "platform/files.h"
 #include "protocol/cue_check.h"
 #include "protocol/json.h"
 
@@ -84,16 +83,14 @@ bool bank_parse(const void *text, size_t size, struct wire_arena *arena, struct 
 }
 
 static char *read_whole(int descriptor, size_t *size, struct fault *fault) {
-    struct stat status;
-    if (!fstat(descriptor, &status) && status.st_size > BANK_LARGEST) {
+    struct os_file_status status;
+    if (os_file_status(descriptor, &status) && status.size > BANK_LARGEST) {
         fault_format(fault, FAULT_LIMIT, "a bank is at most %d MiB", BANK_LARGEST >> 20);
         return NULL;
     }
     char *text = malloc(BANK_LARGEST); /* only what is read into it takes memory */
-    ssize_t count = text ? 1 : -1;
-    for (*size = 0; count > 0; *size += count > 0 ? count : 0)
-        count = read(descriptor, text + *size, BANK_LARGEST - *size);
-    if (!count) return text;
+    if (text) *size = os_read_at(descriptor, 0, text, BANK_LARGEST);
+    if (text && (*size == BANK_LARGEST || !errno)) return text;
     fault_from_errno(fault, errno, "cannot read it");
     free(text);
     return NULL;
@@ -104,7 +101,7 @@ bool bank_read(int descriptor, struct wire_arena *arena, struct wire_bank *bank,
     struct fault fault;
     size_t size;
     char *text = read_whole(descriptor, &size, &fault);
-    close(descriptor);
+    os_file_close(descriptor);
     if (!text) {
         *bank = wire_bank_defaults;
         report(context, &fault);

@@ -4,8 +4,7 @@
  * Every fault is reported, with a message that starts with the line or the key's path. */
 #pragma once
 
-#include <limits.h>
-
+#include "platform/files.h"
 #include "protocol/codec.h"
 #include "protocol/schema.h"
 
@@ -34,7 +33,7 @@ bool bank_check_names(const struct wire_bank *bank, const struct bank_outside *o
 
 struct bank_sound {
     char where[128]; /* such as "cues.hum.sounds[0]" */
-    char path[PATH_MAX * 2];
+    char path[OS_PATH_SIZE * 2];
     bool stream;
 };
 

@@ -4,7 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
+
+#include "platform/minmax.h"
 
 enum { LONGEST_QUOTE = 64 };
 

@@ -2,7 +2,8 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <sys/param.h>
+
+#include "platform/minmax.h"
 
 enum { LONGEST_COMPARED = 48 };
 

@@ -2,8 +2,8 @@
 
 #include <msgpack.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
+#include "platform/minmax.h"
 #include "protocol/escape.h"
 
 enum { SMALLEST_CAPACITY = 256, MAP_16 = 0xde };

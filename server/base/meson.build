@@ -1,2 +1,1 @@
-server_sources += files(
-  'atomic_file.c', 'log.c', 'ring.c', 'signals_linux.c')
+server_sources += files('atomic_file.c', 'log.c', 'ring.c')

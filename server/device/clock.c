@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "device/alarm.h"
 #include "device/driver.h"
 #include "device/null_clock.h"
 #include "mix/mixer.h"
+#include "platform/alarm.h"
 
 struct clock {
     enum clock_kind kind;
@@ -17,7 +17,7 @@ struct clock {
 static bool start_threads(struct clock *clock, const struct clock_options *options) {
     if (clock->kind == CLOCK_KIND_MANUAL) return true;
     if (clock->kind == CLOCK_KIND_DEVICE) {
-        clock->pacer.claimed_until_ns = now_ns() + MILLISECONDS(CLOCK_FIRST_TRY_MS);
+        clock->pacer.claimed_until_ns = os_now_ns() + MILLISECONDS(CLOCK_FIRST_TRY_MS);
         clock->driver = driver_start(&clock->pacer, options);
         if (!clock->driver) return false;
     }
@@ -36,7 +36,7 @@ struct clock *clock_start(struct mixer *mixer, const struct clock_options *optio
                                           .layout = options->layout,
                                           .has_deadline = options->kind != CLOCK_KIND_MANUAL,
                                           .first_time = mixer_time(mixer),
-                                          .epoch_ns = now_ns()}};
+                                          .epoch_ns = os_now_ns()}};
         if (start_threads(clock, options)) return clock;
     }
     clock_stop(clock);
@@ -68,7 +68,7 @@ void clock_get_status(struct clock *clock, struct clock_status *status) {
 }
 
 int64_t clock_monotonic_ns(const struct clock *clock, uint64_t time) {
-    if (clock->kind == CLOCK_KIND_MANUAL) return now_ns();
+    if (clock->kind == CLOCK_KIND_MANUAL) return os_now_ns();
     return pacer_due_ns(&clock->pacer, (int64_t)(time - clock->pacer.first_time));
 }
 

@@ -1,21 +1,21 @@
 #include "device/driver.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
-#include "device/alarm.h"
 #include "device/microphone.h"
 #include "device/playback.h"
+#include "platform/alarm.h"
+#include "platform/daemon.h"
 
 #define INPUT_WATCH_NS MILLISECONDS(100)
 #define STOP_NS MILLISECONDS(800)
 
 struct driver {
     uv_thread_t thread;
-    struct alarm alarm;
+    struct os_alarm alarm;
     _Atomic bool stopping, stopped;
 
     /* The thread's own. */
@@ -120,8 +120,8 @@ static void run(void *context) {
         int64_t next = playback_watch(&driver->playback);
         watch_inputs(driver);
         if (serve(driver)) continue;
-        if (!list_is_empty(&driver->inputs)) next = MIN(next, now_ns() + INPUT_WATCH_NS);
-        alarm_wait(&driver->alarm, next);
+        if (!list_is_empty(&driver->inputs)) next = MIN(next, os_now_ns() + INPUT_WATCH_NS);
+        os_alarm_wait(&driver->alarm, next);
     }
     playback_close(&driver->playback);
     LIST_EACH(link, &driver->inputs) microphone_close(CONTAINER_OF(link, struct microphone, link));
@@ -131,9 +131,9 @@ static void run(void *context) {
 
 static bool start_thread(struct driver *driver) {
     if (uv_mutex_init(&driver->lock)) return false;
-    if (alarm_init(&driver->alarm)) {
+    if (os_alarm_init(&driver->alarm)) {
         if (!uv_thread_create(&driver->thread, run, driver)) return true;
-        alarm_destroy(&driver->alarm);
+        os_alarm_destroy(&driver->alarm);
     }
     uv_mutex_destroy(&driver->lock);
     return false;
@@ -162,14 +162,14 @@ struct driver *driver_start(struct pacer *pacer, const struct clock_options *opt
 bool driver_stop(struct driver *driver) {
     driver_set_waker(driver, NULL, NULL);
     driver->stopping = true;
-    alarm_ring(&driver->alarm);
-    for (int64_t deadline = now_ns() + STOP_NS; !driver->stopped; uv_sleep(1)) {
-        if (now_ns() <= deadline) continue;
-        pthread_detach(driver->thread); /* its call may yet return, with nobody to join it */
+    os_alarm_ring(&driver->alarm);
+    for (int64_t deadline = os_now_ns() + STOP_NS; !driver->stopped; uv_sleep(1)) {
+        if (os_now_ns() <= deadline) continue;
+        os_thread_detach(&driver->thread); /* stuck in a call, which may yet return */
         return false;
     }
     uv_thread_join(&driver->thread);
-    alarm_destroy(&driver->alarm);
+    os_alarm_destroy(&driver->alarm);
     uv_mutex_destroy(&driver->lock);
     free(driver);
     return true;
@@ -195,7 +195,7 @@ void driver_submit(struct driver *driver, struct request *request) {
     request->state = REQUEST_QUEUED;
     list_append(&driver->queue, &request->link);
     uv_mutex_unlock(&driver->lock);
-    alarm_ring(&driver->alarm);
+    os_alarm_ring(&driver->alarm);
 }
 
 bool driver_is_done(struct driver *driver, const struct request *request) {
@@ -218,5 +218,5 @@ void driver_release_microphone(struct driver *driver, struct microphone *input) 
     uv_mutex_lock(&driver->lock);
     input->released = true;
     uv_mutex_unlock(&driver->lock);
-    alarm_ring(&driver->alarm);
+    os_alarm_ring(&driver->alarm);
 }

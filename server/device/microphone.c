@@ -4,7 +4,7 @@
 
 #include "base/log.h"
 #include "base/numbers.h"
-#include "device/alarm.h"
+#include "platform/clocks.h"
 
 #define LATENCY 0.1 /* only room: frames are handed on as soon as a period is full */
 #define RETRY_NS MILLISECONDS(500)
@@ -71,9 +71,9 @@ void microphone_watch(struct microphone *input) {
         input->lost++; /* so that a recording of it does not pass for whole */
         port_close(port);
     }
-    if (port->stream || now_ns() < input->next_try_ns) return;
+    if (port->stream || os_now_ns() < input->next_try_ns) return;
     reopen(input);
-    input->next_try_ns = now_ns() + RETRY_NS;
+    input->next_try_ns = os_now_ns() + RETRY_NS;
 }
 
 void microphone_close(struct microphone *input) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "device/alarm.h"
+#include "platform/alarm.h"
 
 #define AWAKE_NS MILLISECONDS(500)
 #define DOZE_NS MILLISECONDS(100)
@@ -13,7 +13,7 @@
 struct null_clock {
     struct pacer *pacer;
     uv_thread_t thread;
-    struct alarm alarm;
+    struct os_alarm alarm;
     _Atomic bool stopping;
     _Atomic int64_t awake_until_ns;
     float discarded[]; /* belongs to the turn */
@@ -57,9 +57,9 @@ static int64_t next_waking(const struct null_clock *clock, int64_t now) {
 static void run(void *context) {
     struct null_clock *clock = context;
     while (!clock->stopping) {
-        int64_t now = now_ns();
+        int64_t now = os_now_ns();
         catch_up(clock, now);
-        alarm_wait(&clock->alarm, next_waking(clock, now));
+        os_alarm_wait(&clock->alarm, next_waking(clock, now));
     }
 }
 
@@ -68,9 +68,9 @@ struct null_clock *null_clock_start(struct pacer *pacer) {
     struct null_clock *clock = calloc(1, sizeof *clock + samples * sizeof(float));
     if (!clock) return NULL;
     clock->pacer = pacer;
-    if (alarm_init(&clock->alarm)) {
+    if (os_alarm_init(&clock->alarm)) {
         if (!uv_thread_create(&clock->thread, run, clock)) return clock;
-        alarm_destroy(&clock->alarm);
+        os_alarm_destroy(&clock->alarm);
     }
     free(clock);
     return NULL;
@@ -78,17 +78,17 @@ struct null_clock *null_clock_start(struct pacer *pacer) {
 
 void null_clock_stop(struct null_clock *clock) {
     clock->stopping = true;
-    alarm_ring(&clock->alarm);
+    os_alarm_ring(&clock->alarm);
     uv_thread_join(&clock->thread);
-    alarm_destroy(&clock->alarm);
+    os_alarm_destroy(&clock->alarm);
     free(clock);
 }
 
 void null_clock_wake(struct null_clock *clock) {
-    int64_t now = now_ns();
+    int64_t now = os_now_ns();
     /* The margin covers a thread that is deciding to doze at this very moment. */
     bool may_doze = atomic_exchange(&clock->awake_until_ns, now + AWAKE_NS) < now + DOZE_NS;
     if (!may_doze) return;
     catch_up(clock, now);
-    alarm_ring(&clock->alarm);
+    os_alarm_ring(&clock->alarm);
 }

@@ -6,7 +6,7 @@
 
 #include "base/list.h"
 #include "base/numbers.h"
-#include "device/alarm.h"
+#include "platform/alarm.h"
 
 #define FADE_SECONDS 0.005f
 #define ALIGNMENT_SHARE 0.05 /* small, because callbacks come in bursts */
@@ -97,8 +97,8 @@ struct output *output_open(struct pacer *pacer, const char *id, double latency,
 
 void output_leave(struct output *output) {
     output->state = OUTPUT_LEAVING;
-    int64_t deadline = now_ns() + port_patience_ns(&output->port);
-    while (output->state != OUTPUT_SILENT && !port_is_dead(&output->port) && now_ns() < deadline)
+    int64_t deadline = os_now_ns() + port_patience_ns(&output->port);
+    while (output->state != OUTPUT_SILENT && !port_is_dead(&output->port) && os_now_ns() < deadline)
         uv_sleep(1);
     output->state = OUTPUT_SILENT;
 }

@@ -1,8 +1,8 @@
 #include "device/pacer.h"
 
 #include "base/numbers.h"
-#include "device/alarm.h"
 #include "mix/mixer.h"
+#include "platform/clocks.h"
 
 #define LOAD_SECONDS 0.25f /* the time constant of the average */
 enum { PEAK_SECONDS = 5 };
@@ -24,10 +24,10 @@ static float note_load(struct pacer *pacer, int64_t spent_ns) {
 }
 
 void pacer_render(struct pacer *pacer, float *samples) {
-    int64_t start = now_ns();
+    int64_t start = os_now_ns();
     mixer_render(pacer->mixer, samples);
     pacer->frames += pacer->block;
-    float load = note_load(pacer, now_ns() - start);
+    float load = note_load(pacer, os_now_ns() - start);
     if (pacer->has_deadline) mixer_report_load(pacer->mixer, load);
 }
 

@@ -4,8 +4,8 @@
 
 #include "base/log.h"
 #include "base/numbers.h"
-#include "device/alarm.h"
 #include "device/host.h"
+#include "platform/alarm.h"
 
 #define WATCH_NS MILLISECONDS(100)
 #define TRIAL_NS MILLISECONDS(2000)      /* wireless headphones are slow to wake */
@@ -18,10 +18,10 @@
 enum { PERSISTENT_GAPS = 3, NO_DEADLINE = 0 };
 
 static bool passes_trial(struct playback *playback, const struct port *port, int64_t deadline) {
-    int64_t start = now_ns() + 2 * port->latency_ns;
+    int64_t start = os_now_ns() + 2 * port->latency_ns;
     for (;;) {
         uv_sleep(2);
-        int64_t now = now_ns();
+        int64_t now = os_now_ns();
         if (port->finished || port->raced || (deadline && now > deadline)) return false;
         if (port_has_proved_itself(port)) return true;
         bool hurried = !deadline && playback->is_awaited(playback);
@@ -38,7 +38,7 @@ static void replace_output(struct playback *playback, struct output *next) {
     else
         playback->pacer->claimed_until_ns = 0;
     playback->output = next;
-    playback->gaps_since_ns = now_ns();
+    playback->gaps_since_ns = os_now_ns();
     playback->changed(playback);
     if (old) output_close(old);
 }
@@ -84,7 +84,7 @@ static void search(struct playback *playback) {
     playback->tried = true;
     int64_t longest = playback->output ? LAST_RETRY_NS : IDLE_RETRY_NS;
     playback->retry_ns = MIN(MAX(2 * playback->retry_ns, FIRST_RETRY_NS), longest);
-    playback->next_try_ns = now_ns() + playback->retry_ns;
+    playback->next_try_ns = os_now_ns() + playback->retry_ns;
 }
 
 static void abandon_output(struct playback *playback) {
@@ -109,9 +109,9 @@ static void watch_gaps(struct playback *playback) {
             playback->on_chosen = false;
             replace_output(playback, NULL);
         }
-    } else if (now_ns() - playback->gaps_since_ns > GAP_WINDOW_NS) {
+    } else if (os_now_ns() - playback->gaps_since_ns > GAP_WINDOW_NS) {
         output->gaps = 0;
-        playback->gaps_since_ns = now_ns();
+        playback->gaps_since_ns = os_now_ns();
     }
 }
 
@@ -124,8 +124,8 @@ int64_t playback_watch(struct playback *playback) {
         abandon_output(playback);
     }
     if (playback->output) watch_gaps(playback);
-    if (!playback->on_chosen && now_ns() >= playback->next_try_ns) search(playback);
-    return playback->output ? now_ns() + WATCH_NS : playback->next_try_ns;
+    if (!playback->on_chosen && os_now_ns() >= playback->next_try_ns) search(playback);
+    return playback->output ? os_now_ns() + WATCH_NS : playback->next_try_ns;
 }
 
 bool playback_use(struct playback *playback, const char *device, int64_t deadline_ns,

@@ -1,8 +1,8 @@
 #include "device/port.h"
 
 #include "base/numbers.h"
-#include "device/alarm.h"
 #include "device/host.h"
+#include "platform/clocks.h"
 
 #define STALL_NS MILLISECONDS(250)
 #define MOST_CATCHING_UP_NS MILLISECONDS(2000)
@@ -18,7 +18,7 @@ static int on_audio(const void *in, void *out, unsigned long frames,
                     void *context) {
     (void)times;
     struct port *port = context;
-    int64_t now = now_ns(), waited = now - atomic_exchange(&port->called_ns, now);
+    int64_t now = os_now_ns(), waited = now - atomic_exchange(&port->called_ns, now);
     int64_t exchanged = (int64_t)frames * MILLISECONDS(1000) / port->format.rate;
     /* Some gaps raise no flag, but no buffer outlasts a wait of more than its length. */
     int64_t lasts = port->latency_ns + exchanged;
@@ -98,7 +98,7 @@ bool port_open(struct port *port, struct format wanted, int block, double latenc
 bool port_start(struct port *port, struct fault *fault) {
     port->frames = port->ahead_ns = 0;
     port->finished = port->raced = false;
-    port->called_ns = now_ns();
+    port->called_ns = os_now_ns();
     PaError error = Pa_StartStream(port->stream);
     return !error || fail_with(port, error, fault);
 }
@@ -119,7 +119,7 @@ int64_t port_patience_ns(const struct port *port) {
 }
 
 bool port_is_dead(const struct port *port) {
-    return port->finished || now_ns() - port->called_ns > port_patience_ns(port);
+    return port->finished || os_now_ns() - port->called_ns > port_patience_ns(port);
 }
 
 void ports_finish(void) {

@@ -3,12 +3,11 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 #include "base/numbers.h"
 #include "media/channels.h"
 #include "media/sndfile_open.h"
+#include "platform/files.h"
 
 enum { PIECE_FRAMES = 1024, WAV_HEADER_ROOM = 4096 };
 #define VORBIS_QUALITY 0.6
@@ -58,19 +57,10 @@ static sf_count_t on_seek(sf_count_t offset, int whence, void *context) {
 static sf_count_t on_write(const void *bytes, sf_count_t size, void *context) {
     struct file_writer *writer = context;
     if (writer->error && writer->position + size > writer->size) return 0;
-    sf_count_t done = 0;
-    while (done < size) {
-        ssize_t count =
-            pwrite(writer->descriptor, (const char *)bytes + done, size - done, writer->position);
-        if (count < 0 && errno == EINTR) continue;
-        if (count <= 0) {
-            if (!writer->error) writer->error = count < 0 ? errno : EIO;
-            break;
-        }
-        done += count;
-        writer->position += count;
-        writer->size = MAX(writer->size, writer->position);
-    }
+    sf_count_t done = (sf_count_t)os_write_at(writer->descriptor, writer->position, bytes, size);
+    if (done < size && !writer->error) writer->error = errno;
+    writer->position += done;
+    if (done) writer->size = MAX(writer->size, writer->position);
     return done;
 }
 
@@ -118,7 +108,7 @@ struct file_writer *file_writer_open(int descriptor, const char *name,
     size_t name_size = strlen(name) + 1;
     struct file_writer *writer = calloc(1, sizeof *writer + name_size);
     if (!writer) {
-        close(descriptor);
+        os_file_close(descriptor);
         return (void)fail_no_memory(fault), NULL;
     }
     memcpy(writer->name, name, name_size);
@@ -183,7 +173,7 @@ bool file_writer_close(struct file_writer *writer, struct fault *fault) {
     if (writer->file && writer->size == 0 && writer->description.format == FILE_FORMAT_FLAC)
         sf_command(writer->file, SFC_UPDATE_HEADER_NOW, NULL, 0);
     if (writer->file) sf_close(writer->file);
-    if (close(writer->descriptor) != 0 && !writer->error) writer->error = errno;
+    if (!os_file_close(writer->descriptor) && !writer->error) writer->error = errno;
     bool closed = check(writer, fault);
     free(writer);
     return closed;

@@ -1,10 +1,9 @@
 #include "media/input.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/numbers.h"
+#include "platform/files.h"
 
 struct input input_slice(const struct input *input, int64_t offset, int64_t end) {
     end = MIN(end, input->size);
@@ -22,24 +21,13 @@ void input_patch(struct input *input, int64_t offset, const uint8_t *bytes, size
     memcpy(patch->bytes, bytes, size);
 }
 
-static size_t read_descriptor(int descriptor, int64_t offset, uint8_t *out, size_t size) {
-    size_t done = 0;
-    while (done < size) {
-        ssize_t count = pread(descriptor, out + done, size - done, offset + (int64_t)done);
-        if (count < 0 && errno == EINTR) continue;
-        if (count <= 0) break;
-        done += count;
-    }
-    return done;
-}
-
 size_t input_read_at(const struct input *input, int64_t offset, void *out, size_t size) {
     if (offset < 0 || offset >= input->size || size == 0) return 0;
     size = MIN(size, (size_t)(input->size - offset));
     if (input->memory)
         memcpy(out, input->memory + input->start + offset, size);
     else
-        size = read_descriptor(input->descriptor, input->start + offset, out, size);
+        size = os_read_at(input->descriptor, input->start + offset, out, size);
     for (int i = 0; i < input->patch_count; i++) {
         const struct input_patch *patch = &input->patches[i];
         int64_t first = MAX(offset, patch->offset);

@@ -1,9 +1,8 @@
 openmpt_dep = dependency('libopenmpt', required: get_option('openmpt'))
 media_libraries = [dependency('sndfile'), dependency('vorbisfile'), dependency('vorbis'),
                    dependency('ogg'), dependency('opus'),
-                  
                    dependency('libmpg123'), dependency('soxr'), dependency('libmysofa'),
-                   dependency('kissfft-float'), openmpt_dep, threads_dep]
+                   dependency('kissfft-float'), openmpt_dep, platform_daemon_dep]
 
 media_sources = files(
   'channels.c', 'codec_mp3.c', 'codec_opus.c',

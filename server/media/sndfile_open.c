@@ -1,14 +1,14 @@
 #include "media/sndfile_open.h"
 
-#include <pthread.h>
+#include "platform/mutex.h"
 
 SNDFILE *sndfile_open(SF_VIRTUAL_IO callbacks, void *context, int mode, SF_INFO *info,
                       enum fault_code code, struct fault *fault) {
     /* libsndfile keeps the reason in a global of its own, so the lock must be one too. */
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    static struct os_mutex lock;
+    os_mutex_lock(&lock);
     SNDFILE *file = sf_open_virtual(&callbacks, mode, info, context);
     if (!file) fault_format(fault, code, "%s", sf_strerror(NULL));
-    pthread_mutex_unlock(&lock);
+    os_mutex_unlock(&lock);
     return file;
 }

@@ -4,12 +4,11 @@
 #include <mysofa.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/numbers.h"
 #include "dsp/peak.h"
 #include "media/hrtf_design.h"
+#include "platform/files.h"
 
 enum { MIN_DIRECTIONS = 4, MAX_DIRECTIONS = 65536, MIN_RATE = 8000, MAX_RATE = 384000 };
 
@@ -18,14 +17,8 @@ enum { MIN_DIRECTIONS = 4, MAX_DIRECTIONS = 65536, MIN_RATE = 8000, MAX_RATE = 3
 static const char hdf5_signature[8] = "\x89HDF\r\n\x1a\n";
 
 static bool read_bytes(int descriptor, char *bytes, size_t size, struct fault *fault) {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = pread(descriptor, bytes + done, size - done, (off_t)done);
-        if (count > 0)
-            done += count;
-        else if (count == 0 || errno != EINTR)
-            return fail(fault, FAULT_IO, "%s", count ? strerror(errno) : "it shrank while read");
-    }
-    return true;
+    return os_read_at(descriptor, 0, bytes, size) == size ||
+           fail(fault, FAULT_IO, "%s", errno ? strerror(errno) : "it shrank while read");
 }
 
 /* HDF5's superblock says how long the file should be. 0 where this cannot be told. */
@@ -59,21 +52,21 @@ static struct MYSOFA_HRTF *parse(const char *bytes, size_t size, struct fault *f
 }
 
 static struct MYSOFA_HRTF *load(int descriptor, struct fault *fault) {
-    struct stat status;
-    if (fstat(descriptor, &status) != 0) {
+    struct os_file_status status;
+    if (!os_file_status(descriptor, &status)) {
         fault_format(fault, FAULT_IO, "%s", strerror(errno));
         return NULL;
     }
-    if (status.st_size > (off_t)SOFA_MAX_MEBIBYTES << 20) {
+    if (status.size > (int64_t)SOFA_MAX_MEBIBYTES << 20) {
         fault_format(fault, FAULT_LIMIT, "a SOFA file may have %d MiB", SOFA_MAX_MEBIBYTES);
         return NULL;
     }
     struct MYSOFA_HRTF *sofa = NULL;
-    char *bytes = malloc(status.st_size + 1);
+    char *bytes = malloc(status.size + 1);
     if (!bytes)
         (void)fail_no_memory(fault);
-    else if (read_bytes(descriptor, bytes, status.st_size, fault))
-        sofa = parse(bytes, status.st_size, fault);
+    else if (read_bytes(descriptor, bytes, status.size, fault))
+        sofa = parse(bytes, status.size, fault);
     free(bytes);
     return sofa;
 }
@@ -163,6 +156,6 @@ const char *sofa_default_path(void) {
     static const char *const places[] = {"/usr/share/libmysofa/default.sofa",
                                          "/usr/local/share/libmysofa/default.sofa"};
     for (size_t i = 0; i < COUNT_OF(places); i++)
-        if (access(places[i], R_OK) == 0) return places[i];
+        if (os_path_is_readable(places[i])) return places[i];
     return places[0];
 }

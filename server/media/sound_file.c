@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/log.h"
 #include "base/numbers.h"
@@ -10,11 +9,12 @@
 #include "media/ogg.h"
 #include "media/riff.h"
 #include "media/sniff.h"
+#include "platform/files.h"
 
 enum { MOST_PARTS = 4096, COUNTING_FRAMES = 1024 };
 
 static void release_input(const struct input *input) {
-    if (input->descriptor >= 0) close(input->descriptor);
+    if (input->descriptor >= 0) os_file_close(input->descriptor);
     free((void *)input->memory);
 }
 

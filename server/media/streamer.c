@@ -1,14 +1,15 @@
 #include "media/streamer.h"
 
-#include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "base/list.h"
 #include "base/log.h"
 #include "media/decoder.h"
+#include "platform/alarm.h"
+#include "platform/mutex.h"
 
-enum { SECONDS_AHEAD = 2, POLL_NANOSECONDS = 4000000, NANOSECONDS = 1000000000 };
+enum { SECONDS_AHEAD = 2 };
+#define POLL_NS MILLISECONDS(4)
 
 struct streamed {
     struct link link;
@@ -21,14 +22,14 @@ struct streamed {
 
 struct streamer {
     bool is_manual, has_thread;
-    pthread_t thread;
+    uv_thread_t thread;
     struct link active; /* the thread's alone */
     float page[STREAM_PAGE_FRAMES * LAYOUT_MAX_CHANNELS];
 
-    pthread_mutex_t lock; /* guards what follows, and is never held while decoding */
-    pthread_cond_t changed;
+    struct os_alarm alarm;
+    _Atomic bool stopping;
+    struct os_mutex lock; /* guards `arrived` */
     struct link arrived;
-    bool stopping;
 };
 
 static void free_streamed(struct streamed *streamed) {
@@ -72,35 +73,23 @@ static bool serve_all(struct streamer *streamer) {
     return worked;
 }
 
-static void wait_for_work(struct streamer *streamer) {
-    if (list_is_empty(&streamer->active)) {
-        pthread_cond_wait(&streamer->changed, &streamer->lock);
-        return;
+static void adopt_arrivals(struct streamer *streamer) {
+    os_mutex_lock(&streamer->lock);
+    LIST_EACH(link, &streamer->arrived) {
+        list_remove(link);
+        list_append(&streamer->active, link);
     }
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_nsec += POLL_NANOSECONDS;
-    deadline.tv_sec += deadline.tv_nsec / NANOSECONDS;
-    deadline.tv_nsec %= NANOSECONDS;
-    pthread_cond_timedwait(&streamer->changed, &streamer->lock, &deadline);
+    os_mutex_unlock(&streamer->lock);
 }
 
-static void *run(void *context) {
+static void run(void *context) {
     struct streamer *streamer = context;
-    pthread_mutex_lock(&streamer->lock);
     while (!streamer->stopping) {
-        LIST_EACH(link, &streamer->arrived) {
-            list_remove(link);
-            list_append(&streamer->active, link);
-        }
-        pthread_mutex_unlock(&streamer->lock);
-        bool worked = serve_all(streamer);
-        pthread_mutex_lock(&streamer->lock);
-        if (!worked && !streamer->stopping && list_is_empty(&streamer->arrived))
-            wait_for_work(streamer);
+        adopt_arrivals(streamer);
+        if (serve_all(streamer)) continue;
+        os_alarm_wait(&streamer->alarm,
+                      list_is_empty(&streamer->active) ? OS_ALARM_NEVER : os_now_ns() + POLL_NS);
     }
-    pthread_mutex_unlock(&streamer->lock);
-    return NULL;
 }
 
 struct streamer *streamer_create(bool is_manual) {
@@ -109,26 +98,19 @@ struct streamer *streamer_create(bool is_manual) {
     streamer->is_manual = is_manual;
     list_init(&streamer->active);
     list_init(&streamer->arrived);
-    pthread_mutex_init(&streamer->lock, NULL);
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&streamer->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
-    return streamer;
+    if (os_alarm_init(&streamer->alarm)) return streamer;
+    free(streamer);
+    return NULL;
 }
 
 void streamer_free(struct streamer *streamer) {
     if (!streamer) return;
-    pthread_mutex_lock(&streamer->lock);
     streamer->stopping = true;
-    pthread_cond_signal(&streamer->changed);
-    pthread_mutex_unlock(&streamer->lock);
-    if (streamer->has_thread) pthread_join(streamer->thread, NULL);
+    os_alarm_ring(&streamer->alarm);
+    if (streamer->has_thread) uv_thread_join(&streamer->thread);
     LIST_EACH(link, &streamer->active) free_streamed(CONTAINER_OF(link, struct streamed, link));
     LIST_EACH(link, &streamer->arrived) free_streamed(CONTAINER_OF(link, struct streamed, link));
-    pthread_cond_destroy(&streamer->changed);
-    pthread_mutex_destroy(&streamer->lock);
+    os_alarm_destroy(&streamer->alarm);
     free(streamer);
 }
 
@@ -142,13 +124,13 @@ static bool enlist(struct streamer *streamer, struct streamed *streamed) {
         list_append(&streamer->active, &streamed->link);
         return true;
     }
-    if (!streamer->has_thread && pthread_create(&streamer->thread, NULL, run, streamer) != 0)
+    if (!streamer->has_thread && uv_thread_create(&streamer->thread, run, streamer) != 0)
         return false;
     streamer->has_thread = true;
-    pthread_mutex_lock(&streamer->lock);
+    os_mutex_lock(&streamer->lock);
     list_append(&streamer->arrived, &streamed->link);
-    pthread_cond_signal(&streamer->changed);
-    pthread_mutex_unlock(&streamer->lock);
+    os_mutex_unlock(&streamer->lock);
+    os_alarm_ring(&streamer->alarm);
     return true;
 }
 

@@ -9,3 +9,15 @@ platform_lib = static_library('platform',
   dependencies: threads_dep, pic: true, gnu_symbol_visibility: 'hidden')
 platform_dep = declare_dependency(link_with: platform_lib, include_directories: platform_includes,
   dependencies: threads_dep)
+
+if not with_server
+  subdir_done()
+endif
+
+# The part that only the daemon needs, which builds on libuv.
+platform_daemon_deps = [platform_dep, dependency('libuv')]
+platform_daemon_lib = static_library('platform_daemon',
+  'acceptor_linux.c', 'alarm.c', 'daemon_linux.c', 'endings_linux.c', 'peer_linux.c',
+  implicit_include_directories: false, dependencies: platform_daemon_deps)
+platform_daemon_dep = declare_dependency(link_with: platform_daemon_lib,
+  dependencies: platform_daemon_deps)

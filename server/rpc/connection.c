@@ -1,17 +1,14 @@
 #include "rpc/connection.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include "api/request.h"
 #include "base/log.h"
 #include "base/numbers.h"
 #include "model/client.h"
 #include "model/engine.h"
+#include "platform/peer.h"
 #include "protocol/codec.h"
-#include "rpc/sockets.h"
 
 enum {
     SLICE_NANOSECONDS = 1000000,
@@ -20,6 +17,7 @@ enum {
     ITEMS_FOR_A_WORKER = 20000, /* about a millisecond of parsing */
     /* The rest are milliseconds. */
     RETRY_INTERVAL = 5,
+    FINISH_CHECK_INTERVAL = 20,
     LAST_CALLS_GRACE = 100, /* for the calls of a client that has gone, when they cannot run */
     LEAVE_GRACE = 1000,     /* for a dismissed client to read why */
     TCP_CHECK_INTERVAL = 2000,
@@ -30,7 +28,7 @@ static struct engine *engine_of(const struct connection *connection) {
 }
 
 static uint64_t now_of(const struct connection *connection) {
-    return uv_now(connection->poll.loop);
+    return uv_now(connection->socket.handle.loop);
 }
 
 static void put_error_event(struct wire_writer *out, const struct fault *fault) {
@@ -40,12 +38,11 @@ static void put_error_event(struct wire_writer *out, const struct fault *fault) 
                                            .message = fault->message});
 }
 
-void connection_turn_away(int socket, const struct fault *fault) {
+void connection_turn_away(struct os_acceptor *acceptor, const struct fault *fault) {
     struct wire_writer event = {0};
     put_error_event(&event, fault);
-    if (!event.failed) send(socket, event.data, event.size, MSG_NOSIGNAL);
+    os_acceptor_turn_away(acceptor, event.data, event.failed ? 0 : event.size);
     wire_writer_free(&event);
-    close(socket);
 }
 
 struct parse_job {
@@ -61,7 +58,7 @@ struct parse_job {
 static void end_session(struct connection *connection) {
     if (!connection->session.client) return;
     const struct wire_writer *queued = &connection->session.client->outbox.queued;
-    if (!queued->failed) wire_put_raw(&connection->sending, queued->data, queued->size);
+    if (!queued->failed) wire_put_raw(&connection->unsent, queued->data, queued->size);
     if (connection->parsing) connection->parsing->connection = NULL;
     connection->parsing = NULL;
     session_close(&connection->session);
@@ -74,73 +71,80 @@ void connection_dismiss(struct connection *connection, const struct fault *fault
     if (connection->session.greeted)
         log_line("closed client \"%s\": %s", connection->session.client->name, fault->message);
     end_session(connection);
-    put_error_event(&connection->sending, fault);
+    put_error_event(&connection->unsent, fault);
 }
 
-static void receive(struct connection *connection) {
+static void set_reading(struct connection *connection, bool wanted);
+
+static void note_peer_finished(struct connection *connection) {
+    if (!connection->peer_finished) connection->active_at = now_of(connection);
+    connection->peer_finished = true;
+}
+
+static void on_buffer_wanted(uv_handle_t *socket, size_t suggested, uv_buf_t *buffer) {
+    (void)suggested;
     size_t size;
-    char *room = inbox_room(&connection->inbox, &size);
-    if (!room) {
+    char *room = inbox_room(&CONTAINER_OF(socket, struct connection, socket)->inbox, &size);
+    *buffer = uv_buf_init(room, room ? (unsigned)size : 0);
+}
+
+static void on_read(uv_stream_t *socket, ssize_t count, const uv_buf_t *buffer) {
+    struct connection *connection = CONTAINER_OF(socket, struct connection, socket);
+    if (count == UV_ENOBUFS)
         connection_dismiss(connection, &(struct fault){FAULT_LIMIT, "out of memory"});
-        connection->input_ended = true;
-        return;
-    }
-    ssize_t count = recv(connection->socket, room, size, 0);
-    if (count > 0 && connection->session.client) connection->inbox.bytes.size += (size_t)count;
-    if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR))
-        connection->input_ended = connection->peer_finished = true;
+    else if (count < 0)
+        note_peer_finished(connection);
+    else if (connection->session.client)
+        connection->inbox.bytes.size += (size_t)count;
+    if (count < 0) connection->input_ended = true;
+    /* After a full buffer libuv would read again, and a client gets one read in a turn. */
+    if (count < 0 || (size_t)count == buffer->len) set_reading(connection, false);
 }
 
-static void on_ready(uv_poll_t *poll, int status, int events) {
-    struct connection *connection = CONTAINER_OF(poll, struct connection, poll);
-    bool was_finished = connection->peer_finished;
-    /* On an error libuv stops watching, but what was sent before it can still be read. */
-    if (status < 0) connection->watched_events = 0;
-    if (status < 0) connection->output_ended = true;
-    if (status < 0 || (events & UV_DISCONNECT)) connection->peer_finished = true;
-    if (status < 0 || (events & UV_READABLE)) receive(connection);
-    if (connection->peer_finished && !was_finished) connection->active_at = now_of(connection);
+static void set_reading(struct connection *connection, bool wanted) {
+    if (wanted == connection->is_reading) return;
+    connection->is_reading = wanted;
+    if (wanted)
+        uv_read_start(&connection->socket.stream, on_buffer_wanted, on_read);
+    else
+        uv_read_stop(&connection->socket.stream);
 }
 
-static void watch(struct connection *connection) {
+/* The back-pressure: reading stops while enough is waiting to be run. */
+static void review_reading(struct connection *connection) {
     const struct inbox *inbox = &connection->inbox;
     bool has_enough = inbox_size(inbox) >= READ_AHEAD_BYTES && inbox->has_message;
-    int events = (connection->input_ended || has_enough ? 0 : UV_READABLE) |
-                 (connection->sending.size ? UV_WRITABLE : 0) |
-                 (connection->peer_finished ? 0 : UV_DISCONNECT);
-    if (events != connection->watched_events) uv_poll_start(&connection->poll, events, on_ready);
-    connection->watched_events = events;
+    set_reading(connection, !connection->input_ended && !has_enough);
 }
 
-struct connection *connection_open(struct sessions *sessions, int socket, bool remote) {
+struct connection *connection_open(struct sessions *sessions, struct os_acceptor *acceptor,
+                                   bool remote) {
     struct connection *connection = calloc(1, sizeof *connection);
     if (!connection || !session_open(&connection->session, sessions, remote)) {
         free(connection);
+        connection_turn_away(acceptor, &(struct fault){FAULT_LIMIT, "out of memory"});
         return NULL;
     }
-    if (uv_poll_init_socket(sessions->engine->loop, &connection->poll, socket) != 0) {
-        session_close(&connection->session);
-        free(connection);
+    list_init(&connection->link);
+    if (!os_acceptor_accept(acceptor, &connection->socket)) {
+        connection_close(connection);
         return NULL;
     }
-    connection->socket = socket;
     connection->remote = remote;
     connection->opened_at = now_of(connection);
-    list_init(&connection->link);
     return connection;
 }
 
-static void on_closed(uv_handle_t *poll) {
-    free(CONTAINER_OF(poll, struct connection, poll));
+static void on_closed(uv_handle_t *socket) {
+    free(CONTAINER_OF(socket, struct connection, socket));
 }
 
 void connection_close(struct connection *connection) {
     end_session(connection);
     inbox_destroy(&connection->inbox);
-    wire_writer_free(&connection->sending);
+    wire_writer_free(&connection->unsent);
     list_remove(&connection->link);
-    uv_close((uv_handle_t *)&connection->poll, on_closed);
-    close(connection->socket);
+    uv_close(&connection->socket.handle, on_closed);
 }
 
 static void take_call(struct connection *connection, struct call *call, const struct fault *fault) {
@@ -219,17 +223,40 @@ bool connection_serve(struct connection *connection) {
     return end && connection->inbox.has_message;
 }
 
-static void send_some(struct connection *connection) {
-    struct wire_writer *sending = &connection->sending;
+static bool has_output(const struct connection *connection) {
+    return connection->unsent.size || connection->writing.size;
+}
+
+/* Is also called, with an error, for a write that closing has cancelled. */
+static void on_written(uv_write_t *write, int status) {
+    struct connection *connection = CONTAINER_OF(write, struct connection, write);
+    if (status < 0) connection->output_ended = true;
+    wire_writer_free(&connection->writing);
+}
+
+static void write_later(struct connection *connection, size_t sent) {
+    struct wire_writer *writing = &connection->writing;
+    *writing = connection->unsent;
+    connection->unsent = (struct wire_writer){0};
+    uv_buf_t rest = {.base = writing->data + sent, .len = writing->size - sent};
+    int error = uv_write(&connection->write, &connection->socket.stream, &rest, 1, on_written);
+    if (error) on_written(&connection->write, error);
+}
+
+/* Nearly always the socket takes everything at once, and the buffer is kept for the next turn. */
+static void send_unsent(struct connection *connection) {
+    struct wire_writer *unsent = &connection->unsent;
     if (!connection->output_ended) {
-        ssize_t count = send(connection->socket, sending->data + connection->sent,
-                             sending->size - connection->sent, MSG_NOSIGNAL);
-        if (count > 0) connection->sent += (size_t)count;
-        connection->output_ended = count < 0 && errno != EAGAIN && errno != EINTR;
+        uv_buf_t all = {.base = unsent->data, .len = unsent->size};
+        int sent = uv_try_write(&connection->socket.stream, &all, 1);
+        if (sent == UV_EAGAIN) sent = 0;
+        if (sent < 0)
+            connection->output_ended = true;
+        else if ((size_t)sent < unsent->size)
+            write_later(connection, (size_t)sent);
     }
-    if (connection->sent < sending->size && !connection->output_ended) return;
-    connection->sent = sending->size = 0;
-    if (sending->capacity > LARGEST_KEPT_BUFFER) wire_writer_free(sending);
+    unsent->size = 0;
+    if (unsent->capacity > LARGEST_KEPT_BUFFER) wire_writer_free(unsent);
 }
 
 void connection_write(struct connection *connection) {
@@ -240,23 +267,24 @@ void connection_write(struct connection *connection) {
         end_session(connection);
     client = connection->session.client;
     for (;;) {
-        if (connection->sending.size) send_some(connection);
-        if (connection->sending.size || !client) return;
+        if (connection->unsent.size && !connection->writing.size) send_unsent(connection);
+        if (has_output(connection) || !client) return;
         outbox_sent(&client->outbox);
         if (!client->outbox.queued.size) return;
-        outbox_take(&client->outbox, &connection->sending);
+        outbox_take(&client->outbox, &connection->unsent);
     }
 }
 
-/* Closing on unread input could wipe out the last words, so that is drained first, for a while. */
+/* Closing a socket with unread input can discard the error that was just sent. So the input is
+ * drained first, for a while. */
 static int review_leaving(struct connection *connection) {
     int left = LEAVE_GRACE - (int)(now_of(connection) - connection->active_at);
-    if (!connection->sending.size && !connection->output_ended) {
-        shutdown(connection->socket, SHUT_WR);
+    if (!has_output(connection) && !connection->output_ended) {
+        uv_shutdown(&connection->shutdown, &connection->socket.stream, NULL);
         connection->output_ended = true;
     }
     if (left > 0 && !(connection->output_ended && connection->input_ended)) {
-        watch(connection);
+        review_reading(connection);
         return left;
     }
     connection_close(connection);
@@ -269,8 +297,8 @@ static bool is_done(const struct connection *connection) {
     if (!connection->peer_finished) return false;
     bool all_run = connection->input_ended && !connection->inbox.has_message &&
                    !connection->parsing && !session->unstarted_count;
-    if (all_run && !session->open_count && !connection->sending.size) return true;
-    if (!connection->remote && !socket_is_hung_up(connection->socket)) return false;
+    if (all_run && !session->open_count && !has_output(connection)) return true;
+    if (!connection->remote && !os_peer_has_hung_up(&connection->socket.stream)) return false;
     return (all_run && !connection->remote) ||
            now_of(connection) - connection->active_at > LAST_CALLS_GRACE;
 }
@@ -286,10 +314,21 @@ static int milliseconds_to_hello(struct connection *connection) {
 }
 
 static bool has_vanished(struct connection *connection) {
-    if (!connection->remote || now_of(connection) - connection->checked_at < TCP_CHECK_INTERVAL)
+    if (!connection->remote ||
+        now_of(connection) - connection->vanish_checked_at < TCP_CHECK_INTERVAL)
         return false;
-    connection->checked_at = now_of(connection);
-    return tcp_peer_has_vanished(connection->socket);
+    connection->vanish_checked_at = now_of(connection);
+    return os_peer_has_vanished(&connection->socket.stream);
+}
+
+/* A socket that is not being read does not report its end, and a client that has died must fall
+ * silent all the same. */
+static void check_for_unread_end(struct connection *connection) {
+    if (connection->is_reading || connection->peer_finished ||
+        now_of(connection) - connection->finish_checked_at < FINISH_CHECK_INTERVAL)
+        return;
+    connection->finish_checked_at = now_of(connection);
+    if (os_peer_has_finished(&connection->socket.stream)) note_peer_finished(connection);
 }
 
 int connection_review(struct connection *connection) {
@@ -299,12 +338,14 @@ int connection_review(struct connection *connection) {
         connection_close(connection);
         return 0;
     }
-    watch(connection);
+    review_reading(connection);
+    check_for_unread_end(connection);
     bool has_message = connection->inbox.has_message;
     bool congested = engine_is_congested(engine_of(connection));
     if ((has_message && can_run_calls(connection)) || (session->progressed && !congested)) return 0;
     if (session->unstarted_count || (has_message && congested) || connection->peer_finished)
         return RETRY_INTERVAL;
+    if (!connection->is_reading && session->greeted) return FINISH_CHECK_INTERVAL;
     if (!session->greeted) return milliseconds_to_hello(connection);
     return connection->remote ? TCP_CHECK_INTERVAL : CONNECTION_NO_DEADLINE;
 }

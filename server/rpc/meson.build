@@ -1,2 +1,2 @@
 server_sources += files(
-  'connection.c', 'inbox.c', 'acceptors.c', 'service.c', 'sockets_linux.c', 'token.c')
+  'connection.c', 'inbox.c', 'acceptors.c', 'service.c', 'token.c')

@@ -1,27 +1,25 @@
 #include "rpc/token.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <uv.h>
 
 #include "base/log.h"
+#include "platform/files.h"
 #include "protocol/text_file.h"
 
 static bool create_if_missing(const char *path, struct fault *fault) {
     uint8_t secret[32];
     char text[2 * sizeof secret + 1];
-    if (access(path, F_OK) == 0) return true;
+    if (os_path_exists(path)) return true;
     if (uv_random(NULL, NULL, secret, sizeof secret, 0, NULL) != 0)
         return fail(fault, FAULT_IO, "the system gave no random bytes for a token");
     for (size_t i = 0; i < sizeof secret; i++) snprintf(text + 2 * i, 3, "%02x", secret[i]);
     text[sizeof text - 1] = '\n';
-    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    bool written = file >= 0 && write(file, text, sizeof text) == sizeof text;
+    int file = os_open(path, OS_WRITE | OS_NEW | OS_PRIVATE);
+    bool written = file >= 0 && os_write_at(file, 0, text, sizeof text) == sizeof text;
     if (!written) fault_from_errno(fault, errno, path);
-    if (file >= 0) close(file);
-    if (file >= 0 && !written) unlink(path);
+    if (file >= 0) os_file_close(file);
+    if (file >= 0 && !written) os_remove(path);
     return written;
 }
 
@@ -47,8 +45,8 @@ bool token_load(char token[TOKEN_SIZE], const char *path, struct fault *fault) {
     if (read && !loaded) fault_prefix(fault, "%s", path);
     wire_writer_free(&bytes);
     wire_writer_free(&text);
-    struct stat status;
-    if (loaded && stat(path, &status) == 0 && (status.st_mode & (S_IRGRP | S_IROTH)))
+    struct os_file_status status;
+    if (loaded && os_path_status(path, &status) && status.is_readable_by_others)
         log_line("%s can be read by other users; chmod 600 it", path);
     return loaded;
 }

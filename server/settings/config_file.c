@@ -1,12 +1,10 @@
 #include "settings/config_file.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/atomic_file.h"
+#include "platform/files.h"
 #include "protocol/codec.h"
 #include "protocol/json.h"
 #include "protocol/text_file.h"
@@ -27,22 +25,21 @@ bool config_decode(const struct wire_value *root, struct wire_settings *settings
 }
 
 static void make_folders(const char *path) {
-    char folder[PATH_MAX];
+    char folder[OS_PATH_SIZE];
     for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
         snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        mkdir(folder, S_IRWXU);
+        os_folder_create(folder);
     }
 }
 
 static bool replace_file(const char *path, const struct wire_writer *text, struct fault *fault) {
     make_folders(path);
     struct atomic_file atomic;
-    int file = atomic_file_open(&atomic, path, S_IRUSR | S_IWUSR, fault);
+    int file = atomic_file_open(&atomic, path, 0600, fault);
     if (file < 0) return false;
-    errno = ENOSPC; /* what a short write means */
-    bool written = write(file, text->data, text->size) == (ssize_t)text->size && fsync(file) == 0;
+    bool written = os_write_at(file, 0, text->data, text->size) == text->size && os_file_sync(file);
     if (!written) fault_from_errno(fault, errno, path);
-    close(file);
+    os_file_close(file);
     if (written) return atomic_file_commit(&atomic, fault);
     atomic_file_discard(&atomic);
     return false;
@@ -53,7 +50,7 @@ static bool edit(struct wire_writer *edited, const char *path, const char *key,
     static const char fresh[] = "{\n  \"version\": 1\n}\n";
     struct wire_writer old = {0};
     bool read = true;
-    if (access(path, F_OK) != 0)
+    if (!os_path_exists(path))
         wire_put_raw(&old, fresh, strlen(fresh));
     else
         read = text_file_read(&old, path, WIRE_JSON_LARGEST, fault);

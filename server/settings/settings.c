@@ -1,11 +1,9 @@
 #include "settings/settings.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "platform/files.h"
 #include "protocol/address.h"
 #include "protocol/codec.h"
 #include "protocol/json.h"
@@ -19,7 +17,7 @@ static bool keep(const char **setting, const char *text, struct wire_arena *aren
 
 static bool find_default_config(const char **path, struct wire_arena *arena, struct fault *fault) {
     const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
-    char text[PATH_MAX];
+    char text[OS_PATH_SIZE];
     if (folder && *folder)
         snprintf(text, sizeof text, "%s/pinna/pinnad.json", folder);
     else if (home && *home)
@@ -33,7 +31,7 @@ static bool find_default_config(const char **path, struct wire_arena *arena, str
 static bool anchor(const char **path, const char *config, struct wire_arena *arena,
                    struct fault *fault) {
     const char *home = getenv("HOME"), *slash = strrchr(config, '/');
-    char text[2 * PATH_MAX];
+    char text[2 * OS_PATH_SIZE];
     if (!*path || **path == '/') return true;
     if (home && strncmp(*path, "~/", 2) == 0)
         snprintf(text, sizeof text, "%s%s", home, *path + 1);
@@ -65,12 +63,12 @@ static bool resolve_socket(struct wire_settings *settings, struct wire_arena *ar
 
 static bool resolve_sound_root(struct wire_settings *settings, struct wire_arena *arena,
                                struct fault *fault) {
-    char real[PATH_MAX];
-    struct stat status;
+    char real[OS_PATH_SIZE];
+    struct os_file_status status;
     if (!settings->sound_root) return true;
-    if (!realpath(settings->sound_root, real) || stat(real, &status) != 0)
+    if (!os_path_resolve(settings->sound_root, real) || !os_path_status(real, &status))
         fault_from_errno(fault, errno, settings->sound_root);
-    else if (!S_ISDIR(status.st_mode))
+    else if (status.kind != OS_FILE_FOLDER)
         fault_from_errno(fault, ENOTDIR, settings->sound_root);
     else
         return keep(&settings->sound_root, real, arena, fault);
@@ -91,7 +89,7 @@ bool settings_load(struct wire_settings *settings, const struct wire_settings *f
     const char *config = flags->config;
     *settings = wire_settings_defaults;
     if (!config && !find_default_config(&config, arena, fault)) return false;
-    bool wanted = flags->config || (config && access(config, F_OK) == 0);
+    bool wanted = flags->config || (config && os_path_exists(config));
     if (wanted && !read_config(settings, config, arena, fault)) return false;
     wire_merge(&wire_settings_type, settings, flags);
     settings->config = config;

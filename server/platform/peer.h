@@ -1,0 +1,16 @@
+/* What libuv does not tell about the client at the far end of a stream. */
+#pragma once
+
+#include <stdbool.h>
+#include <uv.h>
+
+/* Whether the peer will send no more, even if some of its bytes lie unread. */
+bool os_peer_has_finished(const uv_stream_t *stream);
+
+/* Whether the peer has closed wholly, and not just its sending half. TCP cannot tell. */
+bool os_peer_has_hung_up(const uv_stream_t *stream);
+
+/* Whether a TCP peer has stopped acknowledging. Ask now and then: keep-alive probes stop while data
+ * is unacknowledged, and a time-out on that data would also drop a client that merely does not
+ * read. */
+bool os_peer_has_vanished(const uv_stream_t *stream);
