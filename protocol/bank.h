@@ -1,5 +1,6 @@
-/* Reading a bank, for the daemon and for `pinnactl bank check`. The wire's own tables check its
- * keys and values, and what they cannot say is checked here: that the parts fit one another.
+/* Reads a bank, the JSON file that defines a game's cues, buses and contact rules, for the daemon
+ * and for `pinnactl bank check`. The schema's tables check each key and value, and this file checks
+ * that the parts fit one another.
  *
  * Every fault is reported, with a message that starts with the line or the key's path. */
 #pragma once
@@ -27,7 +28,7 @@ struct bank_outside {
     void *context;
 };
 
-/* Checks that each bus and cue that it names exists. */
+/* Checks that each bus and cue that the bank names exists. */
 bool bank_check_names(const struct wire_bank *bank, const struct bank_outside *outside,
                       wire_report *report, void *context);
 

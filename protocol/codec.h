@@ -1,4 +1,5 @@
-/* The one codec: between values and the generated structs, by the tables of table.h. */
+/* Converts between MessagePack values and the structs that are generated from the schema, by
+ * walking the tables of table.h. Messages, banks, the configuration and flags all go through it. */
 #pragma once
 
 #include "protocol/table.h"

@@ -1,11 +1,11 @@
-/* What the tables cannot say about a cue or a contact rule, checked alike on the wire and in banks.
- * `where` goes in front of each key: "" or, say, "cues.hum.". */
+/* The checks of a cue or a contact rule that the schema cannot express. Calls and banks share them.
+ * In a message, `where` goes in front of each key: "" or, say, "cues.hum.". */
 #pragma once
 
 #include "protocol/codec.h"
 #include "protocol/schema.h"
 
-/* Counts faults as it passes them on. */
+/* Passes faults on to a report, and counts them. */
 struct findings {
     wire_report *report;
     void *context;
@@ -23,7 +23,7 @@ static inline const struct wire_cue_layer *cue_layer(const struct wire_cue *cue,
     return number ? &cue->layers.items[number - 1] : &cue->base;
 }
 
-/* In all layers. */
+/* Counts the sounds of all the cue's layers. */
 size_t cue_sound_count(const struct wire_cue *cue);
 
 void cue_layer_where(char *text, size_t size, const char *where, size_t number);

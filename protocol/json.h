@@ -1,8 +1,9 @@
-/* JSON, as values that the codec checks like any message.
+/* Reads and writes JSON, as the same values that MessagePack gives, so that the codec checks a file
+ * like any message.
  *
- * It is read as people save it: UTF-8 or UTF-16, with or without a BOM, or else Windows-1252; with
- * comments and trailing commas. A backslash is a Windows path's own, unless it starts \\, \", \/
- * or \uXXXX. A duplicate key is an error. A fault's message starts with "line N". */
+ * JSON is read as people save it: UTF-8 or UTF-16, with or without a BOM, or else Windows-1252;
+ * with comments and trailing commas. A backslash is a Windows path's own, unless it starts \\, \",
+ * \/ or \uXXXX. A duplicate key is an error. A fault's message starts with "line N". */
 #pragma once
 
 #include <stdio.h>

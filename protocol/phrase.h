@@ -1,10 +1,11 @@
-/* The words in which a fault names a place, a value and a type. */
+/* Builds the parts of an error message that describe a value: where it lies, what it is, and what
+ * its type allows. */
 #pragma once
 
 #include "protocol/table.h"
 #include "protocol/value.h"
 
-/* Where a value lies. It is spelt out only for a fault. */
+/* The path to a value, as a chain of keys and indices. It becomes text only for an error. */
 struct place {
     const struct place *outer;
     struct wire_bytes key; /* none for an item of a list */

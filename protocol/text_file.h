@@ -1,4 +1,4 @@
-/* Text files as editors save them. */
+/* Reads text files in whatever encoding and line ends an editor saved them with. */
 #pragma once
 
 #include "protocol/writer.h"

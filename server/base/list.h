@@ -38,7 +38,7 @@ static inline void list_remove(struct link *link) {
     list_init(link);
 }
 
-/* It takes a walk along the list. */
+/* Walks the whole list. */
 static inline size_t list_length(const struct link *list) {
     size_t length = 0;
     for (const struct link *link = list->next; link != list; link = link->next) length++;

@@ -1,5 +1,5 @@
-/* The devices that are there now, and finding one by what a user typed. Listing and finding open
- * devices, which may hang, so they belong to the driver's thread. */
+/* The list of the audio devices that are present, and the search for one by what a user typed. Both
+ * open devices, which may hang, so only the driver's thread (driver.h) calls them. */
 #pragma once
 
 #include "device/clock.h"
@@ -24,7 +24,7 @@ void catalog_add(struct catalog *catalog, const char *id, const char *name);
 /* The devices that work in that direction. */
 void catalog_list(enum direction direction, struct catalog *catalog);
 
-/* `wanted` is an id, a unique part of a name in any case, or "" for the default. Only what this
- * gives is ever opened: to the system, a device's name can be a command. */
+/* `wanted` is an id, a unique part of a name in any case, or "" for the default. Open only an id
+ * that came from here: to the system, a device's name can be a command to run. */
 bool catalog_find(enum direction direction, const char *wanted, char id[DEVICE_NAME_SIZE],
                   struct fault *fault);

@@ -51,7 +51,8 @@ void clock_stop(struct clock *clock) {
         free(clock);
         return;
     }
-    /* A hung device may yet call back. It finds the pacer in place, and never gets the turn. */
+    /* A hung device may yet call back. So the turn is taken for good, which keeps that callback
+     * away from the mixer. */
     while (!pacer_try_turn(&clock->pacer)) uv_sleep(1);
 }
 

@@ -52,7 +52,8 @@ void clock_render(struct clock *clock, float *samples);
 
 void clock_get_status(struct clock *clock, struct clock_status *status);
 
-/* When frame `time` was or will be mixed, on CLOCK_MONOTONIC. For the manual clock that is now. */
+/* When frame `time` was or will be mixed, on the clock of os_now_ns(). For the manual clock that is
+ * now. */
 int64_t clock_monotonic_ns(const struct clock *clock, uint64_t time);
 
 /* To save power, a null clock that nobody has woken for half a second renders in bursts, up to
@@ -60,5 +61,6 @@ int64_t clock_monotonic_ns(const struct clock *clock, uint64_t time);
  * anything plays: it brings the time up to date. It is cheap when the clock is awake. */
 void clock_wake(struct clock *clock);
 
-/* The way to devices (device/driver.h), under any clock. NULL when out of memory or threads. */
+/* The driver (driver.h), which is started on first use, under any clock. NULL when out of memory or
+ * threads. */
 struct driver *clock_driver(struct clock *clock);

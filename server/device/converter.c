@@ -29,7 +29,7 @@ static void map_speakers(struct converter *converter) {
         for (int to = 0; to < channels; to++)
             converter->gains[host_channel_position(channels, to)][from] = gains[to];
     }
-    /* The limiter has had its say, so the mix down must not pass full scale. */
+    /* This comes after the limiter, so the downmix must not pass full scale. */
     float loudest = 1;
     for (int to = 0; to < converter->to.channels; to++) {
         float sum = 0;

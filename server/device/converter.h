@@ -18,7 +18,7 @@ struct converter *converter_create(enum direction direction, struct format from,
                                    int most_frames);
 void converter_free(struct converter *converter);
 
-/* Takes up to `most_frames` interleaved frames. Gives what they became, which is valid until the
- * next call, and its length in `made`. */
+/* Converts up to `most_frames` interleaved frames. Returns the result, which is valid until the
+ * next call, and puts its length in `made`. */
 const float *converter_run(struct converter *converter, const float *samples, int frames,
                            int *made);

@@ -18,7 +18,7 @@ struct driver {
     struct os_alarm alarm;
     _Atomic bool stopping, stopped;
 
-    /* The thread's own. */
+    /* Used only by the driver's thread. */
     struct playback playback;
     struct link inputs;
 
@@ -71,14 +71,15 @@ static void carry_out(struct driver *driver, struct request *request) {
     }
 }
 
-/* With the lock. */
+/* Call with the lock held. */
 static void free_request(struct request *request) {
     if (request->input) request->input->released = true;
     list_remove(&request->link);
     free(request);
 }
 
-/* Serves one request, so that the watchdog has a look between any two. False if there was none. */
+/* Serves only one request, so that the devices are checked between any two. False if there was
+ * none. */
 static bool serve(struct driver *driver) {
     uv_mutex_lock(&driver->lock);
     bool has_request = !list_is_empty(&driver->queue);

@@ -1,6 +1,7 @@
-/* The one thread that calls PortAudio. With a suspended or frozen sound server those calls hang, so
- * nobody waits for it: the control thread leaves requests, and gives up on them at a deadline. In
- * between requests it watches the output and the inputs. */
+/* The driver is the one thread that calls PortAudio. With a suspended or frozen sound server those
+ * calls hang, so nobody waits for this thread: the control thread submits requests, and gives up on
+ * them at a deadline. Between requests the driver checks that the output and the microphones are
+ * alive. */
 #pragma once
 
 #include "base/list.h"
@@ -21,14 +22,15 @@ struct request {
 
     struct fault fault; /* FAULT_NONE on success */
     struct catalog outputs, inputs;
-    struct microphone *input; /* whoever takes it sets this to NULL */
+    struct microphone *input; /* whoever takes the microphone sets this to NULL */
 
     /* Under the driver's lock. */
     struct link link;
     enum { REQUEST_QUEUED, REQUEST_RUNNING, REQUEST_DONE, REQUEST_ABANDONED } state;
 };
 
-/* It plays on a device when given `options`. NULL when out of memory or threads. */
+/* With `options` the driver also plays the mixer on a device. NULL when out of memory or
+ * threads. */
 struct driver *driver_start(struct pacer *pacer, const struct clock_options *options);
 
 /* False when the thread hangs: it is then left behind, and may still use the pacer. */
@@ -47,5 +49,5 @@ bool driver_is_done(struct driver *driver, const struct request *request);
 /* Frees a request, done or not. */
 void driver_release_request(struct driver *driver, struct request *request);
 
-/* Has an input closed and freed. */
+/* Asks the driver to close and free a microphone. */
 void driver_release_microphone(struct driver *driver, struct microphone *input);

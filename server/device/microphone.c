@@ -68,7 +68,7 @@ void microphone_watch(struct microphone *input) {
         else if (!input->has_raced)
             log_line("input \"%s\" does not record in real time", port->id);
         input->has_raced = port->raced;
-        input->lost++; /* so that a recording of it does not pass for whole */
+        input->lost++; /* so that a recording reports the gap */
         port_close(port);
     }
     if (port->stream || os_now_ns() < input->next_try_ns) return;

@@ -10,16 +10,16 @@ struct microphone {
     struct port port;
     struct format wanted;
     struct ring ring;     /* frames in the device's format */
-    struct format held;   /* that format */
+    struct format held;   /* the format of the ring's frames */
     _Atomic int64_t lost; /* frames that the device or the ring had no room for */
 
-    /* The driver's. */
+    /* Used by the driver's thread. */
     struct link link;
-    bool released; /* under its lock */
+    bool released; /* under the driver's lock */
     bool has_raced;
     int64_t next_try_ns;
 
-    /* The reader's. */
+    /* Used by the control thread. */
     struct converter *converter;
     float chunk[];
 };
@@ -30,7 +30,7 @@ struct microphone *microphone_open(const char *device, struct format wanted, str
 void microphone_watch(struct microphone *input);
 void microphone_close(struct microphone *input);
 
-/* ---- The reader ---- */
+/* ---- The control thread ---- */
 
 /* The next few milliseconds in the wanted format, valid until the next call; NULL if none wait. */
 const float *microphone_read(struct microphone *input, int *frames);

@@ -16,7 +16,7 @@ struct null_clock {
     struct os_alarm alarm;
     _Atomic bool stopping;
     _Atomic int64_t awake_until_ns;
-    float discarded[]; /* belongs to the turn */
+    float discarded[]; /* used only while holding the pacer's turn */
 };
 
 static bool is_due(const struct pacer *pacer, int64_t now) {

@@ -1,5 +1,5 @@
-/* A thread that renders in real time whenever no device claims the time (see pacer.h). So it is
- * both the null clock, and the half of the watchdog that no hung device can hold up. */
+/* The null clock: a thread that renders in real time, and discards the audio, whenever no device is
+ * playing (see pacer.h). It never calls a device, so time goes on even when a device hangs. */
 #pragma once
 
 #include "device/pacer.h"

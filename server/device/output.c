@@ -56,7 +56,7 @@ static void play(struct port *port, const float *in, float *out, int frames, boo
         pacer->underruns++;
     }
     pacer_align(pacer, now, output->gain > 0 ? ALIGNMENT_SHARE : 1);
-    if (!pacer->frames) output->gain = 1; /* nothing came before, so the first attack stays */
+    if (!pacer->frames) output->gain = 1; /* no fade-in at the very start */
     mix_into(output, out, frames);
     pacer_end_turn(pacer);
     fade(output, out, frames, state == OUTPUT_PLAYING);

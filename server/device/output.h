@@ -1,5 +1,6 @@
-/* The device clock: a port whose callback renders. It starts silent, so that it can be tried while
- * another output plays, and fades in and out as it takes over and leaves. */
+/* An output: a PortAudio stream (port.h) whose callback runs the mixer. It starts silent, so that
+ * it can be tried while another output plays. It fades in when it takes over, and out when it is
+ * replaced. */
 #pragma once
 
 #include "device/pacer.h"
@@ -13,7 +14,7 @@ struct output {
     _Atomic enum output_state state; /* the callback turns "leaving" into "silent" */
     _Atomic int gaps;
 
-    /* The callback's own. */
+    /* Used only by the callback. */
     struct converter *converter;
     const float *ready;
     int ready_frames;
@@ -27,5 +28,5 @@ struct output *output_open(struct pacer *pacer, const char *id, double latency,
 /* Fades out, and returns once the mixer is free for another output. */
 void output_leave(struct output *output);
 
-/* Waits until a live device has played what it holds, then closes and frees it. It may hang. */
+/* Waits until a live device has played its buffer, then closes and frees the output. May hang. */
 void output_close(struct output *output);

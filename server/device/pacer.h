@@ -1,8 +1,9 @@
-/* What the clocks share: the turn to render, the pairing of mixer time with real time, and the
- * figures of load. Nothing here waits, so a device's callback may call all of it.
+/* The pacer lets an output and the null clock share one mixer. It holds the turn, which is a
+ * try-lock on rendering; the mapping from mixer time to real time; and the figures of load. Nothing
+ * here waits, so a device's callback may call all of it.
  *
- * A device that plays renews a claim on the time with each callback. When the claim runs out, the
- * null clock goes on from where the device stopped. That is the whole hand-over. */
+ * A playing device pushes `claimed_until_ns` forward with each callback. Once that time has passed,
+ * the null clock goes on from where the device stopped. */
 #pragma once
 
 #include <stdatomic.h>
@@ -22,11 +23,11 @@ struct pacer {
 
     _Atomic bool turn_taken;
     _Atomic int64_t frames;   /* rendered so far */
-    _Atomic int64_t epoch_ns; /* when the first frame would have been, at today's pace */
+    _Atomic int64_t epoch_ns; /* when frame 0 was due, at the present pace */
     _Atomic int64_t claimed_until_ns;
     _Atomic uint64_t underruns;
     _Atomic float load, load_peak;
-    float recent_peak; /* belongs to the turn */
+    float recent_peak; /* used only while holding the turn */
 };
 
 static inline bool pacer_try_turn(struct pacer *pacer) {
@@ -37,11 +38,12 @@ static inline void pacer_end_turn(struct pacer *pacer) {
     atomic_store_explicit(&pacer->turn_taken, false, memory_order_release);
 }
 
-/* With the turn: mixes one block. */
+/* Mixes one block. Call while holding the turn. */
 void pacer_render(struct pacer *pacer, float *samples);
 
 /* When so many frames after the clock's start are due. */
 int64_t pacer_due_ns(const struct pacer *pacer, int64_t frames);
 
-/* With the turn: moves the pairing by `share` of the way toward "the next block is due now". */
+/* Moves `epoch_ns` by `share` of the way toward "the next block is due now". Call while holding the
+ * turn. */
 void pacer_align(struct pacer *pacer, int64_t now, double share);

@@ -29,7 +29,7 @@ static bool passes_trial(struct playback *playback, const struct port *port, int
     }
 }
 
-/* Tells of the change before it closes the old output, because closing may hang. */
+/* Reports the change before closing the old output, because closing may hang. */
 static void replace_output(struct playback *playback, struct output *next) {
     struct output *old = playback->output;
     if (old) output_leave(old);

@@ -1,5 +1,5 @@
-/* Decides which output plays: the chosen one while it works, else the default, else none. It is the
- * half of the watchdog that replaces a dead device, and it runs on the driver's thread. */
+/* Decides which output plays: the chosen one while it works, else the default, else none. It
+ * notices a dead device and replaces it. Runs on the driver's thread. */
 #pragma once
 
 #include "device/output.h"
@@ -19,12 +19,13 @@ struct playback {
     int64_t gaps_since_ns;
 };
 
-/* Looks at the output's health, and for a better one. Returns when it wants to look again. */
+/* Checks that the output is alive, and tries to get back to the chosen device. Returns the time of
+ * the next check. */
 int64_t playback_watch(struct playback *playback);
 
 /* Moves to another output, which must be playing by `deadline_ns`. If it fails, nothing changes. */
 bool playback_use(struct playback *playback, const char *device, int64_t deadline_ns,
                   struct fault *fault);
 
-/* Lets go of the output, and looks for no other. */
+/* Closes the output, and looks for no other. */
 void playback_close(struct playback *playback);

@@ -20,7 +20,7 @@ static int on_audio(const void *in, void *out, unsigned long frames,
     struct port *port = context;
     int64_t now = os_now_ns(), waited = now - atomic_exchange(&port->called_ns, now);
     int64_t exchanged = (int64_t)frames * MILLISECONDS(1000) / port->format.rate;
-    /* Some gaps raise no flag, but no buffer outlasts a wait of more than its length. */
+    /* PortAudio does not flag every gap, but a wait longer than the buffer must have caused one. */
     int64_t lasts = port->latency_ns + exchanged;
     bool after_gap = flags & (paOutputUnderflow | paInputOverflow) ||
                      (port->direction == DIRECTION_OUTPUT && waited > lasts);
@@ -80,7 +80,7 @@ static bool is_initialized(void) {
 
 bool port_open(struct port *port, struct format wanted, int block, double latency,
                struct fault *fault) {
-    /* Without a device that works, PortAudio is not worth its start, which probes them all. */
+    /* Starting PortAudio probes every device, which is slow, so first see that this one works. */
     if (!is_initialized() && !host_probe_device(port->direction, port->id))
         return fail_with(port, paBadIODeviceCombination, fault);
     PaError error = is_initialized() ? paNoError : Pa_Initialize();

@@ -1,7 +1,7 @@
-/* One PortAudio stream, in either direction, and the signs of its life. A stream that has died may
- * still call itself active, so life is judged by its callbacks alone.
+/* A port is one PortAudio stream, for output or input, with a check that it is alive. A dead stream
+ * may still report that it is active, so only its callbacks count as signs of life.
  *
- * Opening, starting and closing may hang, and belong to the driver's thread. */
+ * Opening, starting and closing may hang, so only the driver's thread does them. */
 #pragma once
 
 #include <portaudio.h>
@@ -18,11 +18,11 @@ struct port {
     PaStream *stream;     /* NULL while closed */
     struct format format; /* what the device took */
     int64_t latency_ns;
-    int64_t ahead_ns;          /* the callback's: audio exchanged beyond any clock's pace */
+    int64_t ahead_ns;          /* how far the callbacks have run ahead of real time */
     _Atomic int64_t called_ns; /* the last callback */
     _Atomic int64_t frames;
     _Atomic bool finished;
-    _Atomic bool raced; /* it was ended for going as fast as it could, as a dummy device does */
+    _Atomic bool raced; /* stopped for never waiting, as a dummy device does */
 };
 
 /* Opens the device at `wanted`, or else at the nearest format that it takes. */
@@ -33,7 +33,8 @@ bool port_start(struct port *port, struct fault *fault);
 /* Harmless for a closed port. */
 void port_close(struct port *port);
 
-/* A stalled device still takes one bufferful, so this is true only once more has gone through. */
+/* Whether the device really moves audio. A stalled device still takes one bufferful, so more than
+ * that must have gone through. */
 bool port_has_proved_itself(const struct port *port);
 
 /* How long after a callback a device counts as stalled. */

@@ -1,6 +1,7 @@
-/* What each decoding library must do, and the unit that it works on: a part.
+/* The interface that each decoder (codec_*.c) implements, and the unit that it works on: a part.
  *
- * A part is one run of audio in one encoding. Most files have one; a chained Ogg has one a link. */
+ * A part is one run of audio in one encoding. Most files have one part; a chained Ogg has one for
+ * each link. */
 #pragma once
 
 #include "media/channels.h"
@@ -10,7 +11,7 @@
 
 enum { FRAMES_UNKNOWN = -1 };
 
-/* A place in the bytes from which a decoder can start. */
+/* A seek point: an offset in the file from which a decoder can start. */
 struct landmark {
     int64_t frame, offset;
 };
@@ -28,7 +29,7 @@ struct part {
 };
 
 struct codec {
-    /* Gives the state that the others take, or NULL. It copies `input`. */
+    /* Returns the decoder's state, which the other functions take, or NULL. Copies `input`. */
     void *(*open)(const struct input *input, struct fault *fault);
     void (*close)(void *state);
 

@@ -101,7 +101,7 @@ static int packet_frames(const struct opus *opus, const ogg_packet *packet) {
     return MAX(frames, 0);
 }
 
-/* Two a second at most. Without the memory for it, seeks only start earlier. */
+/* Notes a seek point, at most two for each second. If memory runs out, seeks only start earlier. */
 static void add_landmark(struct part *part, int64_t frame, int64_t offset) {
     size_t count = part->landmark_count;
     if (count > 0 && frame < part->landmarks[count - 1].frame + part->rate / 2) return;

@@ -7,9 +7,9 @@
 enum {
     RATE = 48000,
     LARGEST_MODULE = 256 << 20,
-    /* A seek restores notes only roughly, so it starts early, and most are struck anew by the time
-     * that it arrives. This is also more than a stream reads ahead, so a loop to the top is exact.
-     */
+    /* libopenmpt restores sounding notes only roughly after a seek. So decoding starts this much
+     * early, and most notes have been struck again by the target. This is also more than a stream
+     * reads ahead, so a loop to the start is exact. */
     PREROLL = RATE * 5 / 2,
 };
 
@@ -71,7 +71,7 @@ static void measure_tracker(void *module, struct part *part) {
 
 static int64_t seek_tracker(void *module, const struct part *part, int64_t frame) {
     (void)part;
-    /* It lands on a row, which may be past the place that was asked for. */
+    /* libopenmpt seeks to a pattern row, which may be past the target. */
     for (int64_t early = 0;; early = 2 * early + RATE / 4) {
         double seconds = (double)MAX(0, frame - early) / RATE;
         int64_t landed = llround(openmpt_module_set_position_seconds(module, seconds) * RATE);

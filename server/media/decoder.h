@@ -7,12 +7,12 @@
 
 struct decoder;
 
-/* Holds the file. It reads nothing yet. NULL when out of memory. */
+/* Takes a reference to the file, and reads nothing yet. NULL when out of memory. */
 struct decoder *decoder_create(struct sound_file *file);
 void decoder_free(struct decoder *decoder);
 
-/* Frames past the end are silence. Reading on from the last call needs no seek. After a failure,
- * only free it. The fault names the file. */
+/* Frames past the end are silence. Reading on from the last call needs no seek. After a failure the
+ * decoder can only be freed. The fault names the file. */
 bool decoder_read(struct decoder *decoder, int64_t first, float *out, int64_t frames,
                   struct fault *fault);
 

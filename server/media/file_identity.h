@@ -7,5 +7,5 @@ struct file_identity {
     int64_t device, inode, size, modified, changed;
 };
 
-/* Take it before reading the file. It may sleep for a few milliseconds, so it is for workers. */
+/* Call before reading the file. May sleep for a few milliseconds, so call it on a worker. */
 struct file_identity file_identity_of(int descriptor);

@@ -77,7 +77,7 @@ static int sndfile_format(const struct file_description *description) {
 static void set_up_wav(struct file_writer *writer) {
     const struct file_description *description = &writer->description;
     int channels = description->channels, positions[LAYOUT_MAX_CHANNELS];
-    /* That chunk holds the time of day, and the same audio should give the same bytes. */
+    /* The PEAK chunk holds the time of day, and the same audio should give the same bytes. */
     sf_command(writer->file, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
     struct channel_map map = channel_map_from_mask(description->speakers, channels);
     channel_map_to_sndfile(&map, channels, positions);

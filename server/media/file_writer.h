@@ -33,7 +33,8 @@ struct file_writer *file_writer_open(int descriptor, const char *name,
                                      const struct file_description *description,
                                      struct fault *fault);
 
-/* Appends interleaved frames, with channels in WAV order. After a failure, only close it. */
+/* Appends interleaved frames, with channels in WAV order. After a failure the writer can only be
+ * closed. */
 bool file_writer_write(struct file_writer *writer, const float *pcm, int64_t frames,
                        struct fault *fault);
 

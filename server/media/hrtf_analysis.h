@@ -1,4 +1,5 @@
-/* What matters in measured ear responses: each ear's magnitude, and the time between the ears. */
+/* Reduces measured head-related impulse responses to each ear's magnitude spectrum and the
+ * interaural time difference. */
 #pragma once
 
 #include <stdbool.h>
@@ -23,6 +24,6 @@ struct measurements {
 bool hrtf_analyse_magnitudes(const struct measurements *set, int bins, float bin_hertz,
                              float *magnitudes);
 
-/* The seconds by which `right` is ahead of `left`, by phase, from 500 Hz to 2 kHz: where the ear
- * goes by it. */
+/* The seconds by which `right` is ahead of `left`, measured by phase from 500 Hz to 2 kHz, the band
+ * in which hearing relies on this difference. */
 float hrtf_analyse_lead(const float *left, const float *right, int length, float rate);

@@ -35,7 +35,7 @@ struct design {
     float equaliser[MAX_BINS];
 };
 
-/* The set in one direction. */
+/* The responses, interpolated for one direction. */
 struct estimate {
     float magnitudes[EARS][MAX_BINS];
     float lead;

@@ -10,5 +10,5 @@
 #include "media/hrtf_analysis.h"
 #include "protocol/fault.h"
 
-/* With no hold. NULL with a fault. */
+/* The new set has no references yet. NULL with a fault. */
 struct hrtf *hrtf_design(const struct measurements *set, int rate, struct fault *fault);

@@ -7,6 +7,6 @@ struct minimum_phase;
 struct minimum_phase *minimum_phase_create(int size);
 void minimum_phase_destroy(struct minimum_phase *designer);
 
-/* Gives its first `taps`, the last of them faded out. */
+/* Writes the filter's first `taps` coefficients, with the last few faded out. */
 void minimum_phase_design(struct minimum_phase *designer, const float *magnitudes, float *filter,
                           int taps);

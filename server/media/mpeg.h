@@ -1,4 +1,5 @@
-/* Tells MPEG audio from other bytes. It has no signature, only frames that follow one another. */
+/* Recognises MPEG audio, such as MP3. The format has no signature, so the sign is a run of valid
+ * frames. */
 #pragma once
 
 #include "media/input.h"
@@ -6,7 +7,8 @@
 /* The size of the ID3v2 tags and padding that stand in front of the audio, in any format. */
 int64_t mpeg_id3_size(const struct input *input);
 
-/* True for a file of no length: one frame, which is a Xing tag. It then gives the format. */
+/* True for a file with no audio, whose only frame is a Xing tag. Then sets the rate and
+ * channels. */
 bool mpeg_is_bare_tag(const struct input *input, int *rate, int *channels);
 
 /* The offset, at most `furthest`, at which a run of frames begins, or -1. */

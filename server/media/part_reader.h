@@ -16,7 +16,7 @@ struct part_reader {
     /* Only for a link of a chained Ogg whose rate is not the file's. */
     int rate;
     soxr_t converter;
-    int64_t converted, unconverted; /* the next frame out of it, and the next into it */
+    int64_t converted, unconverted; /* the resampler's next output and input frames */
     float scratch[PART_READER_FRAMES * LAYOUT_MAX_CHANNELS];
 };
 

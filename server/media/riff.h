@@ -1,5 +1,6 @@
-/* WAV and AIFF files whose writer could not go back to fill in the sizes: those from a pipe, and
- * those of a recorder that was killed. */
+/* Looks into the chunks of WAV and AIFF files, for what libsndfile gets wrong. Chiefly it repairs
+ * the sizes that a writer could not go back to fill in, because it wrote to a pipe or was
+ * killed. */
 #pragma once
 
 #include "media/input.h"

@@ -6,8 +6,8 @@
 
 enum { SOFA_MAX_MEBIBYTES = 256 };
 
-/* The set in the open file, made ready for `rate`, with no hold. NULL with a fault that names
- * `path` and the cause. */
+/* Reads the set in the open file, and prepares it for `rate`. The set has no references yet. NULL
+ * with a fault that names `path` and the cause. */
 struct hrtf *sofa_read(int descriptor, const char *path, int rate, struct fault *fault);
 
 /* Where libmysofa has installed its MIT KEMAR set, or else where it would. */

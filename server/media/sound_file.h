@@ -1,7 +1,7 @@
 /* A sound file that has been examined: its format, its true length and its loop.
  *
- * Headers lie, so the length is checked against the audio. From then on the file is read-only and
- * counted, and any number of decoders may share it, on any threads. */
+ * A header can be wrong, so the length is checked against the audio. From then on the struct is
+ * read-only and reference-counted, and any number of decoders may share it, on any threads. */
 #pragma once
 
 #include <stdatomic.h>
@@ -32,8 +32,8 @@ struct sound_file *sound_file_from_descriptor(int descriptor, int64_t size, cons
 struct sound_file *sound_file_from_memory(uint8_t *bytes, int64_t size, const char *name);
 
 struct examination {
-    /* A file that has or claims more samples than this is looked at no further: it is given a
-     * length that is over the figure, for the caller to refuse. */
+    /* Examining stops once a file has or claims more samples than this. The file then gets a length
+     * over the limit, for the caller to refuse. */
     int64_t most_samples;
     const _Atomic bool *cancelled;
 };

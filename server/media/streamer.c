@@ -23,7 +23,7 @@ struct streamed {
 struct streamer {
     bool is_manual, has_thread;
     uv_thread_t thread;
-    struct link active; /* the thread's alone */
+    struct link active; /* used only by the streamer's thread */
     float page[STREAM_PAGE_FRAMES * LAYOUT_MAX_CHANNELS];
 
     struct os_alarm alarm;

@@ -1,8 +1,9 @@
-/* Keeps every streamed voice's pages (dsp/stream.h) filled, each from a decoder of its own.
+/* The streamer decodes ahead for every streamed voice, into that voice's pages (dsp/stream.h).
  *
- * In real time a thread of its own does that, so that loads cannot starve it. The audio thread may
- * not wake anyone, so it polls while there are streams, and sleeps while there are none. Under the
- * manual clock there is no thread: pages are decoded by whoever renders, in a repeatable order. */
+ * In real time it has a thread of its own, so that loads cannot starve it. The audio thread may not
+ * wake another thread, so the streamer polls while there are streams, and sleeps while there are
+ * none. Under the manual clock there is no thread: whoever renders decodes the pages, in a
+ * repeatable order. */
 #pragma once
 
 #include "dsp/stream.h"

@@ -16,7 +16,8 @@ char *inbox_room(struct inbox *inbox, size_t *size) {
         bytes->size -= inbox->start;
         inbox->start = 0;
     }
-    /* A game's frames are alike, so room for the last saves growing the buffer for each. */
+    /* A game sends a message of about the same size each frame. Reserving the last one's size saves
+     * growing the buffer step by step. */
     size_t wanted = bytes->size < inbox->usual_size
                         ? inbox->usual_size - bytes->size + SMALLEST_READ
                         : MAX(bytes->size, SMALLEST_READ);

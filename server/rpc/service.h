@@ -1,5 +1,6 @@
-/* The turn of the control loop: serve each connection in a time slice of its own, publish to the
- * mixer, write the answers, and sleep until the next thing that is due. */
+/* The service runs once in each turn of the event loop. It gives each connection a time slice for
+ * its calls, publishes their commands to the mixer, writes the answers, and sets how long the loop
+ * may sleep. */
 #pragma once
 
 #include <uv.h>

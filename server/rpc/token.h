@@ -1,10 +1,11 @@
-/* The secret that TCP clients must give. It lives in a file, never on a command line or in a log.
- */
+/* The token: the secret that TCP clients must give. It is kept in a file, and never appears on a
+ * command line or in a log. */
 #pragma once
 
 #include "protocol/fault.h"
 
 enum { TOKEN_SIZE = 1024 };
 
-/* Reads it, without the white space around it. A missing file is made, 0600, with a random one. */
+/* Reads the token, without the white space around it. A missing file is made with a random token,
+ * for this user alone. */
 bool token_load(char token[TOKEN_SIZE], const char *path, struct fault *fault);

@@ -1,4 +1,4 @@
-/* The daemon's settings: the defaults, under the configuration file, under the flags. */
+/* The daemon's settings. A flag overrides the configuration file, which overrides the default. */
 #pragma once
 
 #include "protocol/schema.h"

@@ -56,6 +56,18 @@ def test_one_that_dies_in_mid_message_falls_silent_within_250_ms(daemon, neighbo
     assert watcher.call("voice.list")["voices"] == []
 
 
+def test_one_that_dies_while_its_socket_is_not_being_read_is_let_go(start):
+    daemon = start()
+    watcher, dying = daemon.connect(), daemon.connect()
+    dying.send("render", frames=2**50, discard=True)  # never ends, and later calls wait for it
+    dying.socket.settimeout(0.2)
+    with pytest.raises(TimeoutError):
+        dying.socket.sendall(pack([2, "scene.set", [{"volume": 0.5}]]) * 200_000)
+    assert watcher.call("stats")["clients"] == 2
+    dying.close()
+    eventually(lambda: watcher.call("stats")["clients"] == 1)
+
+
 def test_one_that_never_reads_is_kept_and_held_back(daemon, neighbour):
     deaf = daemon.connect()
     deaf.socket.sendall(pack([2, "voice.stop_all", [{"fade": -1}]]) * 10_000)
