@@ -214,7 +214,7 @@ def conversions_header(contract: Contract) -> str:
 
 
 def conversions(contract: Contract) -> str:
-    lines = [BANNER, '#include "model/property_conversions.h"']
+    lines = [BANNER, '#include "model/core/property_conversions.h"']
     for owner in contract.properties:
         for signature, body in _conversions(owner):
             lines += ["", signature + " {", *body, "}"]

@@ -1,13 +1,13 @@
 #include "model/cues/bank.h"
 
 #include "api/call.h"
-#include "model/engine.h"
-#include "model/paths.h"
+#include "model/core/core.h"
+#include "model/core/paths.h"
 
 /* False when the call has been failed, or is to wait until the bank has been read. */
 static bool is_at_rest(struct call *call, const char *given, char path[PATH_MAX]) {
     struct fault fault;
-    if (!path_make_absolute(call->engine->settings, given, path, &fault)) {
+    if (!path_make_absolute(call->core->settings, given, path, &fault)) {
         call_fail(call, &fault);
         return false;
     }

@@ -1,8 +1,8 @@
 /* batch: its parts run back to back, with no other client's call between them. */
 #include <time.h>
 
-#include "api/session.h"
-#include "model/engine.h"
+#include "api/dispatch.h"
+#include "model/core/core.h"
 
 enum { PARTS_BETWEEN_CLOCKS = 16 };
 
@@ -18,12 +18,12 @@ struct cost {
 };
 
 /* Time is no limit under the manual clock, where the same calls must have the same effect. */
-static bool may_go_on(const struct engine *engine, const struct cost *cost, size_t index,
+static bool may_go_on(const struct core *core, const struct cost *cost, size_t index,
                       struct fault *fault) {
-    const struct wire_limits *limits = &engine->settings->limits;
+    const struct wire_limits *limits = &core->settings->limits;
     if (cost->answer_bytes > (size_t)limits->unread_response_bytes)
         return fail(fault, FAULT_LIMIT, "its batch is over the limit unread_response_bytes");
-    return engine->manual || (index + 1) % PARTS_BETWEEN_CLOCKS ||
+    return core->manual || (index + 1) % PARTS_BETWEEN_CLOCKS ||
            cpu_seconds() - cost->started < limits->batch_seconds ||
            fail(fault, FAULT_LIMIT, "its batch is over the limit batch_seconds (%g)",
                 limits->batch_seconds);
@@ -35,15 +35,15 @@ void api_batch(struct call *call, const struct wire_batch *params) {
     bool allowed = true;
     call_defer(call);
     call->unanswered_parts = call->part_count + 1; /* one more, so that it cannot end half-way */
-    engine_begin_batch(call->engine, params->has.at, (uint64_t)params->at);
+    core_begin_batch(call->core, params->has.at, (uint64_t)params->at);
     for (size_t i = 0; i < call->part_count; i++) {
         struct call *part = &call->parts[i];
-        allowed = allowed && may_go_on(call->engine, &cost, i, &fault);
+        allowed = allowed && may_go_on(call->core, &cost, i, &fault);
         if (!allowed) part->rejection = &fault;
         session_run(part);
         part->rejection = NULL;
         cost.answer_bytes += part->message.size;
     }
-    engine_end_batch(call->engine);
+    core_end_batch(call->core);
     call_part_answered(call);
 }

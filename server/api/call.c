@@ -3,11 +3,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "api/monitor.h"
+#include "api/call_trace.h"
 #include "api/request.h"
 #include "api/session.h"
 #include "base/numbers.h"
-#include "model/client.h"
+#include "model/core/client.h"
 #include "protocol/codec.h"
 
 /* Writes all of the answer that comes before its error, and says where the rest goes: NULL if

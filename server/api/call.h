@@ -10,7 +10,7 @@
 #include "protocol/writer.h"
 
 struct call {
-    struct engine *engine;
+    struct core *core;
     struct client *client; /* NULL once the connection has closed */
     struct scene *scene;   /* the client's, or the one named; good only until the handler returns */
     bool names_scene;      /* the caller gave `scene` */

@@ -2,7 +2,7 @@
 
 #include "api/call.h"
 #include "base/numbers.h"
-#include "model/engine.h"
+#include "model/core/core.h"
 
 static void answer_open(void *call, struct capture *capture, const struct fault *fault) {
     if (!capture) {
@@ -17,7 +17,7 @@ static void answer_open(void *call, struct capture *capture, const struct fault 
 
 void api_capture_open(struct call *call, const struct wire_capture_open *params) {
     struct object_terms terms = {call->client, call->scene, params->handle, false};
-    struct format format = {params->has.rate ? (int)params->rate : call->engine->rate,
+    struct format format = {params->has.rate ? (int)params->rate : call->core->rate,
                             (int)params->channels};
     struct fault fault;
     if (capture_open(&terms, params->device, format, params->buffer, answer_open, call, &fault))

@@ -1,7 +1,8 @@
 /* The methods about the conversation itself: hello and shutdown. */
 #include "api/session.h"
-#include "model/client.h"
+#include "mix/readback.h"
 #include "model/engine.h"
+#include "model/scenes/membership.h"
 #include "model/scenes/scene.h"
 #include "protocol/escape.h"
 
@@ -16,7 +17,7 @@ static bool is_token(const char *given, const char *token) {
 /* A client that fails here is not given a second try. */
 static bool let_in(const struct session *session, const char *token, struct fault *fault) {
     const struct sessions *all = session->all;
-    int64_t most = all->engine->settings->limits.clients;
+    int64_t most = all->engine->core.settings->limits.clients;
     if (session->client->remote && !(token && all->token && is_token(token, all->token)))
         return fail(fault, FAULT_DENIED, token ? "the token is wrong" : "TCP needs the token");
     return all->greeted_count < most ||
@@ -47,18 +48,18 @@ void api_hello(struct call *call, const struct wire_hello *params) {
         call_fail(call, &fault);
         return;
     }
-    const struct engine *engine = call->engine;
-    call_reply(
-        call, &(struct wire_hello_result){.protocol = WIRE_PROTOCOL,
-                                          .version = PINNA_VERSION_TEXT,
-                                          .scene = call->client->scene->name,
-                                          .rate = engine->rate,
-                                          .block = engine->block,
-                                          .channels = engine->channels,
-                                          .clock = engine->settings->clock,
-                                          .latency_frames = engine_latency_frames(engine),
-                                          .time = (int64_t)engine_time(engine),
-                                          .message_bytes = engine->settings->limits.message_bytes});
+    const struct core *core = call->core;
+    call_reply(call,
+               &(struct wire_hello_result){.protocol = WIRE_PROTOCOL,
+                                           .version = PINNA_VERSION_TEXT,
+                                           .scene = call->client->scene->name,
+                                           .rate = core->rate,
+                                           .block = core->block,
+                                           .channels = core->channels,
+                                           .clock = core->settings->clock,
+                                           .latency_frames = mixer_latency(core->mixer),
+                                           .time = (int64_t)core_time(core),
+                                           .message_bytes = core->settings->limits.message_bytes});
 }
 
 void api_shutdown(struct call *call, const struct wire_shutdown *params) {

@@ -1,10 +1,10 @@
 #include <math.h>
 
 #include "api/call.h"
+#include "model/core/core.h"
 #include "model/cues/bank.h"
 #include "model/cues/contacts.h"
 #include "model/cues/cues.h"
-#include "model/engine.h"
 #include "protocol/cue_check.h"
 
 #define WORLD_EXTENT 1e9f
@@ -88,7 +88,7 @@ static bool report(struct call *call, const struct wire_contacts *params, struct
                     params->packed.size);
     size_t plain = params->points.count;
     size_t count = plain + params->packed.size / sizeof(struct packed_point);
-    if (count > (size_t)call->engine->settings->limits.contact_points)
+    if (count > (size_t)call->core->settings->limits.contact_points)
         return fail(fault, FAULT_LIMIT, "%zu points pass the limit `contact_points`", count);
     struct contact *points = wire_arena_alloc(call->arena, (count + 1) * sizeof *points);
     if (!points) return fail_no_memory(fault);

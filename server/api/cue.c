@@ -29,7 +29,7 @@ static bool define(struct call *call, const struct wire_cue_define *params, stru
     if (!find_sounds(call->scene, &params->cue, sounds, fault) ||
         !cues_make_room(call->scene, !cues_find(call->scene, params->name), 0, fault))
         return false;
-    struct cue *cue = cue_create(call->engine, params->name, &params->cue, sounds);
+    struct cue *cue = cue_create(call->core, params->name, &params->cue, sounds);
     if (!cue) return fail_no_memory(fault);
     cues_put(call->scene, cue);
     return true;

@@ -1,6 +1,6 @@
 /* describe: the schema's tables, told to a client. */
 #include "api/call.h"
-#include "model/engine.h"
+#include "model/core/core.h"
 #include "protocol/codec.h"
 
 /* A map whose keys are counted as they come. */
@@ -120,7 +120,7 @@ void api_describe(struct call *call, const struct wire_describe *params) {
     struct map map = begin_map(&result);
     put_methods(key(&map, "methods"));
     put_events(key(&map, "events"));
-    wire_encode(key(&map, "limits"), &wire_limits_type, &call->engine->settings->limits);
+    wire_encode(key(&map, "limits"), &wire_limits_type, &call->core->settings->limits);
     end_map(&map);
     call_reply_written(call, &result);
 }

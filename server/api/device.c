@@ -1,6 +1,6 @@
 #include "api/call.h"
+#include "model/core/core.h"
 #include "model/devices/devices.h"
-#include "model/engine.h"
 
 static size_t describe_devices(const struct catalog *catalog, struct wire_device *described) {
     for (int index = 0; index < catalog->count; index++) {
@@ -40,7 +40,7 @@ static void ask(struct call *call, enum request_kind kind, const char *device) {
 }
 
 static bool has_device_clock(const struct call *call) {
-    return call->engine->settings->clock == WIRE_CLOCK_DEVICE;
+    return call->core->settings->clock == WIRE_CLOCK_DEVICE;
 }
 
 void api_device_list(struct call *call, const struct wire_device_list *params) {
@@ -53,7 +53,7 @@ void api_device_use(struct call *call, const struct wire_device_use *params) {
         ask(call, REQUEST_USE, params->id);
     else
         call_refuse(call, FAULT_UNSUPPORTED, "the daemon runs with --clock %s, which has no device",
-                    wire_clock_names[call->engine->settings->clock]);
+                    wire_clock_names[call->core->settings->clock]);
 }
 
 void api_device_close(struct call *call, const struct wire_device_close *params) {

@@ -3,27 +3,28 @@
 
 #include <stdlib.h>
 
-#include "api/call.h"
+#include "api/session.h"
 #include "device/clock.h"
 #include "mix/readback.h"
-#include "model/acoustics/acoustics.h"
-#include "model/client.h"
+#include "model/acoustics/simulator.h"
+#include "model/core/client.h"
 #include "model/sounds/sound.h"
 #include "model/voices/transforms.h"
+#include "model/voices/voice_pool.h"
 
 struct pending_sync {
-    struct engine_waiter waiter;
+    struct queue_waiter waiter;
     struct call *call;
 };
 
-static void answer_sync(struct engine_waiter *waiter) {
+static void answer_sync(struct queue_waiter *waiter) {
     struct call *call = CONTAINER_OF(waiter, struct pending_sync, waiter)->call;
-    const struct engine *engine = call->engine;
-    uint64_t time = engine_time(engine);
+    const struct core *core = call->core;
+    uint64_t time = core_time(core);
     call_reply(call, &(struct wire_sync_result){
                          .time = (int64_t)time,
-                         .monotonic_ns = engine->clock ? clock_monotonic_ns(engine->clock, time)
-                                                       : (int64_t)uv_hrtime(),
+                         .monotonic_ns = core->clock ? clock_monotonic_ns(core->clock, time)
+                                                     : (int64_t)uv_hrtime(),
                      });
 }
 
@@ -32,7 +33,7 @@ void api_sync(struct call *call, const struct wire_sync *params) {
     struct pending_sync *pending = call_allocate(call, sizeof *pending);
     if (!pending) return;
     *pending = (struct pending_sync){{.done = answer_sync}, call};
-    engine_wait(call->engine, &pending->waiter);
+    queue_wait(&call->core->queue, &pending->waiter);
     call_defer(call);
 }
 
@@ -41,8 +42,8 @@ struct pending_render {
     struct call *call;
 };
 
-static size_t pcm_bytes(const struct engine *engine, int64_t frames) {
-    return (size_t)frames * engine->channels * sizeof(float);
+static size_t pcm_bytes(const struct core *core, int64_t frames) {
+    return (size_t)frames * core->channels * sizeof(float);
 }
 
 static void answer_render(struct render *render) {
@@ -50,23 +51,23 @@ static void answer_render(struct render *render) {
     float *pcm = render->pcm;
     call_reply(call, &(struct wire_render_result){
                          .frames = render->mixed,
-                         .time = (int64_t)engine_time(call->engine),
-                         .pcm = {pcm, pcm_bytes(call->engine, render->mixed)},
+                         .time = (int64_t)core_time(call->core),
+                         .pcm = {pcm, pcm_bytes(call->core, render->mixed)},
                          .has.pcm = pcm != NULL,
                      });
     free(pcm);
 }
 
-static bool prepare_render(const struct engine *engine, const struct wire_render *params,
+static bool prepare_render(const struct core *core, const struct wire_render *params,
                            struct render *render, struct fault *fault) {
-    if (!engine->manual) return fail(fault, FAULT_UNSUPPORTED, "it needs --clock manual");
-    double most = engine->settings->limits.render_seconds;
-    if ((double)params->frames > most * engine->rate)
+    if (!core->manual) return fail(fault, FAULT_UNSUPPORTED, "it needs --clock manual");
+    double most = core->settings->limits.render_seconds;
+    if ((double)params->frames > most * core->rate)
         return fail(fault, FAULT_LIMIT, "frames must be at most %.0f: %g s (render_seconds)",
-                    floor(most * engine->rate), most);
-    render->frames = (params->frames + engine->block - 1) / engine->block * engine->block;
+                    floor(most * core->rate), most);
+    render->frames = (params->frames + core->block - 1) / core->block * core->block;
     if (params->discard) return true;
-    render->pcm = malloc(pcm_bytes(engine, render->frames) + 1);
+    render->pcm = malloc(pcm_bytes(core, render->frames) + 1);
     return render->pcm || fail_no_memory(fault);
 }
 
@@ -75,34 +76,35 @@ void api_render(struct call *call, const struct wire_render *params) {
     if (!pending) return;
     *pending = (struct pending_render){{.client = call->client, .done = answer_render}, call};
     struct fault fault;
-    if (!prepare_render(call->engine, params, &pending->render, &fault)) {
+    if (!prepare_render(call->core, params, &pending->render, &fault)) {
         call_fail(call, &fault);
         return;
     }
-    renderer_add(&call->engine->renderer, &pending->render);
+    renderer_add(&call->session->all->engine->renderer, &pending->render);
     call_defer(call);
 }
 
 void api_stats(struct call *call, const struct wire_stats *params) {
     (void)params;
-    struct engine *engine = call->engine;
-    struct mixer_meters meters = mixer_read_meters(engine->mixer);
+    const struct engine *engine = call->session->all->engine;
+    struct core *core = call->core;
+    struct mixer_meters meters = mixer_read_meters(core->mixer);
     struct clock_status clock;
-    clock_get_status(engine->clock, &clock);
+    clock_get_status(core->clock, &clock);
     call_reply(call, &(struct wire_stats_result){
-                         .time = (int64_t)engine_time(engine),
-                         .clients = (int64_t)list_length(&engine->clients),
-                         .scenes = (int64_t)list_length(&engine->scenes),
-                         .sounds = sounds_count(engine),
-                         .sound_bytes = sounds_bytes(engine),
-                         .voices = engine->voice_count,
+                         .time = (int64_t)core_time(core),
+                         .clients = (int64_t)list_length(&core->clients),
+                         .scenes = (int64_t)list_length(&core->scenes),
+                         .sounds = sounds_count(core),
+                         .sound_bytes = sounds_bytes(core),
+                         .voices = engine->voices->count,
                          .audible = meters.audible,
                          .shed = meters.shed,
                          .underruns = (int64_t)clock.underruns,
                          .load = clock.load,
                          .load_peak = clock.load_peak,
                          .peak = meters.peak,
-                         .acoustics_age = acoustics_result_age(engine),
+                         .acoustics_age = acoustics_result_age(core),
                          .simd = (enum wire_simd)engine->simd,
                          .clock = (enum wire_clock)clock.kind,
                          .device = clock.device,

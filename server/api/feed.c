@@ -1,18 +1,18 @@
-#include "model/sounds/feed.h"
+#include "model/sounds/feed_sound.h"
 
 #include <math.h>
 
 #include "api/call.h"
 #include "api/pcm.h"
 #include "dsp/stream.h"
-#include "model/client.h"
-#include "model/engine.h"
-#include "model/object.h"
+#include "model/core/client.h"
+#include "model/core/core.h"
+#include "model/scenes/object.h"
 
 void api_feed_open(struct call *call, const struct wire_feed_open *params) {
     struct fault fault;
     struct object_terms terms = {call->client, call->scene, params->handle, params->detach};
-    int rate = params->has.rate ? (int)params->rate : call->engine->rate;
+    int rate = params->has.rate ? (int)params->rate : call->core->rate;
     int64_t capacity = llround(params->buffer * rate);
     struct sound *sound = feed_open(call->client, rate, (int)params->channels, capacity, &fault);
     if (sound && sound_give_handle(sound, &terms, &fault)) {

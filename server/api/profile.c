@@ -3,7 +3,7 @@
 
 #include "api/call.h"
 #include "mix/command.h"
-#include "model/engine.h"
+#include "model/core/core.h"
 #include "model/hearing/hearing.h"
 #include "protocol/codec.h"
 #include "settings/config_file.h"
@@ -27,9 +27,9 @@ static void save(struct job *job) {
 
 static void finish_saving(struct job *job) {
     struct saving *saving = CONTAINER_OF(job, struct saving, job);
-    struct engine *engine = saving->call->engine;
-    hearing_reserve_profile(engine, false);
-    bool done = saving->saved && hearing_change_profile(engine, saving->change, &saving->fault);
+    struct core *core = saving->call->core;
+    hearing_reserve_profile(core, false);
+    bool done = saving->saved && hearing_change_profile(core, saving->change, &saving->fault);
     call_answer(saving->call, done, NULL, &saving->fault);
     free(saving);
 }
@@ -44,13 +44,13 @@ static void start_saving(struct call *call, const struct wire_profile *change) {
         .job = {.run = save, .finish = finish_saving, .owner = saving},
         .call = call,
         .change = change,
-        .merged = *hearing_profile(call->engine),
-        .path = call->engine->settings->config,
+        .merged = *hearing_profile(call->core),
+        .path = call->core->settings->config,
     };
     wire_merge(&wire_profile_type, &saving->merged, change);
-    hearing_reserve_profile(call->engine, true);
+    hearing_reserve_profile(call->core, true);
     call_defer(call);
-    jobs_submit(&call->engine->jobs, &saving->job);
+    jobs_submit(&call->core->jobs, &saving->job);
 }
 
 void api_profile_set(struct call *call, const struct wire_profile_set *params) {
@@ -59,7 +59,7 @@ void api_profile_set(struct call *call, const struct wire_profile_set *params) {
         return;
     }
     struct fault fault;
-    enum admission admission = hearing_admit_profile(call->engine, &params->profile, &fault);
+    enum admission admission = hearing_admit_profile(call->core, &params->profile, &fault);
     if (admission == ADMISSION_PENDING)
         call_retry_later(call);
     else if (admission == ADMISSION_REFUSED)
@@ -67,17 +67,17 @@ void api_profile_set(struct call *call, const struct wire_profile_set *params) {
     else if (params->save)
         start_saving(call, &params->profile);
     else
-        call_answer(call, hearing_change_profile(call->engine, &params->profile, &fault), NULL,
+        call_answer(call, hearing_change_profile(call->core, &params->profile, &fault), NULL,
                     &fault);
 }
 
 void api_profile_get(struct call *call, const struct wire_profile_get *params) {
     (void)params;
-    if (hearing_profile_is_reserved(call->engine))
+    if (hearing_profile_is_reserved(call->core))
         call_retry_later(call);
     else
         call_reply(call,
-                   &(struct wire_profile_get_result){.profile = *hearing_profile(call->engine)});
+                   &(struct wire_profile_get_result){.profile = *hearing_profile(call->core)});
 }
 
 void api_head_set(struct call *call, const struct wire_head_set *params) {
@@ -89,7 +89,7 @@ void api_head_set(struct call *call, const struct wire_head_set *params) {
     }
     float unit[4];
     for (int i = 0; i < 4; i++) unit[i] = (float)(params->orientation[i] / sqrt(square));
-    if (command_set_head(call->engine->mixer, unit))
+    if (command_set_head(call->core->mixer, unit))
         call_reply(call, NULL);
     else
         call_refuse(call, FAULT_LIMIT, "out of memory");

@@ -3,10 +3,11 @@
 
 #include "api/call.h"
 #include "mix/readback.h"
-#include "model/client.h"
-#include "model/engine.h"
+#include "model/core/core.h"
 #include "model/hearing/hearing.h"
+#include "model/scenes/membership.h"
 #include "model/scenes/reverb_choice.h"
+#include "model/scenes/scene_set.h"
 
 void api_scene_set(struct call *call, const struct wire_scene_set *params) {
     struct fault fault;
@@ -52,8 +53,8 @@ static struct wire_scene_entry describe(const struct scene *scene, const char **
         .paused = scene->properties.paused,
     };
     memcpy(entry.name, scene->name, sizeof entry.name);
-    LIST_EACH(link, &scene->engine->clients) {
-        const struct client *client = CONTAINER_OF(link, struct client, in_engine);
+    LIST_EACH(link, &scene->core->clients) {
+        const struct client *client = CONTAINER_OF(link, struct client, in_core);
         if (client->scene == scene) names[entry.clients.count++] = client->name;
     }
     return entry;
@@ -61,15 +62,15 @@ static struct wire_scene_entry describe(const struct scene *scene, const char **
 
 void api_scene_list(struct call *call, const struct wire_scene_list *params) {
     (void)params;
-    const struct engine *engine = call->engine;
-    const char **names = call_allocate(call, list_length(&engine->clients) * sizeof *names);
+    const struct core *core = call->core;
+    const char **names = call_allocate(call, list_length(&core->clients) * sizeof *names);
     if (!names) return;
     struct wire_scene_entry *entries =
-        call_allocate(call, list_length(&engine->scenes) * sizeof *entries);
+        call_allocate(call, list_length(&core->scenes) * sizeof *entries);
     if (!entries) return;
     size_t count = 0;
-    LIST_EACH(link, &engine->scenes) {
-        const struct scene *scene = CONTAINER_OF(link, struct scene, in_engine);
+    LIST_EACH(link, &core->scenes) {
+        const struct scene *scene = CONTAINER_OF(link, struct scene, in_core);
         if (!client_may_enter(call->client, scene->name)) continue;
         entries[count] = describe(scene, names);
         names += entries[count++].clients.count;

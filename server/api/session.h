@@ -1,10 +1,9 @@
-/* One client's conversation: its calls, from their turn in the order to their answers.
- *
- * A call runs as it arrives, unless it must wait behind an earlier one that is still open. */
+/* One client's conversation: whether it has said hello, and its open calls, which have arrived and
+ * are not yet answered. dispatch.h runs those calls. */
 #pragma once
 
 #include "api/call.h"
-#include "model/scenes/monitors.h"
+#include "model/scenes/scene.h"
 
 /* What a daemon's sessions share. */
 struct sessions {
@@ -34,14 +33,11 @@ bool session_open(struct session *session, struct sessions *all, bool remote);
 /* Ends the client. A deferred call lives on until its handler answers it. */
 void session_close(struct session *session);
 
-/* False while the client must be kept waiting: for its open calls, or its unread responses. */
-bool session_can_take_call(const struct session *session);
-void session_take_call(struct session *session, struct call *call);
-
-/* Runs the waiting calls whose turn has come. Call once a turn. */
-void session_resume(struct session *session);
-
-/* For batch.c and call.c. */
-void session_run(struct call *call);
+/* A call is open from session_add_call() until session_retire(), which frees it. */
+void session_add_call(struct session *session, struct call *call);
 void session_retire(struct call *call);
+
+/* The scene that a call acts on: the one that it names, or else its client's. */
 struct scene *session_scene_of(const struct call *call, struct fault *fault);
+
+#include "api/dispatch.h"

@@ -2,9 +2,9 @@
 
 #include "api/call.h"
 #include "api/pcm.h"
-#include "model/client.h"
-#include "model/engine.h"
-#include "model/object.h"
+#include "model/core/client.h"
+#include "model/core/core.h"
+#include "model/scenes/object.h"
 #include "model/scenes/scene.h"
 #include "model/sounds/sound_save.h"
 
@@ -59,7 +59,7 @@ static struct sound *create(struct client *client, const struct wire_sound_load 
     if (params->has.path) return sound_load_path(client, params->path, params->stream, fault);
     if (params->has.data)
         return sound_load_data(client, params->data.data, params->data.size, params->stream, fault);
-    if (!read_recipe(params, client->engine->rate, &recipe, fault)) return NULL;
+    if (!read_recipe(params, client->core->rate, &recipe, fault)) return NULL;
     return sound_make(client, &recipe, fault);
 }
 

@@ -5,10 +5,12 @@
 
 #include "api/call.h"
 #include "dsp/stream.h"
+#include "model/explain.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
-#include "model/voices/explain.h"
 #include "model/voices/staged_voice.h"
+#include "model/voices/voice_set.h"
+#include "model/voices/voice_start.h"
 
 static struct sound *find_sound(const struct scene *scene, uint64_t handle, struct fault *fault) {
     struct object *object = object_find(scene, handle, NULL, fault);

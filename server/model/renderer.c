@@ -3,14 +3,25 @@
 #include <stdlib.h>
 
 #include "device/clock.h"
-#include "model/engine.h"
+#include "model/core/core.h"
+#include "model/exchange.h"
 
 enum { STRETCH_NANOSECONDS = 2000000 };
 
-bool renderer_init(struct renderer *renderer, int block, int channels) {
+static void forget_client(struct module *module, struct client *client) {
+    LIST_EACH(link, &CONTAINER_OF(module, struct renderer, module)->renders) {
+        struct render *render = CONTAINER_OF(link, struct render, link);
+        if (render->client == client) render->client = NULL;
+    }
+}
+
+bool renderer_start(struct renderer *renderer, struct core *core, struct fault *fault) {
+    static const struct module_class class = {.client_closed = forget_client};
+    renderer->core = core;
     list_init(&renderer->renders);
-    renderer->scratch = calloc((size_t)block * channels, sizeof(float));
-    return renderer->scratch != NULL;
+    core_add_module(core, &renderer->module, &class);
+    renderer->scratch = calloc((size_t)core->block * core->channels, sizeof(float));
+    return renderer->scratch || fail_no_memory(fault);
 }
 
 static struct render *first_render(const struct renderer *renderer) {
@@ -23,7 +34,7 @@ static void finish(struct render *render) {
     render->done(render);
 }
 
-void renderer_destroy(struct renderer *renderer) {
+void renderer_stop(struct renderer *renderer) {
     while (first_render(renderer)) finish(first_render(renderer));
     free(renderer->scratch);
 }
@@ -33,32 +44,26 @@ void renderer_add(struct renderer *renderer, struct render *render) {
     list_append(&renderer->renders, &render->link);
 }
 
-void renderer_forget_client(struct renderer *renderer, const struct client *client) {
-    LIST_EACH(link, &renderer->renders) {
-        struct render *render = CONTAINER_OF(link, struct render, link);
-        if (render->client == client) render->client = NULL;
-    }
-}
-
-static bool mix_block(struct engine *engine, struct render *render) {
-    if (!render->mixed && !jobs_are_idle(&engine->jobs)) return false;
-    if (!engine_is_settled(engine)) return false;
-    clock_render(engine->clock, render->pcm ? render->pcm + render->mixed * engine->channels
-                                            : engine->renderer.scratch);
-    render->mixed += engine->block;
-    engine_exchange(engine);
+static bool mix_block(struct renderer *renderer, struct voice_pool *voices, struct render *render) {
+    struct core *core = renderer->core;
+    if (!render->mixed && !jobs_are_idle(&core->jobs)) return false;
+    if (!exchange_is_settled(core)) return false;
+    clock_render(core->clock,
+                 render->pcm ? render->pcm + render->mixed * core->channels : renderer->scratch);
+    render->mixed += core->block;
+    exchange_all(core, voices);
     return true;
 }
 
-enum renderer_state renderer_work(struct engine *engine) {
-    struct render *render = first_render(&engine->renderer);
+enum renderer_state renderer_work(struct renderer *renderer, struct voice_pool *voices) {
+    struct render *render = first_render(renderer);
     if (!render) return RENDERER_IDLE;
 
     uint64_t deadline = uv_hrtime() + STRETCH_NANOSECONDS;
     while (render->client && render->mixed < render->frames) {
-        if (!mix_block(engine, render)) return RENDERER_WAITING;
+        if (!mix_block(renderer, voices, render)) return RENDERER_WAITING;
         if (render->mixed < render->frames && uv_hrtime() > deadline) return RENDERER_BUSY;
     }
     finish(render);
-    return first_render(&engine->renderer) ? RENDERER_BUSY : RENDERER_IDLE;
+    return first_render(renderer) ? RENDERER_BUSY : RENDERER_IDLE;
 }

@@ -8,10 +8,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/list.h"
+#include "model/core/module.h"
 
-struct client;
-struct engine;
+struct core;
+struct voice_pool;
 
 struct render {
     const struct client *client; /* when it leaves, the render is cut short */
@@ -24,6 +24,8 @@ struct render {
 };
 
 struct renderer {
+    struct module module;
+    struct core *core;
     struct link renders;
     float *scratch; /* one block */
 };
@@ -34,12 +36,12 @@ enum renderer_state {
     RENDERER_WAITING, /* for a job or a module */
 };
 
-/* False when out of memory. */
-bool renderer_init(struct renderer *renderer, int block, int channels);
-void renderer_destroy(struct renderer *renderer);
+bool renderer_start(struct renderer *renderer, struct core *core, struct fault *fault);
+
+/* Cuts short the renders that are left. */
+void renderer_stop(struct renderer *renderer);
 
 void renderer_add(struct renderer *renderer, struct render *render);
-void renderer_forget_client(struct renderer *renderer, const struct client *client);
 
 /* Mixes one stretch, and calls `done` for each render that is complete. */
-enum renderer_state renderer_work(struct engine *engine);
+enum renderer_state renderer_work(struct renderer *renderer, struct voice_pool *voices);

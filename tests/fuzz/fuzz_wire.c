@@ -2,11 +2,13 @@
  * remote and there is no sound root, so no input can reach a file or a device. */
 #include <stdlib.h>
 
+#include "api/dispatch.h"
 #include "api/request.h"
 #include "api/session.h"
 #include "fuzz.h"
-#include "model/client.h"
+#include "model/core/client.h"
 #include "model/engine.h"
+#include "model/scenes/membership.h"
 #include "rpc/inbox.h"
 
 enum { LEASES = 16, MOST_CALLS = 48 };
@@ -42,14 +44,14 @@ static void put_in_handles(char *bytes, size_t size, const uint64_t leases[LEASE
 static void settle(struct session *session) {
     struct engine *engine = session->all->engine;
     do {
-        uv_run(engine->loop, UV_RUN_NOWAIT);
+        uv_run(engine->core.loop, UV_RUN_NOWAIT);
         engine_flush(engine);
         session_resume(session);
-    } while (session->open_count || !jobs_are_idle(&engine->jobs));
+    } while (session->open_count || !jobs_are_idle(&engine->core.jobs));
 }
 
 static void run_calls(struct session *session, struct inbox *inbox) {
-    const struct wire_limits *limits = &session->all->engine->settings->limits;
+    const struct wire_limits *limits = &session->all->engine->core.settings->limits;
     const struct wire_scan_limits bounds = {1 << 20, 1 << 16, (int)limits->nesting, NULL};
     struct fault fault;
     for (int i = 0; i < MOST_CALLS && inbox_scan(inbox, &bounds, &fault) == WIRE_SCAN_DONE; i++) {

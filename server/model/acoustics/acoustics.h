@@ -8,19 +8,7 @@
 
 #include <stdbool.h>
 
-struct engine;
-struct scene;
 struct voice;
-
-/* After a layer's command_play, and after any change that may make it positional or alter its
- * `use_geometry`. Its direct sound is found before the command is published. */
-void acoustics_voice_changed(struct voice *voice);
-
-/* When the mixer has let go of the layer. */
-void acoustics_voice_ended(struct voice *voice);
-
-/* After the scene's settings have changed. */
-void acoustics_settings_changed(struct scene *scene);
 
 /* What the room does to a voice, for voice.explain. Levels are at 1 kHz. */
 struct acoustics_report {
@@ -36,7 +24,3 @@ struct acoustics_report {
 
 /* False for a voice that geometry does not touch. */
 bool acoustics_report_voice(const struct voice *voice, struct acoustics_report *report);
-
-/* For `stats`: the greatest age in seconds that any voice's result has reached in the last second
- * of mixer time. */
-double acoustics_result_age(const struct engine *engine);

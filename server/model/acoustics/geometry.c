@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 #include "model/acoustics/state.h"
-#include "model/scenes/state_dump.h"
+#include "model/monitors/state_dump.h"
 
 /* Of a matrix's determinant over the product of its axes' lengths, and of those lengths. */
 static const float LEAST_VOLUME = 1e-6f, LEAST_SCALE = 1e-6f, GREATEST_SCALE = 1e6f;
@@ -55,7 +55,7 @@ static int64_t cost_of(const struct mesh_source *source) {
 }
 
 static bool has_room_for(const struct acoustics *acoustics, int64_t cost, struct fault *fault) {
-    const struct wire_limits *limits = &acoustics->simulator->engine->settings->limits;
+    const struct wire_limits *limits = &acoustics->simulator->core->settings->limits;
     if (acoustics->mesh_count >= limits->meshes)
         return fail(fault, FAULT_LIMIT, "a scene has at most %" PRId64 " meshes (meshes)",
                     limits->meshes);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "acoustics/world.h"
-#include "model/object.h"
+#include "model/scenes/object.h"
 
 struct acoustics;
 struct state_dump;

@@ -226,5 +226,5 @@ void acoustics_start_job(struct acoustics *acoustics, bool may_run) {
     if (probes) take_probe(job);
     acoustics->probed_last = probes;
     acoustics->job = job;
-    jobs_submit(&acoustics->simulator->engine->jobs, &job->job);
+    jobs_submit(&acoustics->simulator->core->jobs, &job->job);
 }

@@ -36,10 +36,9 @@ void acoustics_answer_probe(struct probe_request *request, const struct probe *p
     answer(request, probe, probe ? NULL : &fault);
 }
 
-void acoustics_abandon_probes(struct acoustics *acoustics) {
+void acoustics_abandon_probes(struct acoustics *acoustics, struct probe_request *running) {
     struct fault fault;
     fault_format(&fault, FAULT_NOT_FOUND, "the scene has ended");
-    struct probe_request *running = acoustics->job ? acoustics_job_abandon(acoustics->job) : NULL;
     if (running) answer(running, NULL, &fault);
     LIST_EACH(link, &acoustics->probes) {
         list_remove(link);

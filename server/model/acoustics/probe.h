@@ -29,4 +29,6 @@ bool acoustics_probe(struct scene *scene, struct probe_request *request, vec3 so
 
 /* A NULL `probe` means that memory ran out. */
 void acoustics_answer_probe(struct probe_request *request, const struct probe *probe);
-void acoustics_abandon_probes(struct acoustics *acoustics);
+
+/* Fails the probes that wait, and the one that a job is `running`, which may be NULL. */
+void acoustics_abandon_probes(struct acoustics *acoustics, struct probe_request *running);

@@ -176,7 +176,7 @@ void acoustics_source_begin(struct acoustics_source *source, uint64_t now) {
 
     /* The manual clock waits for the whole result, and a voice under way can glide to it. */
     struct acoustics_response response;
-    if (acoustics->simulator->engine->manual || voice_read(source->voice->mix).started ||
+    if (acoustics->simulator->core->manual || voice_read(source->voice->mix).started ||
         !look_straight(source, &source->direct, &response))
         return;
     if (source->model == WIRE_ACOUSTICS_MODEL_FULL)

@@ -7,15 +7,16 @@
 
 #include "acoustics/simulation.h"
 #include "model/acoustics/acoustics.h"
-#include "model/engine.h"
+#include "model/core/core.h"
 #include "model/scenes/scene.h"
+#include "model/voices/voice.h"
 
 struct probe_request;
 
-/* The engine's module: all the rooms. */
+/* The core's module: all the rooms. */
 struct simulator {
     struct module module;
-    struct engine *engine;
+    struct core *core;
     struct link scenes;
     struct octave_eq_bank bank;
     size_t line_bytes;
@@ -24,10 +25,17 @@ struct simulator {
     uint64_t second, ages[2];
 };
 
+#define SIMULATOR_MODULE "simulator"
+
+static inline struct simulator *simulator_of(const struct core *core) {
+    return CONTAINER_OF(core_find_module(core, SIMULATOR_MODULE), struct simulator, module);
+}
+
 struct acoustics {
     struct simulator *simulator;
     struct scene *scene; /* NULL once it has ended, and only the job keeps the room */
     struct link link;
+    struct voice_observer observer;
     struct mix_acoustics *audio;
 
     enum wire_acoustics_model model; /* as its voices were last told */
@@ -96,24 +104,35 @@ struct acoustics_update {
     } deliveries[];
 };
 
-/* ---- room.c ---- */
+/* ---- state.c ---- */
+
+/* The geometry as it stands, with no hold for the caller. NULL when out of memory. */
+struct world *acoustics_world(struct acoustics *acoustics);
+
+struct conditions acoustics_conditions(const struct acoustics *acoustics);
+
+/* Frees a room whose scene has ended and whose job is back. */
+void acoustics_free(struct acoustics *acoustics);
+
+void acoustics_note_age(struct acoustics *acoustics, uint64_t read_at);
+
+/* ---- acoustics.c ---- */
 
 /* The scene's room, which is made if need be. */
 struct acoustics *acoustics_of(struct scene *scene, struct fault *fault);
 void acoustics_geometry_changed(struct acoustics *acoustics);
 
-/* The geometry as it stands, with no hold for the caller. NULL when out of memory. */
-struct world *acoustics_world(struct acoustics *acoustics);
-struct conditions acoustics_conditions(const struct acoustics *acoustics);
+/* After the scene's settings have changed. */
+void acoustics_settings_changed(struct scene *scene);
 
-/* The model that the room's voices are under. */
-enum wire_acoustics_model acoustics_model(const struct acoustics *acoustics);
+/* ---- source.c ---- */
 
-/* Frees a room whose scene has ended and whose job is back. */
-void acoustics_free(struct acoustics *acoustics);
-void acoustics_note_age(struct acoustics *acoustics, uint64_t read_at);
+/* After a layer's command_play, and after any change that may make it positional or alter its
+ * `use_geometry`. Its direct sound is found before the command is published. */
+void acoustics_voice_changed(struct voice *voice);
 
-/* ---- acoustics_source.c ---- */
+/* When the mixer has let go of the layer. */
+void acoustics_voice_ended(struct voice *voice);
 
 /* Frees it, now or when its job is back. */
 void acoustics_source_end(struct acoustics_source *source);
@@ -126,7 +145,7 @@ void acoustics_source_begin(struct acoustics_source *source, uint64_t now);
 void acoustics_source_take_result(struct acoustics_source *source, const struct source_task *task,
                                   struct acoustics_update *update);
 
-/* ---- acoustics_job.c ---- */
+/* ---- job.c ---- */
 
 /* Starts a job if there is work for one. Sources are simulated only with `may_run`. */
 void acoustics_start_job(struct acoustics *acoustics, bool may_run);
@@ -134,7 +153,7 @@ void acoustics_start_job(struct acoustics *acoustics, bool may_run);
 /* Cuts the job short. Returns the request of the probe that it was making, or NULL. */
 struct probe_request *acoustics_job_abandon(struct acoustics_job *job);
 
-/* ---- acoustics_update.c ---- */
+/* ---- update.c ---- */
 
 /* With room for so many responses, whose paths lie in `paths`, which it takes over. */
 struct acoustics_update *acoustics_update_create(struct acoustics *acoustics, int capacity,

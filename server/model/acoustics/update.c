@@ -9,11 +9,11 @@
 #include "model/voices/voice.h"
 
 static struct mixer *mixer_of(const struct acoustics *acoustics) {
-    return acoustics->simulator->engine->mixer;
+    return acoustics->simulator->core->mixer;
 }
 
 static size_t spare_bytes(const struct simulator *simulator) {
-    size_t most = simulator->engine->settings->limits.acoustics_bytes;
+    size_t most = simulator->core->settings->limits.acoustics_bytes;
     return most - MIN(simulator->line_bytes, most);
 }
 

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "model/client.h"
+#include "model/core/client.h"
+#include "model/core/core.h"
+#include "model/core/registry.h"
 #include "model/cues/cues.h"
-#include "model/engine.h"
-#include "model/registry.h"
 #include "model/scenes/scene.h"
 
 static struct bank *bank_at(struct link *link) {
@@ -63,7 +63,7 @@ static void finish_load(struct bank_load *load) {
     }
     /* A broken edition's files are watched too: the mend may be a sound that appears. */
     file_watch_stop(bank->watch);
-    bank->watch = bank->watched ? file_watch_start(load->engine, &load->files, reload, bank) : NULL;
+    bank->watch = bank->watched ? file_watch_start(load->core, &load->files, reload, bank) : NULL;
 
     const struct fault *fault = applied ? NULL : &load->fault;
     if (bank->answer)
@@ -78,7 +78,7 @@ static void finish_load(struct bank_load *load) {
 static bool read_next(struct bank *bank, struct fault *fault) {
     struct bank_load *load = calloc(1, sizeof *load);
     if (!load) return fail_no_memory(fault);
-    load->engine = bank->scene->engine;
+    load->core = bank->scene->core;
     load->payer = bank->loader;
     load->remote = bank->remote;
     load->finished = finish_load;
@@ -126,7 +126,7 @@ static struct registry *banks_of(const struct scene *scene) {
                                               .scene_ended = end_scene,
                                               .client_closed = close_client,
                                               .destroy = registry_free};
-    return registry_of(scene->engine, &class);
+    return registry_of(scene->core, &class);
 }
 
 struct bank *bank_find(const struct scene *scene, const char *path) {
@@ -153,7 +153,7 @@ static struct bank *add_bank(struct scene *scene, const char *path, struct fault
     if (!banks) return (void)fail_no_memory(fault), NULL;
     int count = 0;
     LIST_EACH(link, &banks->all) count += bank_at(link)->scene == scene;
-    if (count >= scene->engine->settings->limits.banks)
+    if (count >= scene->core->settings->limits.banks)
         return (void)fail(fault, FAULT_LIMIT, "%d are loaded, which is the limit `banks`", count),
                NULL;
     struct bank *bank = calloc(1, sizeof *bank + strlen(path) + 1);

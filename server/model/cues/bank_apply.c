@@ -127,7 +127,7 @@ static bool make_cues(const struct bank_load *load, struct cue **cues, struct fa
     for (size_t index = 0; index < load->content.cues.count; index++) {
         if (!load->content.cues.items[index].has) continue;
         const struct wire_cue *recipe = &load->content.cues.items[index].value;
-        cues[index] = cue_create(load->engine, load->content.cues.items[index].key, recipe, sounds);
+        cues[index] = cue_create(load->core, load->content.cues.items[index].key, recipe, sounds);
         if (!cues[index]) return fail_no_memory(fault);
         cues[index]->load = load;
         sounds += cue_sound_count(recipe);

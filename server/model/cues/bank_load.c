@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "model/engine.h"
-#include "model/paths.h"
+#include "model/core/core.h"
+#include "model/core/paths.h"
 
 void bank_load_report(void *context, const struct fault *fault) {
     struct bank_load *load = context;
@@ -26,7 +26,7 @@ static void list_sound(void *context, const struct bank_sound *sound) {
     load->sound_count++;
     if (load->remote) { /* it must not learn when files change that it may not read */
         struct fault ignored;
-        int descriptor = path_open(load->engine->settings, true, sound->path, &ignored);
+        int descriptor = path_open(load->core->settings, true, sound->path, &ignored);
         if (descriptor < 0) return;
         close(descriptor);
     }
@@ -41,7 +41,7 @@ static void read_file(struct job *job) {
         (void)fail_no_memory(&load->fault);
         return;
     }
-    int descriptor = path_open(load->engine->settings, load->remote, load->path, &load->fault);
+    int descriptor = path_open(load->core->settings, load->remote, load->path, &load->fault);
     if (descriptor >= 0 &&
         bank_read(descriptor, load->arena, &load->content, bank_load_report, load))
         bank_each_sound(&load->content, load->path, list_sound, load);
@@ -83,7 +83,7 @@ static void load_sound(void *context, const struct bank_sound *named) {
     struct sound *sound =
         load->payer
             ? sound_load_path(load->payer, named->path, named->stream, &fault)
-            : sound_load_unowned(load->engine, load->remote, named->path, named->stream, &fault);
+            : sound_load_unowned(load->core, load->remote, named->path, named->stream, &fault);
     if (sound)
         load->sounds[load->sound_count++] = sound;
     else
@@ -106,7 +106,7 @@ static void load_sounds(struct job *job) {
 void bank_load_start(struct bank_load *load) {
     load->waiter.settled = wait_for_sounds;
     load->job = (struct job){.run = read_file, .finish = load_sounds, .owner = load->payer};
-    jobs_submit(&load->engine->jobs, &load->job);
+    jobs_submit(&load->core->jobs, &load->job);
 }
 
 void bank_load_release_sounds(struct bank_load *load) {

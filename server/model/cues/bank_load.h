@@ -2,14 +2,14 @@
  * load. Nothing in the scene changes until all of it is there and right. */
 #pragma once
 
+#include "model/core/jobs.h"
 #include "model/cues/file_watch.h"
-#include "model/jobs.h"
 #include "model/sounds/sound.h"
 #include "protocol/bank.h"
 
 struct bank_load {
     /* Filled in by whoever asks for it, who may clear `payer` and `finished` at any time. */
-    struct engine *engine;
+    struct core *core;
     struct client *payer; /* for the sounds; NULL is the daemon */
     bool remote;
     char path[PATH_MAX];

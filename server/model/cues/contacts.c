@@ -3,10 +3,11 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "model/core/core.h"
+#include "model/core/registry.h"
 #include "model/cues/touch.h"
-#include "model/engine.h"
-#include "model/registry.h"
 #include "model/scenes/scene.h"
+#include "model/voices/voice_set.h"
 
 #define SLIDE_FADE 0.03f
 #define SLIDE_FADE_IN 0.01f
@@ -49,7 +50,7 @@ static struct wire_voice_properties placed(vec3 position, float volume, float pi
 static struct voice *play(struct reporter *reporter, struct cue *cue, vec3 position, float volume,
                           float pitch, bool slides) {
     if (!reporter->starts_left ||
-        cue_is_cooling(cue, reporter->reported_at, reporter->scene->engine->rate))
+        cue_is_cooling(cue, reporter->reported_at, reporter->scene->core->rate))
         return NULL;
     if (slides && !cue_make_room_quietly(cue)) return NULL;
     reporter->starts_left--;
@@ -129,7 +130,7 @@ static bool rest(struct reporter *reporter, struct slide *slide, uint64_t now) {
         slide->paused = true;
         slide->paused_at = now;
     }
-    uint64_t longest = (uint64_t)PAUSE_SECONDS * reporter->scene->engine->rate;
+    uint64_t longest = (uint64_t)PAUSE_SECONDS * reporter->scene->core->rate;
     if (slide->paused && now - slide->paused_at < longest) return true;
     voice_stop(voice, END_STOPPED, 0, AT_ONCE);
     return false;
@@ -155,7 +156,7 @@ static void update_slides(struct reporter *reporter, const struct touch *touches
 
 /* Between steps, pauses run out; and a game that has stopped reporting must not scrape for ever. */
 static void sweep(struct reporter *reporter, uint64_t now) {
-    uint64_t patience = (uint64_t)SILENT_GAME_SECONDS * reporter->scene->engine->rate;
+    uint64_t patience = (uint64_t)SILENT_GAME_SECONDS * reporter->scene->core->rate;
     bool is_silent = now - reporter->reported_at > patience;
     size_t kept = 0;
     for (size_t index = 0; index < reporter->slide_count; index++) {
@@ -173,7 +174,7 @@ static bool sweep_all(struct module *module) {
     struct registry *registry = registry_from(module);
     LIST_EACH(link, &registry->all) {
         struct reporter *reporter = CONTAINER_OF(link, struct reporter, link);
-        uint64_t now = reporter->slide_count ? engine_time(registry->engine) : reporter->swept_at;
+        uint64_t now = reporter->slide_count ? core_time(registry->core) : reporter->swept_at;
         if (now != reporter->swept_at) sweep(reporter, now);
     }
     return false; /* a slide has a voice, and voices keep the polls coming */
@@ -203,7 +204,7 @@ static struct reporter *reporter_of(struct client *client, struct scene *scene) 
                                               .scene_ended = end_scene,
                                               .client_closed = close_client,
                                               .destroy = registry_free};
-    struct registry *registry = registry_of(scene->engine, &class);
+    struct registry *registry = registry_of(scene->core, &class);
     if (!registry) return NULL;
     LIST_EACH(link, &registry->all) {
         struct reporter *reporter = CONTAINER_OF(link, struct reporter, link);
@@ -225,7 +226,7 @@ bool contacts_report(struct client *client, struct scene *scene, const struct co
     struct slide *next = malloc((reporter->slide_count + count + 1) * sizeof *next);
     bool has_memory = next;
     if (has_memory) {
-        reporter->reported_at = engine_time(scene->engine);
+        reporter->reported_at = core_time(scene->core);
         reporter->starts_left = MOST_STARTS_A_STEP;
         update_slides(reporter, touches, count, next);
         reporter->starts_left = MOST_STARTS_A_STEP;

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "model/engine.h"
+#include "model/core/core.h"
 #include "model/scenes/scene.h"
 #include "model/voices/emitter.h"
+#include "model/voices/voice_set.h"
 #include "protocol/cue_check.h"
 
 #define NEW_RECIPE_FADE 0.05f
@@ -210,7 +211,7 @@ static struct voice *start_voice(const struct instance *instance, struct voice_o
 struct voice *cue_play(struct cue *cue, struct voice_order order,
                        const struct wire_voice_properties *properties,
                        const struct wire_voice_start *start, struct fault *fault) {
-    struct engine *engine = order.terms.scene->engine;
+    struct core *core = order.terms.scene->core;
     struct instance *instance = malloc(sizeof *instance);
     if (!instance) return (void)fail_no_memory(fault), NULL;
     struct random random = cue->random;
@@ -219,8 +220,8 @@ struct voice *cue_play(struct cue *cue, struct voice_order order,
                                   .layer_count = cue_layer_count(cue),
                                   .luck = ~random_bits(&random)};
     instance->baked = draw_ranges(instance, 0);
-    uint64_t now = engine_time(engine), time = MAX(now, engine_at(engine, start->at));
-    order.refused = cue_is_cooling(cue, time, engine->rate);
+    uint64_t now = core_time(core), time = MAX(now, core_at(core, start->at));
+    order.refused = cue_is_cooling(cue, time, core->rate);
     struct voice *voice = instance->voice = start_voice(instance, order, properties, start, fault);
     if (!voice || !voice_sounding_layer(voice)) {
         free(instance);
@@ -238,13 +239,13 @@ struct voice *cue_play(struct cue *cue, struct voice_order order,
 /* ---- The cue itself ---- */
 
 /* Under the manual clock, the same calls must make the same choices. */
-static uint64_t own_seed(const struct engine *engine, const char *name) {
-    struct random random = {engine->manual ? 0 : uv_hrtime()};
+static uint64_t own_seed(const struct core *core, const char *name) {
+    struct random random = {core->manual ? 0 : uv_hrtime()};
     for (; *name; name++) random.state = random_bits(&random) + (uint8_t)*name;
     return random.state;
 }
 
-struct cue *cue_create(const struct engine *engine, const char *name, const struct wire_cue *recipe,
+struct cue *cue_create(const struct core *core, const char *name, const struct wire_cue *recipe,
                        struct sound *const *sounds) {
     size_t count = cue_sound_count(recipe);
     struct cue *cue = calloc(1, sizeof *cue + (recipe->layers.count + 1) * sizeof(struct picker));
@@ -259,7 +260,7 @@ struct cue *cue_create(const struct engine *engine, const char *name, const stru
     snprintf(cue->name, sizeof cue->name, "%s", name);
     cue->recipe = copy;
     cue->sounds = held;
-    cue->random.state = recipe->has.seed ? (uint64_t)recipe->seed : own_seed(engine, name);
+    cue->random.state = recipe->has.seed ? (uint64_t)recipe->seed : own_seed(core, name);
     list_init(&cue->instances);
     for (size_t index = 0; index < count; index++) sound_retain(held[index] = sounds[index]);
     return cue;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "model/cues/picker.h"
-#include "model/voices/voice.h"
+#include "model/voices/voice_start.h"
 
 /* The ranges of a voice, which products are held to. */
 #define CUE_MOST_VOLUME 16.f
@@ -28,7 +28,7 @@ struct cue {
 };
 
 /* `recipe` has passed cue_check, and is copied. NULL when out of memory. */
-struct cue *cue_create(const struct engine *engine, const char *name, const struct wire_cue *recipe,
+struct cue *cue_create(const struct core *core, const char *name, const struct wire_cue *recipe,
                        struct sound *const *sounds);
 
 /* Its instances play on. `heir`, if given, takes them and the cooldown over, and their volume,

@@ -3,14 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "model/engine.h"
-#include "model/registry.h"
+#include "model/core/core.h"
 #include "model/scenes/scene.h"
 
 #define ANY_MATERIAL "*"
 
-static void end_scene(struct module *module, struct scene *scene) {
-    (void)module;
+void cues_free(struct scene *scene) {
     struct cues *cues = scene->cues;
     if (!cues) return;
     for (size_t index = 0; index < cues->count; index++) cue_free(cues->all[index], NULL);
@@ -21,13 +19,10 @@ static void end_scene(struct module *module, struct scene *scene) {
 }
 
 bool cues_make_room(struct scene *scene, size_t new_cues, size_t new_rules, struct fault *fault) {
-    static const struct module_class class = {
-        .scene_ended = end_scene, .describe = cues_describe, .destroy = registry_free};
-    if (!scene->cues && registry_of(scene->engine, &class))
-        scene->cues = calloc(1, sizeof *scene->cues);
+    if (!scene->cues) scene->cues = calloc(1, sizeof *scene->cues);
     struct cues *cues = scene->cues;
     if (!cues) return fail_no_memory(fault);
-    const struct wire_limits *limits = &scene->engine->settings->limits;
+    const struct wire_limits *limits = &scene->core->settings->limits;
     size_t count = cues->count + new_cues, rule_count = cues->rule_count + new_rules;
     if (count > (size_t)limits->cues)
         return fail(fault, FAULT_LIMIT, "%zu cues pass the limit `cues`", count);

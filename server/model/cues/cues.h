@@ -4,9 +4,6 @@
 
 #include "model/cues/cue.h"
 
-struct module;
-struct state_dump;
-
 struct contact_rule {
     char materials[2][WIRE_KEY_SIZE]; /* in order */
     struct wire_contact_rule values;  /* but for its materials */
@@ -38,5 +35,5 @@ const struct contact_rule *cues_find_rule(const struct scene *scene, const char 
 /* The rule for two materials: their own, else one with "*" for one of them, else for both. */
 const struct contact_rule *cues_match_rule(const struct scene *scene, const char *a, const char *b);
 
-/* For a module's `describe`. */
-void cues_describe(struct module *module, struct scene *scene, struct state_dump *dump);
+/* Frees all of the scene's cues and rules. */
+void cues_free(struct scene *scene);

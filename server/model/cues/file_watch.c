@@ -4,12 +4,12 @@
 
 #include "base/numbers.h"
 #include "base/random.h"
-#include "model/engine.h"
+#include "model/core/core.h"
 
 enum { LOOK_MILLISECONDS = 100, FILES_A_MILLISECOND = 4 };
 
 struct file_watch {
-    struct engine *engine;
+    struct core *core;
     struct file_list list;
     void (*changed)(void *context); /* NULL once stopped */
     void *context;
@@ -49,7 +49,7 @@ static void look(struct job *job) {
 static void start_looking(uv_timer_t *timer) {
     struct file_watch *watch = CONTAINER_OF(timer, struct file_watch, timer);
     watch->looking = true;
-    jobs_submit(&watch->engine->jobs, &watch->job);
+    jobs_submit(&watch->core->jobs, &watch->job);
 }
 
 static void look_later(struct file_watch *watch) {
@@ -74,18 +74,18 @@ static void finish_looking(struct job *job) {
         look_later(watch);
 }
 
-struct file_watch *file_watch_start(struct engine *engine, struct file_list *list,
+struct file_watch *file_watch_start(struct core *core, struct file_list *list,
                                     void (*changed)(void *context), void *context) {
     struct file_watch *watch = malloc(sizeof *watch);
     if (!watch) return NULL;
-    *watch = (struct file_watch){.engine = engine,
+    *watch = (struct file_watch){.core = core,
                                  .list = *list,
                                  .changed = changed,
                                  .context = context,
-                                 .job = {.run = look, .finish = finish_looking, .owner = engine},
+                                 .job = {.run = look, .finish = finish_looking, .owner = core},
                                  .seen = list->stamp};
     *list = (struct file_list){0};
-    uv_timer_init(engine->loop, &watch->timer);
+    uv_timer_init(core->loop, &watch->timer);
     uv_unref((uv_handle_t *)&watch->timer);
     look_later(watch);
     return watch;

@@ -5,7 +5,7 @@
 
 #include "protocol/writer.h"
 
-struct engine;
+struct core;
 
 /* Zero it to start. */
 struct file_list {
@@ -20,7 +20,7 @@ void file_list_add(struct file_list *list, const char *path);
 struct file_watch;
 
 /* Takes the list over. `changed` is called at most once. NULL when out of memory. */
-struct file_watch *file_watch_start(struct engine *engine, struct file_list *list,
+struct file_watch *file_watch_start(struct core *core, struct file_list *list,
                                     void (*changed)(void *context), void *context);
 
 /* Harmless for NULL. */

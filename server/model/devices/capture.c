@@ -7,10 +7,10 @@
 #include "device/alarm.h"
 #include "device/microphone.h"
 #include "dsp/stream.h"
-#include "model/client.h"
-#include "model/engine.h"
-#include "model/registry.h"
-#include "model/sounds/sound.h"
+#include "model/core/client.h"
+#include "model/core/core.h"
+#include "model/core/registry.h"
+#include "model/sounds/feed_sound.h"
 
 #define LEVEL_SPAN_NS MILLISECONDS(100)
 #define FEED_SECONDS 0.25    /* the furthest that a voice can lag behind the microphone */
@@ -32,7 +32,7 @@ static bool open_feed(struct capture *capture, struct capture_feed *feed) {
     if (!feed->stream) return false;
     for (int frame = 0; frame < CUSHION_SECONDS * format.rate; frame++)
         stream_append(feed->stream, silence, 1);
-    feed->sound = sound_from_feed(capture->captures->engine, feed->stream, format.rate,
+    feed->sound = sound_from_feed(capture->captures->core, feed->stream, format.rate,
                                   format.channels, &ignored);
     return feed->sound;
 }
@@ -114,7 +114,7 @@ void capture_close(struct capture *capture) {
         if (capture->feeds[index].sound) drop_feed(&capture->feeds[index]);
     if (capture->input) {
         log_line("the microphone \"%s\" is closed", capture->device);
-        driver_release_microphone(clock_driver(capture->captures->engine->clock), capture->input);
+        driver_release_microphone(clock_driver(capture->captures->core->clock), capture->input);
     }
     object_remove(&capture->object);
     list_remove(&capture->in_captures);
@@ -163,8 +163,8 @@ bool capture_open(const struct object_terms *terms, const char *device, struct f
                   double buffer_seconds,
                   void (*opened)(void *context, struct capture *, const struct fault *),
                   void *context, struct fault *fault) {
-    const struct wire_limits *limits = &terms->client->engine->settings->limits;
-    struct registry *captures = registry_of(terms->client->engine, &captures_class);
+    const struct wire_limits *limits = &terms->client->core->settings->limits;
+    struct registry *captures = registry_of(terms->client->core, &captures_class);
     size_t frames = (size_t)ceil(buffer_seconds * format.rate);
     size_t frame_bytes = sizeof(float) * format.channels;
     if (!captures) return fail_no_memory(fault);

@@ -6,7 +6,7 @@
 
 #include "base/ring.h"
 #include "model/devices/devices.h"
-#include "model/object.h"
+#include "model/scenes/object.h"
 
 enum { CAPTURE_MAX_VOICES = 16 };
 

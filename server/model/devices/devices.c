@@ -4,16 +4,17 @@
 #include <stdlib.h>
 
 #include "device/alarm.h"
-#include "model/client.h"
-#include "model/engine.h"
+#include "model/core/client.h"
+#include "model/core/core.h"
 
+#define MODULE_NAME "devices"
 #define DEADLINE_NS MILLISECONDS(1500)
 #define GRACE_NS MILLISECONDS(400) /* for a switch that was made just in time */
 enum { MOST_ERRANDS = 64 };
 
 struct devices {
     struct module module;
-    struct engine *engine;
+    struct core *core;
     uv_async_t news;
     struct link errands;
     int errand_count;
@@ -30,7 +31,7 @@ struct errand {
 };
 
 static struct driver *driver_of(const struct devices *devices) {
-    return clock_driver(devices->engine->clock);
+    return clock_driver(devices->core->clock);
 }
 
 static void end_errand(struct devices *devices, struct errand *errand, const struct fault *fault) {
@@ -66,7 +67,7 @@ static void drop_errands(struct module *module, struct client *client) {
 static void announce_change(uv_async_t *news) {
     struct devices *devices = CONTAINER_OF(news, struct devices, news);
     struct clock_status status;
-    clock_get_status(devices->engine->clock, &status);
+    clock_get_status(devices->core->clock, &status);
     /* The device that the daemon starts on is no change. */
     bool is_change =
         now_ns() > devices->starting_until_ns && strcmp(status.device, devices->announced) != 0;
@@ -75,8 +76,8 @@ static void announce_change(uv_async_t *news) {
     if (!is_change) return;
     struct wire_device_changed_event event = {.device = status.device,
                                               .has.device = *status.device};
-    LIST_EACH(link, &devices->engine->clients) {
-        struct client *client = CONTAINER_OF(link, struct client, in_engine);
+    LIST_EACH(link, &devices->core->clients) {
+        struct client *client = CONTAINER_OF(link, struct client, in_core);
         outbox_event(&client->outbox, &wire_device_changed_event_type, &event);
     }
 }
@@ -93,21 +94,22 @@ static void destroy(struct module *module) {
     uv_close((uv_handle_t *)&CONTAINER_OF(module, struct devices, module)->news, free_devices);
 }
 
-bool devices_start(struct engine *engine, struct fault *fault) {
-    static const struct module_class class = {
-        .poll = poll_errands, .client_closed = drop_errands, .destroy = destroy};
+bool devices_start(struct core *core, struct fault *fault) {
+    static const struct module_class class = {.name = MODULE_NAME,
+                                              .poll = poll_errands,
+                                              .client_closed = drop_errands,
+                                              .destroy = destroy};
     struct devices *devices = calloc(1, sizeof *devices);
-    if (!devices || uv_async_init(engine->loop, &devices->news, announce_change)) {
+    if (!devices || uv_async_init(core->loop, &devices->news, announce_change)) {
         free(devices);
         return fail_no_memory(fault);
     }
     uv_unref((uv_handle_t *)&devices->news);
-    devices->engine = engine;
+    devices->core = core;
     devices->starting_until_ns = now_ns() + MILLISECONDS(CLOCK_FIRST_TRY_MS);
     list_init(&devices->errands);
-    engine->devices = devices;
-    engine_add_module(engine, &devices->module, &class);
-    if (engine->settings->clock == WIRE_CLOCK_DEVICE) {
+    core_add_module(core, &devices->module, &class);
+    if (core->settings->clock == WIRE_CLOCK_DEVICE) {
         driver_set_waker(driver_of(devices), wake, devices);
         wake(devices); /* the first try may be over already */
     }
@@ -117,7 +119,8 @@ bool devices_start(struct engine *engine, struct fault *fault) {
 bool devices_ask(struct client *client, enum request_kind kind, const char *device,
                  const struct format *format, errand_done *done, void *context,
                  struct fault *fault) {
-    struct devices *devices = client->engine->devices;
+    struct devices *devices =
+        CONTAINER_OF(core_find_module(client->core, MODULE_NAME), struct devices, module);
     if (devices->errand_count == MOST_ERRANDS)
         return fail(fault, FAULT_DEVICE, "%d calls already wait for the devices", MOST_ERRANDS);
     struct errand *errand = malloc(sizeof *errand);

@@ -5,9 +5,9 @@
 #include "device/driver.h"
 
 struct client;
-struct engine;
+struct core;
 
-bool devices_start(struct engine *engine, struct fault *fault);
+bool devices_start(struct core *core, struct fault *fault);
 
 /* Called exactly once, and never from within devices_ask: with the finished request, or with NULL
  * and a fault when it failed, the driver took too long, or the client left. */

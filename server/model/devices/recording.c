@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "model/client.h"
-#include "model/engine.h"
-#include "model/paths.h"
-#include "model/registry.h"
+#include "model/core/client.h"
+#include "model/core/core.h"
+#include "model/core/paths.h"
+#include "model/core/registry.h"
 #include "model/scenes/scene.h"
 
 enum { MOST_UNCLAIMED = 256 }; /* finished files whose handles wait for record.stop */
@@ -37,7 +37,7 @@ static void end(struct recording *recording) {
     recording->ended = true;
     list_remove(&recording->listener.link);
     if (recording->captures_output)
-        command_detach_capture(recording->recordings->engine->mixer, &recorder->output);
+        command_detach_capture(recording->recordings->core->mixer, &recorder->output);
     if (!recorder->fault.code) recorder->fault = recording->source_fault;
 
     bool is_claimed = recording->stopper.answer || !recorder->has_opened;
@@ -61,7 +61,7 @@ static void advance(struct recording *recording) {
     if (recording->busy || !recorder_has_work(&recording->recorder)) return;
     if (!recording->recorder.in_memory) {
         recording->busy = true;
-        jobs_submit(&recording->recordings->engine->jobs, &recording->job);
+        jobs_submit(&recording->recordings->core->jobs, &recording->job);
     } else {
         recorder_advance(&recording->recorder);
         note_progress(recording);
@@ -117,7 +117,7 @@ bool recording_stop(struct recording *recording, struct recording_waiter stopper
         answer(&recording->stopper, recording);
         object_remove(&recording->object);
     } else {
-        clock_wake(recording->recordings->engine->clock); /* so that it reaches up to now */
+        clock_wake(recording->recordings->core->clock); /* so that it reaches up to now */
         cut(recording);
     }
     return true;
@@ -159,7 +159,7 @@ static bool can_take_a_block(struct module *module) {
         advance(recording);
         if (recording->busy)
             can &= (int64_t)recorder->ring.written < recorder->length &&
-                   ring_writable(&recorder->ring) >= (size_t)recordings->engine->block;
+                   ring_writable(&recorder->ring) >= (size_t)recordings->core->block;
     }
     return can;
 }
@@ -183,20 +183,19 @@ static bool make_room(struct registry *recordings, struct fault *fault) {
         else if (++unclaimed > MOST_UNCLAIMED)
             object_remove(&recording->object);
     }
-    return running < recordings->engine->settings->limits.recordings ||
+    return running < recordings->core->settings->limits.recordings ||
            fail(fault, FAULT_LIMIT, "%d are running, which is the limit `recordings`", running);
 }
 
-static bool prepare_recorder(struct recorder *recorder, const struct engine *engine,
+static bool prepare_recorder(struct recorder *recorder, const struct core *core,
                              const struct recording_order *order, struct fault *fault) {
     struct format format =
-        order->capture ? order->capture->format : (struct format){engine->rate, engine->channels};
+        order->capture ? order->capture->format : (struct format){core->rate, core->channels};
     int64_t length = MAX(llround(order->max_seconds * format.rate), 1);
     char path[PATH_MAX];
-    if (order->path && !path_make_absolute(engine->settings, order->path, path, fault))
-        return false;
-    if (!order->path && length * format.channels * (int64_t)sizeof(float) >
-                            engine->settings->limits.recording_bytes)
+    if (order->path && !path_make_absolute(core->settings, order->path, path, fault)) return false;
+    if (!order->path &&
+        length * format.channels * (int64_t)sizeof(float) > core->settings->limits.recording_bytes)
         return fail(fault, FAULT_LIMIT, "max_seconds %g passes the limit `recording_bytes`",
                     order->max_seconds);
     recorder->overwrite = order->overwrite;
@@ -213,15 +212,15 @@ static bool attach(struct recording *recording, const struct recording_order *or
     }
     struct mix_scene *scene = order->scene_only ? order->terms.scene->mix : NULL;
     recording->captures_output = true;
-    return command_attach_capture(recording->recordings->engine->mixer, scene,
+    return command_attach_capture(recording->recordings->core->mixer, scene,
                                   &recording->recorder.output) ||
            fail_no_memory(fault);
 }
 
 bool recording_start(const struct recording_order *order, struct recording_waiter starter,
                      struct fault *fault) {
-    struct engine *engine = order->terms.client->engine;
-    struct registry *recordings = registry_of(engine, &recordings_class);
+    struct core *core = order->terms.client->core;
+    struct registry *recordings = registry_of(core, &recordings_class);
     if (recordings && !make_room(recordings, fault)) return false;
     struct recording *recording = recordings ? malloc(sizeof *recording) : NULL;
     if (!recording) return fail_no_memory(fault);
@@ -232,7 +231,7 @@ bool recording_start(const struct recording_order *order, struct recording_waite
                            .starter = starter};
     list_init(&recording->listener.link);
     list_append(&recordings->all, &recording->link);
-    if (!prepare_recorder(&recording->recorder, engine, order, fault) ||
+    if (!prepare_recorder(&recording->recorder, core, order, fault) ||
         !object_add(&recording->object, &recording_class, &order->terms, fault) ||
         !attach(recording, order, fault)) {
         object_remove(&recording->object);

@@ -4,9 +4,9 @@
  * events can never take a failure for a success. */
 #pragma once
 
+#include "model/core/jobs.h"
 #include "model/devices/capture.h"
 #include "model/devices/recorder.h"
-#include "model/jobs.h"
 
 struct recording;
 

@@ -8,7 +8,7 @@
 #include "mix/command.h"
 #include "mix/hearing/binaural.h"
 #include "mix/hearing/hearing_stage.h"
-#include "model/engine.h"
+#include "model/core/core.h"
 #include "model/hearing/hrtf_sets.h"
 #include "model/scenes/scene.h"
 #include "protocol/codec.h"
@@ -21,7 +21,7 @@ struct set_choice {
 
 struct hearing {
     struct module module;
-    struct engine *engine;
+    struct core *core;
     struct hrtf_sets sets;
     struct wire_profile *profile;
     struct set_choice profile_set;
@@ -38,6 +38,12 @@ struct scene_hearing {
     uint64_t at; /* of the last change */
     struct binaural_settings sent;
 };
+
+#define MODULE_NAME "hearing"
+
+static struct hearing *hearing_of(const struct core *core) {
+    return CONTAINER_OF(core_find_module(core, MODULE_NAME), struct hearing, module);
+}
 
 /* In a scene an empty path means the default set, whatever the profile has. In the profile it is
  * the same as none, which loads nothing until a scene needs it. */
@@ -100,7 +106,7 @@ static struct binaural_settings settings_for(struct hearing *hearing,
     enum wire_spatial spatial = own->spatial == WIRE_SPATIAL_AUTO ? profile->spatial : own->spatial;
     if (profile->mono) return (struct binaural_settings){.mode = BINAURAL_CENTRE};
     struct binaural_settings settings = {.mode = BINAURAL_PAN, .rear_cue = own->rear_cue};
-    if (hearing->engine->layout != LAYOUT_STEREO ||
+    if (hearing->core->layout != LAYOUT_STEREO ||
         (spatial != WIRE_SPATIAL_HEAD && spatial != WIRE_SPATIAL_HRTF))
         return settings;
     if (spatial == WIRE_SPATIAL_HRTF) settings.hrtf = hrtf_for(hearing, own);
@@ -126,8 +132,8 @@ static void update_scene(struct hearing *hearing, struct scene *scene) {
 
 static void update_scenes(struct hearing *hearing) {
     hearing->is_stale = false;
-    LIST_EACH(link, &hearing->engine->scenes) {
-        struct scene *scene = CONTAINER_OF(link, struct scene, in_engine);
+    LIST_EACH(link, &hearing->core->scenes) {
+        struct scene *scene = CONTAINER_OF(link, struct scene, in_core);
         if (scene->hearing) update_scene(hearing, scene);
     }
 }
@@ -157,6 +163,25 @@ static bool is_settled(struct module *module) {
     return CONTAINER_OF(module, struct hearing, module)->sets.loading == 0;
 }
 
+static bool add_scene(struct module *module, struct scene *scene, struct fault *fault) {
+    scene->hearing = calloc(1, sizeof *scene->hearing);
+    if (!scene->hearing) return fail_no_memory(fault);
+    update_scene(CONTAINER_OF(module, struct hearing, module), scene);
+    return true;
+}
+
+static void change_scene(struct module *module, struct scene *scene,
+                         const struct wire_scene_properties *change) {
+    const struct wire_scene_properties *merged = scene->settings;
+    struct scene_hearing *own = scene->hearing;
+    if (change->named.hrtf) choose_file(&own->set, change->hrtf);
+    own->spatial = merged->spatial;
+    own->head_radius = merged->has.head_radius ? merged->head_radius : 0;
+    own->rear_cue = merged->rear_cue;
+    own->at = core_at(scene->core, AT_ONCE);
+    update_scene(CONTAINER_OF(module, struct hearing, module), scene);
+}
+
 static void end_scene(struct module *module, struct scene *scene) {
     (void)module;
     if (scene->hearing) forget_files(&scene->hearing->set);
@@ -166,7 +191,6 @@ static void end_scene(struct module *module, struct scene *scene) {
 
 static void destroy(struct module *module) {
     struct hearing *hearing = CONTAINER_OF(module, struct hearing, module);
-    hearing->engine->hearing = NULL;
     hrtf_sets_destroy(&hearing->sets);
     free(hearing->profile);
     free(hearing);
@@ -181,7 +205,7 @@ static bool adopt_profile(struct hearing *hearing, const struct wire_profile *pr
         .ceiling = gain_from_db(profile->ceiling),
     };
     struct wire_profile *copy = wire_clone(&wire_profile_type, profile);
-    if (!copy || !command_set_hearing(hearing->engine->mixer, &settings)) {
+    if (!copy || !command_set_hearing(hearing->core->mixer, &settings)) {
         free(copy);
         return fail_no_memory(fault);
     }
@@ -191,25 +215,30 @@ static bool adopt_profile(struct hearing *hearing, const struct wire_profile *pr
 }
 
 static bool adopt_saved_profile(struct hearing *hearing, struct fault *fault) {
-    const struct wire_value *saved = hearing->engine->settings->profile;
+    const struct wire_value *saved = hearing->core->settings->profile;
     struct wire_profile profile = wire_profile_defaults;
     struct wire_arena *arena = wire_arena_create();
     if (!arena) return fail_no_memory(fault);
     bool valid = !saved || wire_decode(&wire_profile_type, saved, &profile, arena, fault);
-    if (!valid) fault_prefix(fault, "%s: profile", hearing->engine->settings->config);
+    if (!valid) fault_prefix(fault, "%s: profile", hearing->core->settings->config);
     bool adopted = valid && adopt_profile(hearing, &profile, fault);
     wire_arena_free(arena);
     return adopted;
 }
 
-bool hearing_start(struct engine *engine, struct fault *fault) {
-    static const struct module_class class = {
-        .poll = poll_sets, .is_settled = is_settled, .scene_ended = end_scene, .destroy = destroy};
-    struct hearing *hearing = engine->hearing = calloc(1, sizeof *hearing);
+bool hearing_start(struct core *core, struct fault *fault) {
+    static const struct module_class class = {.name = MODULE_NAME,
+                                              .poll = poll_sets,
+                                              .is_settled = is_settled,
+                                              .scene_created = add_scene,
+                                              .scene_changed = change_scene,
+                                              .scene_ended = end_scene,
+                                              .destroy = destroy};
+    struct hearing *hearing = calloc(1, sizeof *hearing);
     if (!hearing) return fail_no_memory(fault);
-    hearing->engine = engine;
-    hrtf_sets_init(&hearing->sets, engine);
-    engine_add_module(engine, &hearing->module, &class);
+    hearing->core = core;
+    hrtf_sets_init(&hearing->sets, core);
+    core_add_module(core, &hearing->module, &class);
     if (!adopt_saved_profile(hearing, fault)) return false;
 
     /* A set that has gone missing must not keep the player from all sound. */
@@ -221,16 +250,9 @@ bool hearing_start(struct engine *engine, struct fault *fault) {
     return true;
 }
 
-bool hearing_add_scene(struct scene *scene, struct fault *fault) {
-    scene->hearing = calloc(1, sizeof *scene->hearing);
-    if (!scene->hearing) return fail_no_memory(fault);
-    update_scene(scene->engine->hearing, scene);
-    return true;
-}
-
 enum admission hearing_admit_scene(struct scene *scene, const struct wire_scene_properties *change,
                                    bool remote, struct fault *fault) {
-    struct hearing *hearing = scene->engine->hearing;
+    struct hearing *hearing = hearing_of(scene->core);
     struct set_choice *choice = &scene->hearing->set;
     enum admission admission = admit_file(hearing, choice, change->hrtf, remote, fault);
     if (admission != ADMISSION_GRANTED) return admission;
@@ -238,24 +260,13 @@ enum admission hearing_admit_scene(struct scene *scene, const struct wire_scene_
     return admit_default(hearing, change->spatial == WIRE_SPATIAL_HRTF && !has_file, fault);
 }
 
-void hearing_change_scene(struct scene *scene, const struct wire_scene_properties *change,
-                          const struct wire_scene_properties *merged, uint64_t at) {
-    struct scene_hearing *own = scene->hearing;
-    if (change->named.hrtf) choose_file(&own->set, change->hrtf);
-    own->spatial = merged->spatial;
-    own->head_radius = merged->has.head_radius ? merged->head_radius : 0;
-    own->rear_cue = merged->rear_cue;
-    own->at = at;
-    update_scene(scene->engine->hearing, scene);
+const struct wire_profile *hearing_profile(const struct core *core) {
+    return hearing_of(core)->profile;
 }
 
-const struct wire_profile *hearing_profile(const struct engine *engine) {
-    return engine->hearing->profile;
-}
-
-enum admission hearing_admit_profile(struct engine *engine, const struct wire_profile *change,
+enum admission hearing_admit_profile(struct core *core, const struct wire_profile *change,
                                      struct fault *fault) {
-    struct hearing *hearing = engine->hearing;
+    struct hearing *hearing = hearing_of(core);
     struct set_choice *choice = &hearing->profile_set;
     if (hearing->profile_is_reserved) return ADMISSION_PENDING;
     enum admission admission = admit_file(hearing, choice, file_of(change), false, fault);
@@ -264,9 +275,9 @@ enum admission hearing_admit_profile(struct engine *engine, const struct wire_pr
     return admit_default(hearing, change->spatial == WIRE_SPATIAL_HRTF && !has_file, fault);
 }
 
-bool hearing_change_profile(struct engine *engine, const struct wire_profile *change,
+bool hearing_change_profile(struct core *core, const struct wire_profile *change,
                             struct fault *fault) {
-    struct hearing *hearing = engine->hearing;
+    struct hearing *hearing = hearing_of(core);
     struct wire_profile merged = *hearing->profile;
     wire_merge(&wire_profile_type, &merged, change);
     if (!adopt_profile(hearing, &merged, fault)) return false;
@@ -275,10 +286,10 @@ bool hearing_change_profile(struct engine *engine, const struct wire_profile *ch
     return true;
 }
 
-void hearing_reserve_profile(struct engine *engine, bool reserved) {
-    engine->hearing->profile_is_reserved = reserved;
+void hearing_reserve_profile(struct core *core, bool reserved) {
+    hearing_of(core)->profile_is_reserved = reserved;
 }
 
-bool hearing_profile_is_reserved(const struct engine *engine) {
-    return engine->hearing->profile_is_reserved;
+bool hearing_profile_is_reserved(const struct core *core) {
+    return hearing_of(core)->profile_is_reserved;
 }

@@ -8,7 +8,7 @@
 
 #include "protocol/fault.h"
 
-struct engine;
+struct core;
 struct scene;
 struct wire_profile;
 struct wire_scene_properties;
@@ -19,29 +19,22 @@ enum admission {
     ADMISSION_REFUSED,
 };
 
-/* Takes up the profile in the settings. Call once the mixer exists; the engine ends it. */
-bool hearing_start(struct engine *engine, struct fault *fault);
-
-/* Call for each new scene, once it has its audio half. */
-bool hearing_add_scene(struct scene *scene, struct fault *fault);
+/* Takes up the profile in the settings. Call once the mixer exists; the core ends it. */
+bool hearing_start(struct core *core, struct fault *fault);
 
 /* Whether a change to the scene can be made. It changes nothing that can be heard. While one change
  * waits for its file, so do all others. */
 enum admission hearing_admit_scene(struct scene *scene, const struct wire_scene_properties *change,
                                    bool remote, struct fault *fault);
 
-/* Follows a change that was just admitted. `merged` is all the scene's properties with it. */
-void hearing_change_scene(struct scene *scene, const struct wire_scene_properties *change,
-                          const struct wire_scene_properties *merged, uint64_t at);
-
-const struct wire_profile *hearing_profile(const struct engine *engine);
+const struct wire_profile *hearing_profile(const struct core *core);
 
 /* The same two steps for the profile. If the second fails, nothing has changed. */
-enum admission hearing_admit_profile(struct engine *engine, const struct wire_profile *change,
+enum admission hearing_admit_profile(struct core *core, const struct wire_profile *change,
                                      struct fault *fault);
-bool hearing_change_profile(struct engine *engine, const struct wire_profile *change,
+bool hearing_change_profile(struct core *core, const struct wire_profile *change,
                             struct fault *fault);
 
 /* Makes other changes wait, for the time between the two steps. */
-void hearing_reserve_profile(struct engine *engine, bool reserved);
-bool hearing_profile_is_reserved(const struct engine *engine);
+void hearing_reserve_profile(struct core *core, bool reserved);
+bool hearing_profile_is_reserved(const struct core *core);

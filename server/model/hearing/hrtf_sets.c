@@ -7,13 +7,13 @@
 #include <unistd.h>
 
 #include "media/sofa.h"
-#include "model/engine.h"
-#include "model/paths.h"
+#include "model/core/core.h"
+#include "model/core/paths.h"
 
 enum { KEPT_UNUSED = 3 };
 
-void hrtf_sets_init(struct hrtf_sets *sets, struct engine *engine) {
-    *sets = (struct hrtf_sets){.engine = engine};
+void hrtf_sets_init(struct hrtf_sets *sets, struct core *core) {
+    *sets = (struct hrtf_sets){.core = core};
     list_init(&sets->sets);
 }
 
@@ -83,18 +83,18 @@ static struct hrtf_set *start_loading(struct hrtf_sets *sets, const char *path, 
         .job = {.run = load, .finish = finish_loading, .owner = sets},
         .file = *file,
         .descriptor = descriptor,
-        .rate = sets->engine->rate,
+        .rate = sets->core->rate,
     };
     memcpy(set->path, path, path_size);
     list_init(&set->link);
     sets->loading++;
-    jobs_submit(&sets->engine->jobs, &set->job);
+    jobs_submit(&sets->core->jobs, &set->job);
     return set;
 }
 
 static struct hrtf_set *find_or_load(struct hrtf_sets *sets, const char *path, int descriptor,
                                      struct fault *fault) {
-    int64_t most = sets->engine->settings->limits.hrtf_sets;
+    int64_t most = sets->core->settings->limits.hrtf_sets;
     struct hrtf_set *set = NULL;
     struct stat file;
     int used = trim(sets);
@@ -114,7 +114,7 @@ static struct hrtf_set *find_or_load(struct hrtf_sets *sets, const char *path, i
 struct hrtf_set *hrtf_sets_use(struct hrtf_sets *sets, const char *path, bool remote,
                                struct fault *fault) {
     const char *chosen = path ? path : sofa_default_path();
-    int descriptor = path_open(sets->engine->settings, path && remote, chosen, fault);
+    int descriptor = path_open(sets->core->settings, path && remote, chosen, fault);
     struct hrtf_set *set = descriptor < 0 ? NULL : find_or_load(sets, chosen, descriptor, fault);
     if (!set) return NULL;
     set->users++;

@@ -4,14 +4,14 @@
 
 #include <sys/stat.h>
 
-#include "model/jobs.h"
+#include "model/core/jobs.h"
 #include "protocol/fault.h"
 
-struct engine;
+struct core;
 struct hrtf;
 
 struct hrtf_sets {
-    struct engine *engine;
+    struct core *core;
     struct link sets; /* the most recently asked for first */
     int loading;
     bool has_news; /* a set has finished since its owner last cleared this */
@@ -30,7 +30,7 @@ struct hrtf_set {
     char path[];
 };
 
-void hrtf_sets_init(struct hrtf_sets *sets, struct engine *engine);
+void hrtf_sets_init(struct hrtf_sets *sets, struct core *core);
 
 /* Once no job runs, and the mixer has stopped. */
 void hrtf_sets_destroy(struct hrtf_sets *sets);

@@ -5,11 +5,10 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "model/engine.h"
-#include "model/property_conversions.h"
+#include "model/core/core.h"
+#include "model/core/property_conversions.h"
 #include "model/scenes/reverb_choice.h"
 #include "model/scenes/scene.h"
-#include "model/voices/voice.h"
 #include "protocol/codec.h"
 
 static struct bus *bus_at(const struct link *link) {
@@ -29,10 +28,19 @@ bool bus_is_under(const struct bus *bus, const struct bus *ancestor) {
     return bus == ancestor;
 }
 
+struct inherited bus_inherit(const struct bus *bus, float gain) {
+    struct inherited inherited = {.gain = gain};
+    for (; bus; bus = bus->parent) {
+        inherited.gain *= bus->settings.muted ? 0 : bus->settings.volume;
+        inherited.solo |= bus->settings.solo;
+        if (!inherited.paused_by && bus->settings.paused) inherited.paused_by = bus;
+        inherited.depth++;
+    }
+    return inherited;
+}
+
 static int depth(const struct bus *bus) {
-    int levels = 0;
-    for (; bus; bus = bus->parent) levels++;
-    return levels;
+    return bus_inherit(bus, 1).depth;
 }
 
 /* The levels from this bus to the deepest under it, both included. */
@@ -50,7 +58,7 @@ static bool check_parent(const struct bus *bus, const struct bus *parent, struct
     if (bus_is_under(parent, bus))
         return fail(fault, FAULT_INVALID, "parent \"%s\" would put bus \"%s\" under itself",
                     parent->name, bus->name);
-    int64_t most = bus->scene->engine->settings->limits.bus_depth;
+    int64_t most = bus->scene->core->settings->limits.bus_depth;
     return depth(parent) + height(bus) <= most ||
            fail(fault, FAULT_LIMIT, "buses nest at most %" PRId64 " deep (bus_depth)", most);
 }
@@ -61,7 +69,7 @@ static bool check_effects(const struct bus *bus, const struct bus *staged, struc
     LIST_EACH(link, &bus->scene->buses) {
         count += bus_at(link)->has_reverb + bus_at(link)->has_echo;
     }
-    int64_t most = bus->scene->engine->settings->limits.bus_effects;
+    int64_t most = bus->scene->core->settings->limits.bus_effects;
     return count <= most ||
            fail(fault, FAULT_LIMIT,
                 "a scene's buses have at most %" PRId64 " reverbs and echoes (bus_effects)", most);
@@ -104,7 +112,7 @@ bool bus_set(struct bus *bus, const struct wire_bus_properties *change, float fa
     if (!stage_change(bus, change, &staged, &properties, fault) ||
         !scene_may_schedule(bus->scene, AT_ONCE, 0, fault))
         return false;
-    uint64_t at = engine_at(bus->scene->engine, AT_ONCE);
+    uint64_t at = core_at(bus->scene->core, AT_ONCE);
     if (!command_set_bus(bus->mix, &properties, changed, fade, at)) return fail_no_memory(fault);
     if (change->named.volume) staged.fades = fade > 0 || at != AT_ONCE;
     *bus = staged;
@@ -113,7 +121,7 @@ bool bus_set(struct bus *bus, const struct wire_bus_properties *change, float fa
 
 static bool check_new_bus(const struct scene *scene, const char *name, struct fault *fault) {
     if (!*name) return fail(fault, FAULT_INVALID, "name must not be empty");
-    int64_t most = scene->engine->settings->limits.buses;
+    int64_t most = scene->core->settings->limits.buses;
     return (int64_t)list_length(&scene->buses) < most ||
            fail(fault, FAULT_LIMIT, "a scene has at most %" PRId64 " buses (buses)", most);
 }
@@ -142,9 +150,9 @@ struct bus *bus_create(struct scene *scene, const char *name,
 
 void bus_free(struct bus *bus) {
     list_remove(&bus->in_scene);
-    LIST_EACH(link, &bus->scene->voices) {
-        struct voice *layer = CONTAINER_OF(link, struct voice, in_scene);
-        if (layer->bus == bus) voice_link_bus(layer, bus->parent);
+    LIST_EACH(link, &bus->scene->core->modules) {
+        struct module *module = module_at(link);
+        if (module->class->bus_freed) module->class->bus_freed(module, bus);
     }
     LIST_EACH(link, &bus->scene->buses) {
         struct bus *other = bus_at(link);

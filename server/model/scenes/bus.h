@@ -35,6 +35,17 @@ bool bus_set(struct bus *bus, const struct wire_bus_properties *change, float fa
 /* Its voices and buses move to its parent, and what ducked under it no longer does. */
 void bus_free(struct bus *bus);
 
+/* What a bus and the buses above it do to whatever plays on it. */
+struct inherited {
+    float gain;                  /* with their volumes as requested; 0 if one is muted */
+    bool solo;                   /* one of them is solo */
+    const struct bus *paused_by; /* the nearest that is paused, or NULL */
+    int depth;                   /* how many they are */
+};
+
+/* For a signal that reaches `bus` with `gain`. The scene's own volume and pause are left out. */
+struct inherited bus_inherit(const struct bus *bus, float gain);
+
 /* Whether `bus` is `ancestor` or lies under it. */
 bool bus_is_under(const struct bus *bus, const struct bus *ancestor);
 

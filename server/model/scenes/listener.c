@@ -1,7 +1,7 @@
 #include "model/scenes/listener.h"
 
-#include "model/engine.h"
-#include "model/property_conversions.h"
+#include "model/core/core.h"
+#include "model/core/property_conversions.h"
 #include "model/scenes/scene.h"
 
 /* The sine of the least angle between `forward` and `up`. */
@@ -35,7 +35,7 @@ bool listener_set(struct scene *scene, const struct wire_listener_properties *ch
     listener_take(&listener, &asked);
     if (!scene_may_schedule(scene, AT_ONCE, 0, fault)) return false;
     if (!command_set_listener(scene->mix, &listener.properties, changed,
-                              engine_at(scene->engine, AT_ONCE)))
+                              core_at(scene->core, AT_ONCE)))
         return fail_no_memory(fault);
     scene->listener = listener;
     return true;

@@ -1,12 +1,10 @@
-/* Changing a scene's settings. */
+#include "model/scenes/scene_set.h"
+
 #include <stdlib.h>
 
-#include "model/acoustics/acoustics.h"
-#include "model/engine.h"
-#include "model/hearing/hearing.h"
-#include "model/property_conversions.h"
+#include "model/core/core.h"
+#include "model/core/property_conversions.h"
 #include "model/scenes/reverb_choice.h"
-#include "model/scenes/scene.h"
 #include "protocol/codec.h"
 
 static bool convert_zone(const struct wire_zone *given, size_t index, struct zone *zone,
@@ -50,7 +48,7 @@ static bool tell_mixer(struct scene *scene, const struct scene_properties *prope
     if (!changed) return true;
     size_t zone_count = changed & SCENE_ZONES ? (size_t)properties->zones.count : 0;
     if (!scene_may_schedule(scene, AT_ONCE, zone_count, fault)) return false;
-    uint64_t at = engine_at(scene->engine, AT_ONCE);
+    uint64_t at = core_at(scene->core, AT_ONCE);
     return command_set_scene(scene->mix, properties, changed, fade, at) || fail_no_memory(fault);
 }
 
@@ -70,9 +68,9 @@ bool scene_set(struct scene *scene, const struct wire_scene_properties *change, 
     free(scene->settings);
     scene->settings = settings;
     scene->properties = properties;
-    hearing_change_scene(scene, change, settings, engine_at(scene->engine, AT_ONCE));
-    acoustics_settings_changed(scene);
-    if (change->named.max_voices)
-        voice_slots_set_limit(&scene->slots, settings->max_voices, engine_time(scene->engine));
+    LIST_EACH(link, &scene->core->modules) {
+        struct module *module = module_at(link);
+        if (module->class->scene_changed) module->class->scene_changed(module, scene, change);
+    }
     return true;
 }

@@ -3,19 +3,19 @@
 #include <stdlib.h>
 
 #include "dsp/samples.h"
-#include "model/client.h"
+#include "model/core/client.h"
 #include "model/sounds/feed.h"
 #include "model/sounds/sound_store.h"
 
-struct sound *sound_create(struct engine *engine, struct client *client, enum sound_kind kind,
+struct sound *sound_create(struct core *core, struct client *client, enum sound_kind kind,
                            struct fault *fault) {
     struct sound *sound = calloc(1, sizeof *sound);
     if (!sound) return (void)fail_no_memory(fault), NULL;
-    if (!(sound->account = sound_account_of(engine->sounds, client, fault))) {
+    sound->sounds = sounds_of(core);
+    if (!(sound->account = sound_account_of(sound->sounds, client, fault))) {
         free(sound);
         return NULL;
     }
-    sound->sounds = engine->sounds;
     sound->references = 1;
     sound->info.kind = kind;
     list_init(&sound->waiters);
@@ -97,10 +97,18 @@ bool sound_is_shared(const struct sound *sound) {
     return sound->references > 1;
 }
 
+/* For a sound that only its own load still holds. */
+static void cancel_load(struct sound *sound) {
+    struct decoded *decoded = sound->decoded;
+    if (decoded && decoded->users.next != decoded->users.previous) return; /* others wait for it */
+    if (decoded) list_remove(&decoded->in_files);
+    sound->load_cancelled = true;
+}
+
 void sound_release(struct sound *sound) {
     if (!sound) return;
     if (--sound->references > 0) {
-        if (sound->references == 1 && sound->load) sound_load_cancel(sound->load);
+        if (sound->references == 1 && sound->load) cancel_load(sound);
         return;
     }
     drop_audio(sound);

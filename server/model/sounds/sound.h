@@ -11,7 +11,7 @@
 #include "protocol/fault.h"
 
 struct client;
-struct engine;
+struct core;
 struct object;
 struct object_class;
 struct object_terms;
@@ -31,15 +31,13 @@ struct sound_info {
     int64_t loop_start, loop_end; /* the file's own points, else 0 and `frames` */
 };
 
-/* ---- The daemon's sounds: engine->sounds ---- */
+/* ---- The daemon's sounds ---- */
 
-bool sounds_start(struct engine *engine, struct fault *fault);
-/* Call after the last voice and client have gone. */
-void sounds_stop(struct engine *engine);
+bool sounds_start(struct core *core, struct fault *fault);
 
 /* For `stats`. A file that several sounds share counts once in the bytes. */
-int64_t sounds_count(const struct engine *engine);
-int64_t sounds_bytes(const struct engine *engine);
+int64_t sounds_count(const struct core *core);
+int64_t sounds_bytes(const struct core *core);
 
 /* ---- Holding one ---- */
 
@@ -104,8 +102,8 @@ struct sound *sound_load_path(struct client *client, const char *path, bool stre
 
 /* The same when no client is left to pay, as for a watched bank. All such sounds together are
  * held to the limits of one client. */
-struct sound *sound_load_unowned(struct engine *engine, bool remote, const char *path,
-                                 bool streamed, struct fault *fault);
+struct sound *sound_load_unowned(struct core *core, bool remote, const char *path, bool streamed,
+                                 struct fault *fault);
 
 /* The same for a file's bytes, which are copied. */
 struct sound *sound_load_data(struct client *client, const void *bytes, size_t size, bool streamed,
@@ -121,8 +119,3 @@ struct sound_recipe {
 };
 struct sound *sound_make(struct client *client, const struct sound_recipe *recipe,
                          struct fault *fault);
-
-/* A feed that the daemon itself writes, such as a capture. It takes over `stream` (from
- * stream_create_feed), and frees it with the sound's last reference. */
-struct sound *sound_from_feed(struct engine *engine, struct stream *stream, int rate, int channels,
-                              struct fault *fault);

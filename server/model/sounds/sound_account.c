@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "model/client.h"
+#include "model/core/client.h"
 #include "model/sounds/sound_store.h"
 
 struct sound_account *sound_account_of(struct sounds *sounds, struct client *client,
@@ -35,7 +35,7 @@ static bool fits(int64_t more, int64_t used, int64_t limit, const char *name, co
 bool sound_account_charge(struct sound_account *account, int64_t own, int64_t fresh,
                           struct fault *fault) {
     struct sounds *sounds = account->sounds;
-    const struct wire_limits *limits = &sounds->engine->settings->limits;
+    const struct wire_limits *limits = &sounds->core->settings->limits;
     if (!fits(own, account->bytes, limits->client_sound_bytes, "client_sound_bytes", "bytes",
               fault) ||
         !fits(fresh, sounds->bytes, limits->sound_bytes, "sound_bytes", "bytes", fault))
@@ -52,7 +52,7 @@ void sound_account_refund(struct sound_account *account, int64_t own, int64_t fr
 
 bool sound_account_charge_stream(struct sound_account *account, struct fault *fault) {
     struct sounds *sounds = account->sounds;
-    const struct wire_limits *limits = &sounds->engine->settings->limits;
+    const struct wire_limits *limits = &sounds->core->settings->limits;
     if (!fits(1, account->streams, limits->client_streams, "client_streams", "stream", fault) ||
         !fits(1, sounds->streams, limits->streams, "streams", "stream", fault))
         return false;

@@ -7,8 +7,8 @@
 #include "base/numbers.h"
 #include "dsp/clean_sample.h"
 #include "media/decoder.h"
-#include "model/client.h"
-#include "model/paths.h"
+#include "model/core/client.h"
+#include "model/core/paths.h"
 #include "model/sounds/sound_store.h"
 
 enum {
@@ -23,7 +23,6 @@ struct sound_load {
     struct link in_queue;
     struct sound *sound;
     bool is_running;
-    _Atomic bool cancelled;
 
     const struct wire_settings *settings;
     bool remote;
@@ -47,7 +46,7 @@ static void start_waiting_loads(struct sound_account *account) {
         list_remove(&load->in_queue);
         load->is_running = true;
         account->running_loads++;
-        jobs_submit(&account->sounds->engine->jobs, &load->job);
+        jobs_submit(&account->sounds->core->jobs, &load->job);
     }
 }
 
@@ -70,13 +69,6 @@ static void conclude(struct sound_load *load, const struct fault *fault) {
     sound_settle(sound, fault);
     free(load);
     sound_release(sound);
-}
-
-void sound_load_cancel(struct sound_load *load) {
-    struct decoded *decoded = load->sound->decoded;
-    if (decoded && decoded->users.next != decoded->users.previous) return; /* others wait for it */
-    if (decoded) list_remove(&decoded->in_files);
-    load->cancelled = true;
 }
 
 /* ---- Decoding ---- */
@@ -102,8 +94,9 @@ static struct samples *follow_recipe(const struct sound_recipe *recipe, struct f
 
 static void decode(struct job *job) {
     struct sound_load *load = load_of(job);
-    load->samples = load->file ? decoder_load(load->file, &load->cancelled, &load->fault)
-                               : follow_recipe(&load->recipe, &load->fault);
+    load->samples = load->file
+                        ? decoder_load(load->file, &load->sound->load_cancelled, &load->fault)
+                        : follow_recipe(&load->recipe, &load->fault);
 }
 
 static void finish_decoding(struct job *job) {
@@ -138,7 +131,7 @@ static void examine(struct job *job) {
     int64_t most_bytes = MIN(limits->client_sound_bytes, limits->sound_bytes);
     struct examination examination = {
         sound->info.kind == SOUND_STREAMED ? INT64_MAX : most_bytes / (int64_t)sizeof(float),
-        &load->cancelled};
+        &load->sound->load_cancelled};
     if (!load->file)
         (void)fail_no_memory(&load->fault);
     else if (sound_file_examine(load->file, &examination, &load->fault))
@@ -170,14 +163,14 @@ static void share_or_decode(struct sound_load *load) {
         if (sound->path) list_append(&sound->sounds->files, &sound->decoded->in_files);
         load->job.run = decode;
         load->job.finish = finish_decoding;
-        jobs_submit(&sound->sounds->engine->jobs, &load->job);
+        jobs_submit(&sound->sounds->core->jobs, &load->job);
     }
 }
 
 static void finish_examining(struct job *job) {
     struct sound_load *load = load_of(job);
     struct sound *sound = load->sound;
-    if (load->cancelled)
+    if (load->sound->load_cancelled)
         fault_format(&load->fault, FAULT_STALE_HANDLE, "it was freed as it loaded");
     if (load->fault.code != FAULT_NONE) {
         conclude(load, &load->fault);
@@ -211,7 +204,7 @@ static struct sound *begin(struct sound *sound, bool remote, struct sound_file *
                              .finish = has_recipe ? finish_decoding : finish_examining,
                              .owner = sound->account};
     load->sound = sound;
-    load->settings = sound->sounds->engine->settings;
+    load->settings = sound->sounds->core->settings;
     load->remote = remote;
     load->file = file;
     load->recipe = recipe;
@@ -228,10 +221,10 @@ static struct sound *give_up(struct sound *sound) {
     return NULL;
 }
 
-static struct sound *create_for_file(struct engine *engine, struct client *client, bool streamed,
+static struct sound *create_for_file(struct core *core, struct client *client, bool streamed,
                                      struct fault *fault) {
     struct sound *sound =
-        sound_create(engine, client, streamed ? SOUND_STREAMED : SOUND_LOADED, fault);
+        sound_create(core, client, streamed ? SOUND_STREAMED : SOUND_LOADED, fault);
     if (!sound || !streamed) return sound;
     sound->counts_as_stream = sound_account_charge_stream(sound->account, fault);
     return sound->counts_as_stream ? sound : give_up(sound);
@@ -254,18 +247,18 @@ static struct sound *load_path(struct sound *sound, bool remote, const char *pat
 
 struct sound *sound_load_path(struct client *client, const char *path, bool streamed,
                               struct fault *fault) {
-    struct sound *sound = create_for_file(client->engine, client, streamed, fault);
+    struct sound *sound = create_for_file(client->core, client, streamed, fault);
     return load_path(sound, client->remote, path, fault);
 }
 
-struct sound *sound_load_unowned(struct engine *engine, bool remote, const char *path,
-                                 bool streamed, struct fault *fault) {
-    return load_path(create_for_file(engine, NULL, streamed, fault), remote, path, fault);
+struct sound *sound_load_unowned(struct core *core, bool remote, const char *path, bool streamed,
+                                 struct fault *fault) {
+    return load_path(create_for_file(core, NULL, streamed, fault), remote, path, fault);
 }
 
 struct sound *sound_load_data(struct client *client, const void *bytes, size_t size, bool streamed,
                               struct fault *fault) {
-    struct sound *sound = create_for_file(client->engine, client, streamed, fault);
+    struct sound *sound = create_for_file(client->core, client, streamed, fault);
     uint8_t *copy = sound ? copy_for(sound, bytes, size, fault) : NULL;
     if (!copy) return give_up(sound);
     struct sound_file *file = sound_file_from_memory(copy, (int64_t)size, "data");
@@ -275,7 +268,7 @@ struct sound *sound_load_data(struct client *client, const void *bytes, size_t s
 
 struct sound *sound_make(struct client *client, const struct sound_recipe *recipe,
                          struct fault *fault) {
-    struct sound *sound = sound_create(client->engine, client, SOUND_LOADED, fault);
+    struct sound *sound = sound_create(client->core, client, SOUND_LOADED, fault);
     if (!sound) return NULL;
     sound->info = (struct sound_info){.rate = recipe->rate,
                                       .channels = recipe->channels,

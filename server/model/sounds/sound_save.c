@@ -7,8 +7,8 @@
 #include "base/numbers.h"
 #include "media/decoder.h"
 #include "media/file_writer.h"
-#include "model/client.h"
-#include "model/paths.h"
+#include "model/core/client.h"
+#include "model/core/paths.h"
 #include "model/sounds/sound_store.h"
 
 enum { PIECE_FRAMES = 4096 };
@@ -87,7 +87,7 @@ static bool prepare(struct save *save, const struct client *client, const char *
                                                   .loop_end = has_loop ? info->loop_end : 0};
     if (info->kind == SOUND_FEED)
         return fail(fault, FAULT_INVALID, "a feed cannot be saved; record the scene instead");
-    if (!path_make_absolute(client->engine->settings, path, save->path, fault) ||
+    if (!path_make_absolute(client->core->settings, path, save->path, fault) ||
         !file_format_from_path(path, &save->description.format, fault))
         return false;
     save->samples = sound_samples(sound);
@@ -108,6 +108,6 @@ bool sound_save(struct sound *sound, struct client *client, const char *path, bo
         return false;
     }
     sound_retain(sound);
-    jobs_submit(&client->engine->jobs, &save->job);
+    jobs_submit(&client->core->jobs, &save->job);
     return true;
 }

@@ -2,65 +2,65 @@
 
 #include <stdlib.h>
 
-#include "model/client.h"
+#include "model/core/client.h"
 #include "model/sounds/feed.h"
 
-static struct sounds *sounds_of(struct module *module) {
+static struct sounds *sounds_from(struct module *module) {
     return CONTAINER_OF(module, struct sounds, module);
 }
 
 static bool poll_feeds(struct module *module) {
-    feeds_report_low(sounds_of(module));
+    feeds_report_low(sounds_from(module));
     return false;
 }
 
 static bool is_settled(struct module *module) {
-    struct sounds *sounds = sounds_of(module);
+    struct sounds *sounds = sounds_from(module);
     if (sounds->loads > 0) return false;
     /* Once a block, however often it is asked: what a lossy decoder gives depends on its past. */
-    uint64_t now = engine_time(sounds->engine);
+    uint64_t now = core_time(sounds->core);
     if (sounds->stepped_at != now) streamer_step(sounds->streamer);
     sounds->stepped_at = now;
     return true;
 }
 
 static void client_closed(struct module *module, struct client *client) {
-    feeds_forget_writer(sounds_of(module), client);
+    feeds_forget_writer(sounds_from(module), client);
     sound_account_release(client->sound_account);
     client->sound_account = NULL;
 }
 
-bool sounds_start(struct engine *engine, struct fault *fault) {
-    static const struct module_class class = {
-        .poll = poll_feeds, .is_settled = is_settled, .client_closed = client_closed};
+static void destroy(struct module *module) {
+    struct sounds *sounds = sounds_from(module);
+    sound_account_release(sounds->own_account);
+    streamer_free(sounds->streamer);
+    free(sounds);
+}
+
+bool sounds_start(struct core *core, struct fault *fault) {
+    static const struct module_class class = {.name = SOUNDS_MODULE,
+                                              .poll = poll_feeds,
+                                              .is_settled = is_settled,
+                                              .client_closed = client_closed,
+                                              .destroy = destroy};
     struct sounds *sounds = calloc(1, sizeof *sounds);
-    if (sounds) sounds->streamer = streamer_create(engine->manual);
+    if (sounds) sounds->streamer = streamer_create(core->manual);
     if (!sounds || !sounds->streamer) {
         free(sounds);
         return fail_no_memory(fault);
     }
-    sounds->engine = engine;
+    sounds->core = core;
     sounds->stepped_at = UINT64_MAX;
     list_init(&sounds->files);
     list_init(&sounds->feeds);
-    engine->sounds = sounds;
-    engine_add_module(engine, &sounds->module, &class);
+    core_add_module(core, &sounds->module, &class);
     return true;
 }
 
-void sounds_stop(struct engine *engine) {
-    if (!engine->sounds) return;
-    list_remove(&engine->sounds->module.link);
-    sound_account_release(engine->sounds->own_account);
-    streamer_free(engine->sounds->streamer);
-    free(engine->sounds);
-    engine->sounds = NULL;
+int64_t sounds_count(const struct core *core) {
+    return sounds_of(core)->count;
 }
 
-int64_t sounds_count(const struct engine *engine) {
-    return engine->sounds->count;
-}
-
-int64_t sounds_bytes(const struct engine *engine) {
-    return engine->sounds->bytes;
+int64_t sounds_bytes(const struct core *core) {
+    return sounds_of(core)->bytes;
 }

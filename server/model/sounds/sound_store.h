@@ -6,15 +6,15 @@
 
 #include "media/file_identity.h"
 #include "media/streamer.h"
-#include "model/engine.h"
-#include "model/object.h"
+#include "model/core/core.h"
+#include "model/scenes/object.h"
 #include "model/sounds/sound.h"
 #include "model/sounds/sound_account.h"
 #include "protocol/schema.h"
 
 struct sounds {
     struct module module;
-    struct engine *engine;
+    struct core *core;
     struct streamer *streamer;
     struct sound_account *own_account;
     struct link files; /* of struct decoded */
@@ -23,6 +23,12 @@ struct sounds {
     int loads;
     uint64_t stepped_at; /* manual clock: the block for which the streams last read ahead */
 };
+
+#define SOUNDS_MODULE "sounds"
+
+static inline struct sounds *sounds_of(const struct core *core) {
+    return CONTAINER_OF(core_find_module(core, SOUNDS_MODULE), struct sounds, module);
+}
 
 struct decoded {
     struct link in_files; /* in none unless a later load may share it */
@@ -41,7 +47,8 @@ struct sound {
 
     enum sound_state state;
     struct sound_info info;
-    struct sound_load *load; /* while loading; it holds a reference */
+    struct sound_load *load;     /* while loading; it holds a reference */
+    _Atomic bool load_cancelled; /* tells the worker to give up */
     struct link waiters;
     struct fault *fault;
 
@@ -55,7 +62,7 @@ struct sound {
 };
 
 /* A loading sound with one reference. `client` pays for it, or with NULL the daemon. */
-struct sound *sound_create(struct engine *engine, struct client *client, enum sound_kind kind,
+struct sound *sound_create(struct core *core, struct client *client, enum sound_kind kind,
                            struct fault *fault);
 
 /* Charges for memory that this sound alone holds. */
@@ -67,6 +74,3 @@ bool sound_use_decoded(struct sound *sound, struct decoded *decoded, struct faul
 
 /* Ends the wait: as failed if `fault` is given. */
 void sound_settle(struct sound *sound, const struct fault *fault);
-
-/* sound_load.c: nobody but its load holds the sound any more. */
-void sound_load_cancel(struct sound_load *load);

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "model/engine.h"
-#include "model/property_conversions.h"
+#include "model/core/core.h"
+#include "model/core/property_conversions.h"
 #include "model/scenes/scene.h"
 #include "model/voices/voice.h"
 
@@ -92,7 +92,7 @@ static void discard(struct emitter *emitter) {
 
 struct emitter *emitter_create(const struct object_terms *terms,
                                const struct wire_emitter_properties *given, struct fault *fault) {
-    int64_t most = terms->scene->engine->settings->limits.emitters;
+    int64_t most = terms->scene->core->settings->limits.emitters;
     if (terms->scene->emitter_count >= most) {
         fault_format(fault, FAULT_LIMIT, "a scene has at most %" PRId64 " emitters (emitters)",
                      most);
@@ -123,7 +123,7 @@ bool emitter_set(struct emitter *emitter, const struct wire_emitter_properties *
         return false;
     struct emitter staged = *emitter;
     property_mask changed = take_properties(&staged, change);
-    uint64_t at = engine_at(scene->engine, AT_ONCE);
+    uint64_t at = core_at(scene->core, AT_ONCE);
     if (changed && !command_set_emitter(emitter->mix, &staged.properties, changed, at))
         return fail_no_memory(fault);
     emitter->properties = staged.properties;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "mix/command.h"
-#include "model/object.h"
+#include "model/scenes/object.h"
 #include "protocol/schema.h"
 
 /* Laid out as an entry of the wire's map. */

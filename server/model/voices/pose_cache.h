@@ -6,7 +6,7 @@
 #pragma once
 
 #include "mix/command.h"
-#include "model/handles.h"
+#include "model/core/handles.h"
 
 struct scene;
 

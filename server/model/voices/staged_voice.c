@@ -1,6 +1,6 @@
 #include "model/voices/staged_voice.h"
 
-#include "model/property_conversions.h"
+#include "model/core/property_conversions.h"
 #include "model/scenes/bus.h"
 #include "model/voices/emitter.h"
 

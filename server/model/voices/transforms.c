@@ -3,11 +3,12 @@
 #include <inttypes.h>
 
 #include "base/numbers.h"
-#include "model/client.h"
-#include "model/engine.h"
+#include "model/core/client.h"
+#include "model/core/core.h"
 #include "model/scenes/scene.h"
 #include "model/voices/emitter.h"
 #include "model/voices/voice.h"
+#include "model/voices/voice_pool.h"
 #include "protocol/transform.h"
 
 #define WORLD_EXTENT 1e9f
@@ -37,7 +38,7 @@ struct moves {
     uint64_t first_skipped; /* its handle, or 0 for the listener */
 };
 
-static bool check_sizes(const struct engine *engine, const struct wire_transforms *given,
+static bool check_sizes(const struct core *core, const struct wire_transforms *given,
                         struct fault *fault) {
     if (given->has.listener && given->listener.size != sizeof(struct wire_listener_record))
         return fail(fault, FAULT_INVALID, "listener must be %zu bytes, got %zu",
@@ -45,7 +46,7 @@ static bool check_sizes(const struct engine *engine, const struct wire_transform
     if (given->data.size % sizeof(struct record))
         return fail(fault, FAULT_INVALID, "data must be whole records of %zu bytes, got %zu bytes",
                     sizeof(struct record), given->data.size);
-    int64_t most = engine->settings->limits.transform_records;
+    int64_t most = core->settings->limits.transform_records;
     return (int64_t)(given->data.size / sizeof(struct record)) <= most ||
            fail(fault, FAULT_LIMIT, "data holds at most %" PRId64 " records (transform_records)",
                 most);
@@ -62,7 +63,7 @@ static bool judge_stranger(const struct scene *scene, const struct object *objec
 /* Counts the mixer's records that a record for an object with no track makes. */
 static bool survey_object(const struct scene *scene, uint64_t handle, size_t index, size_t *needed,
                           struct fault *fault) {
-    const struct object *object = handles_find(&scene->engine->handles, handle);
+    const struct object *object = handles_find(&scene->core->handles, handle);
     if (!object) return true;
     if (object->scene != scene ||
         (object->class != &voice_class && object->class != &emitter_class))
@@ -77,7 +78,7 @@ static bool survey_object(const struct scene *scene, uint64_t handle, size_t ind
 /* Checks every record before any is applied, and counts the mixer's records that they make. */
 static bool survey(const struct scene *scene, const struct record *records, size_t count,
                    size_t *needed, struct fault *fault) {
-    const struct pose_cache pose_cache = scene->engine->pose_cache;
+    const struct pose_cache pose_cache = scene->voice_pool->pose_cache;
     size_t cached_count = 0;
     *needed = 0;
     for (size_t i = 0; i < count; i++) {
@@ -146,7 +147,7 @@ static void move_emitter(struct transforms *transforms, struct emitter *emitter,
 }
 
 static void move_object(struct moves *moves, struct record record) {
-    struct object *object = handles_find(&moves->scene->engine->handles, record.handle);
+    struct object *object = handles_find(&moves->scene->core->handles, record.handle);
     if (!object || object->scene != moves->scene) return;
     struct pose pose = record.pose;
     if (!tame(&pose.position) || !tame(&pose.velocity) || !tame(&pose.direction))
@@ -160,7 +161,7 @@ static void move_object(struct moves *moves, struct record record) {
 }
 
 static void move_objects(struct moves *moves, const struct record *records, size_t count) {
-    const struct pose_cache *pose_cache = &moves->scene->engine->pose_cache;
+    const struct pose_cache *pose_cache = &moves->scene->voice_pool->pose_cache;
     struct transforms *transforms = moves->transforms;
     for (size_t i = 0; i < count; i++) {
         const struct record *record = &records[i];
@@ -190,7 +191,7 @@ static void move_listener(struct moves *moves, const struct wire_bytes *bytes) {
 }
 
 static void warn_of_skips(struct client *client, const struct moves *moves) {
-    uint64_t now = uv_now(client->engine->loop);
+    uint64_t now = uv_now(client->core->loop);
     if (!moves->skipped || now < client->next_transform_warning) return;
     client->next_transform_warning = now + WARNING_MILLISECONDS;
     struct fault fault;
@@ -209,25 +210,24 @@ static void warn_of_skips(struct client *client, const struct moves *moves) {
 
 bool transforms_apply(struct client *client, struct scene *scene,
                       const struct wire_transforms *given, struct fault *fault) {
-    struct engine *engine = scene->engine;
+    struct core *core = scene->core;
     const struct record *records = given->data.data;
     size_t count = given->data.size / sizeof *records, needed;
-    if (!check_sizes(engine, given, fault) || !survey(scene, records, count, &needed, fault) ||
+    if (!check_sizes(core, given, fault) || !survey(scene, records, count, &needed, fault) ||
         !scene_may_schedule(scene, AT_ONCE, needed, fault))
         return false;
     struct moves moves = {scene, .transforms = transforms_create(scene->mix, needed)};
     if (!moves.transforms) return fail_no_memory(fault);
 
-    uint64_t at = engine_at(engine, AT_ONCE);
-    if (at <= engine_time(engine)) at = AT_ONCE;
+    uint64_t at = core_at(core, AT_ONCE);
+    if (at <= core_time(core)) at = AT_ONCE;
     /* A timestamp says when a frame was sent, which tells nothing of one that is scheduled. */
     if (given->has.timestamp && at == AT_ONCE)
-        moves.transforms->time =
-            game_clock_map(&client->game_clock, engine->mixer, given->timestamp);
+        moves.transforms->time = game_clock_map(&client->game_clock, core->mixer, given->timestamp);
     if (given->has.listener) move_listener(&moves, &given->listener);
     move_objects(&moves, records, count);
     command_transforms(moves.transforms, at);
-    engine_add_work(engine, needed / RECORDS_A_COMMAND);
+    queue_add_work(&core->queue, needed / RECORDS_A_COMMAND);
     warn_of_skips(client, &moves);
     return true;
 }

@@ -7,7 +7,7 @@
 
 #include "base/list.h"
 #include "mix/readback.h"
-#include "model/object.h"
+#include "model/scenes/object.h"
 #include "model/sounds/sound.h"
 #include "protocol/schema.h"
 
@@ -29,6 +29,16 @@ struct voice_watcher {
     void (*ended)(struct voice_watcher *watcher, struct voice *voice);
     /* It has a new emitter, or its emitter has new parameters, which should take `fade` seconds. */
     void (*parameters_changed)(struct voice_watcher *watcher, struct voice *voice, float fade);
+};
+
+/* Embed one, and put it in a scene's `voice_observers`, to follow every layer of that scene. */
+struct voice_observer {
+    struct link link;
+    /* The layer has started, or a property or its pose has been set. A layer that is moved through
+     * the pose cache is not reported. */
+    void (*changed)(struct voice *layer);
+    /* The mixer has let go of the layer. */
+    void (*ended)(struct voice *layer);
 };
 
 /* What a layer waits for before it starts. */
@@ -83,45 +93,8 @@ extern const struct object_class voice_class;
 /* The voice that a call in `scene` means. Faults as object_find(). */
 struct voice *voice_find(const struct scene *scene, uint64_t handle, struct fault *fault);
 
-/* ---- Starting ---- */
+/* ---- Stopping. Within a batch that has a time, nothing happens before that time. ---- */
 
-struct voice_layer {
-    struct sound *sound;   /* it may still be loading */
-    uint64_t sound_handle; /* only for voice.get to show; may be 0 */
-    const struct wire_voice_properties *properties;
-    struct voice_modulation modulation;
-    float fade_in;
-    double delay, offset;
-};
-
-struct voice_order {
-    struct object_terms terms; /* a NULL client makes a voice that no client takes with it */
-    uint64_t at;
-    uint64_t after;  /* a voice's handle, which may be stale, or 0 */
-    const char *tag; /* or NULL */
-    bool refused;    /* it is to end at once as "refused", as in a cue's cooldown */
-    bool automatic;  /* the daemon starts and stops it, so a snapshot leaves it out */
-    const struct voice_layer *layers;
-    int layer_count; /* 1 to VOICE_MAX_LAYERS */
-};
-
-/* An order with no layers yet, from a call's keys. It points into `start`. */
-struct voice_order voice_order_from(const struct wire_voice_start *start, struct client *client,
-                                    struct scene *scene);
-
-/* With no place for it, it is still returned, with no layer sounding, and ends as "refused" at the
- * next flush. On NULL nothing has changed, but that the order's lease ends as "failed". */
-struct voice *voice_start(const struct voice_order *order, struct fault *fault);
-
-/* For a play that failed sooner: if `lease` is still the client's, it ends as "failed". */
-void voice_fail_lease(struct client *client, struct scene *scene, uint64_t lease, const char *tag);
-
-/* ---- Changing. Within a batch that has a time, nothing happens before that time. ---- */
-
-/* Only the keys that `change` names count. */
-bool voice_set(struct voice *voice, const struct wire_voice_properties *change, float fade,
-               uint64_t at, struct fault *fault);
-bool voice_seek(struct voice *voice, double seconds, uint64_t at, struct fault *fault);
 void voice_stop(struct voice *voice, enum end_reason reason, float fade, uint64_t at);
 
 /* Stops it within 5 ms, even in a batch that has a time. */
@@ -130,9 +103,6 @@ void voice_drop(struct voice *voice, enum end_reason reason);
 /* Stops those with a layer on `bus` or under it; with NULL, all. */
 bool voices_stop_all(struct scene *scene, const struct bus *bus, float fade, uint64_t at,
                      struct fault *fault);
-
-/* False when out of memory. Harmless for a layer that has ended. */
-bool voice_modulate(struct voice *layer, struct voice_modulation modulation, float fade);
 
 /* ---- Asking ---- */
 
@@ -153,7 +123,7 @@ struct voice_properties voice_effective(const struct voice *layer);
 struct voice_geometry voice_geometry_of(const struct voice *layer,
                                         const struct voice_properties *effective);
 
-/* Every gain from the sound to the scene's output. `now` is the engine's time. */
+/* Every gain from the sound to the scene's output. `now` is the mixer's time. */
 float voice_loudness(struct voice *layer, uint64_t now);
 
 /* What it reads, if that is a stream or a feed. */
@@ -169,6 +139,10 @@ bool voice_is_paused(const struct voice *layer);
 /* After `properties.pose`, or whether it is positional, has changed in a sounding layer. */
 void voice_pose_changed(struct voice *layer);
 
+/* Gives the voice one of its scene's slots, or takes it back if the voice holds one. */
+void voice_take_slot(struct voice *voice);
+void voice_leave_slot(struct voice *voice);
+
 /* Each changes the control half alone. */
 void voice_link_bus(struct voice *layer, struct bus *bus);
 void voice_link_emitter(struct voice *layer, struct emitter *emitter);
@@ -178,7 +152,3 @@ void voice_link_emitter(struct voice *layer, struct emitter *emitter);
 void voice_leave_emitter(struct voice *layer, float fade);
 
 void voice_tell_of_parameters(struct voice *voice, float fade);
-
-/* Ends a layer that the mixer has let go of. */
-void voice_collect(const struct voice_end *end);
-void voices_end_unplayed(struct engine *engine);

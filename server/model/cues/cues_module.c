@@ -1,10 +1,10 @@
-/* Tells a scene's cues and rules as calls. A bank's become plain cues, so that they need no file.
- */
+#include "model/cues/cues_module.h"
+
 #include <stdlib.h>
 
 #include "model/cues/cues.h"
+#include "model/monitors/state_dump.h"
 #include "model/scenes/scene.h"
-#include "model/scenes/state_dump.h"
 #include "protocol/cue_check.h"
 
 static void describe_cue(const struct cue *cue, struct state_dump *dump) {
@@ -35,11 +35,29 @@ static void describe_rule(const struct scene *scene, const struct contact_rule *
     state_dump_call(dump, "contact.define", &define, 0);
 }
 
-void cues_describe(struct module *module, struct scene *scene, struct state_dump *dump) {
+static void describe(struct module *module, struct scene *scene, struct state_dump *dump) {
     (void)module;
     const struct cues *cues = scene->cues;
     for (size_t index = 0; cues && index < cues->count; index++)
         describe_cue(cues->all[index], dump);
     for (size_t index = 0; cues && index < cues->rule_count; index++)
         describe_rule(scene, &cues->rules[index], dump);
+}
+
+static void end_scene(struct module *module, struct scene *scene) {
+    (void)module;
+    cues_free(scene);
+}
+
+static void destroy(struct module *module) {
+    free(module);
+}
+
+bool cues_start(struct core *core, struct fault *fault) {
+    static const struct module_class class = {
+        .scene_ended = end_scene, .describe = describe, .destroy = destroy};
+    struct module *module = malloc(sizeof *module);
+    if (!module) return fail_no_memory(fault);
+    core_add_module(core, module, &class);
+    return true;
 }

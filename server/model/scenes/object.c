@@ -1,13 +1,13 @@
-#include "model/object.h"
+#include "model/scenes/object.h"
 
 #include <inttypes.h>
 
-#include "model/client.h"
-#include "model/engine.h"
+#include "model/core/client.h"
+#include "model/core/core.h"
 #include "model/scenes/scene.h"
 
 static uint64_t redeem_lease(const struct object_terms *terms, struct fault *fault) {
-    struct handle_slot *slot = handles_slot(&terms->scene->engine->handles, terms->lease);
+    struct handle_slot *slot = handles_slot(&terms->scene->core->handles, terms->lease);
     if (terms->client && slot_is_leased_to(slot, terms->client)) {
         *slot = (struct handle_slot){.magic = slot->magic};
         terms->client->lease_count--;
@@ -27,7 +27,7 @@ static uint64_t redeem_lease(const struct object_terms *terms, struct fault *fau
 
 static uint64_t claim_handle(const struct object_terms *terms, struct fault *fault) {
     if (terms->lease) return redeem_lease(terms, fault);
-    struct handles *handles = &terms->scene->engine->handles;
+    struct handles *handles = &terms->scene->core->handles;
     if (terms->client && !client_may_hold(terms->client, 1, fault)) return 0;
     return handles_reserve(handles, 1, fault) ? handles_take(handles) : 0;
 }
@@ -45,7 +45,7 @@ bool object_add(struct object *object, const struct object_class *class,
                 const struct object_terms *terms, struct fault *fault) {
     struct scene *scene = terms->scene;
     bool owned = terms->client && (scene->private || !terms->detach);
-    int64_t most = scene->engine->settings->limits.client_handles;
+    int64_t most = scene->core->settings->limits.client_handles;
     if (!owned && scene->ownerless_count >= most)
         return fail(fault, FAULT_LIMIT,
                     "a scene holds at most %" PRId64 " detached objects (client_handles)", most);
@@ -53,7 +53,7 @@ bool object_add(struct object *object, const struct object_class *class,
     if (!handle) return false;
 
     *object = (struct object){.class = class, .scene = scene, .handle = handle};
-    handles_slot(&scene->engine->handles, handle)->object = object;
+    handles_slot(&scene->core->handles, handle)->object = object;
     list_append(&scene->objects, &object->in_scene);
     list_init(&object->in_owner);
     if (owned) {
@@ -68,7 +68,7 @@ bool object_add(struct object *object, const struct object_class *class,
 
 void object_remove(struct object *object) {
     if (!object->handle) return;
-    handles_retire(&object->scene->engine->handles, object->handle);
+    handles_retire(&object->scene->core->handles, object->handle);
     list_remove(&object->in_scene);
     disown(object);
     object->handle = 0;
@@ -76,7 +76,7 @@ void object_remove(struct object *object) {
 
 struct object *object_find(const struct scene *scene, uint64_t handle,
                            const struct object_class *class, struct fault *fault) {
-    struct object *object = handles_find(&scene->engine->handles, handle);
+    struct object *object = handles_find(&scene->core->handles, handle);
     if (!object || (object->scene != scene && object->scene->ended))
         fault_format(fault, FAULT_STALE_HANDLE, "handle %" PRIu64 " is stale", handle);
     else if (object->scene != scene)

@@ -1,4 +1,4 @@
-#include "model/outbox.h"
+#include "model/core/outbox.h"
 
 #include "protocol/codec.h"
 

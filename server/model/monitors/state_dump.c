@@ -1,12 +1,13 @@
-#include "model/scenes/state_dump.h"
+#include "model/monitors/state_dump.h"
 
 #include <stdlib.h>
 
 #include "dsp/samples.h"
 #include "dsp/stream.h"
 #include "media/sound_file.h"
-#include "model/engine.h"
-#include "model/paths.h"
+#include "model/core/core.h"
+#include "model/core/paths.h"
+#include "model/monitors/monitors.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
 #include "model/sounds/feed.h"
@@ -29,7 +30,7 @@ void state_dump_call(struct state_dump *dump, const char *method, const void *pa
     struct wire_writer writer = {0};
     wire_encode_given(&writer, type, params);
     const struct wire_monitor_call_event event = {
-        .time = (int64_t)engine_time(dump->scene->engine),
+        .time = (int64_t)core_time(dump->scene->core),
         .client = "",
         .method = method,
         .handle = handle,
@@ -110,7 +111,7 @@ static bool tell_sound(struct state_dump *dump, const struct sound *sound, uint6
         return true;
     }
     if (sound->path &&
-        path_make_absolute(dump->scene->engine->settings, sound->path, path, &unused)) {
+        path_make_absolute(dump->scene->core->settings, sound->path, path, &unused)) {
         load.path = path;
         load.has.path = true;
     } else if (sound->state != SOUND_READY) {
@@ -158,11 +159,11 @@ static struct wire_voice_start start_of(const struct voice *layer) {
     start.tag = layer->first_layer->tag;
     start.has.tag = start.tag != NULL;
     if (layer->wait && !voice_read(layer->mix).started) {
-        const struct engine *engine = layer->object.scene->engine;
+        const struct core *core = layer->object.scene->core;
         start.at = (int64_t)layer->wait->at;
         start.delay = layer->wait->delay;
         start.after = layer->wait->after;
-        start.has.after = handles_find(&engine->handles, start.after) != NULL;
+        start.has.after = handles_find(&core->handles, start.after) != NULL;
     }
     mark_changes(&wire_voice_start_type, &start);
     return start;
@@ -191,8 +192,8 @@ void state_dump_send(struct scene *scene, struct monitor *monitor) {
     tell_settings(&dump);
     tell_buses(&dump);
     tell_objects(&dump);
-    LIST_EACH(link, &scene->engine->modules) {
-        struct module *module = CONTAINER_OF(link, struct module, link);
+    LIST_EACH(link, &scene->core->modules) {
+        struct module *module = module_at(link);
         if (module->class->describe) module->class->describe(module, scene, &dump);
     }
     LIST_EACH(link, &scene->voices) {

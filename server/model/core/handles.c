@@ -1,4 +1,4 @@
-#include "model/handles.h"
+#include "model/core/handles.h"
 
 #include <stdlib.h>
 

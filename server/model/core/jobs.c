@@ -1,4 +1,4 @@
-#include "model/jobs.h"
+#include "model/core/jobs.h"
 
 #include <stdlib.h>
 

@@ -1,25 +1,7 @@
-#include "model/scenes/monitors.h"
+#include "model/monitors/monitors.h"
 
-void monitors_init(struct monitors *monitors) {
-    list_init(&monitors->all);
-}
-
-void monitors_destroy(struct monitors *monitors) {
-    LIST_EACH(link, &monitors->all) {
-        list_remove(link);
-    }
-}
-
-void monitors_event(struct monitors *monitors, const struct outbox *already_sent,
-                    const struct wire_type *type, const void *event) {
-    LIST_EACH(link, &monitors->all) {
-        struct outbox *outbox = CONTAINER_OF(link, struct monitor, link)->outbox;
-        if (outbox != already_sent) outbox_event(outbox, type, event);
-    }
-}
-
-bool monitors_want_calls(const struct monitors *monitors) {
-    LIST_EACH(link, &monitors->all) {
+bool monitors_want_calls(const struct scene *scene) {
+    LIST_EACH(link, &scene->monitors) {
         if (CONTAINER_OF(link, struct monitor, link)->wants_calls) return true;
     }
     return false;
@@ -38,9 +20,9 @@ void monitor_send_call(struct monitor *monitor, const struct wire_writer *params
     wire_arena_free(arena);
 }
 
-void monitors_call(struct monitors *monitors, struct wire_writer *params,
+void monitors_call(struct scene *scene, struct wire_writer *params,
                    const struct wire_monitor_call_event *event) {
-    LIST_EACH(link, &monitors->all) {
+    LIST_EACH(link, &scene->monitors) {
         struct monitor *monitor = CONTAINER_OF(link, struct monitor, link);
         if (monitor->wants_calls) monitor_send_call(monitor, params, event);
     }

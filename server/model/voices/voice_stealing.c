@@ -1,4 +1,4 @@
-#include "model/voices/voice_slots.h"
+#include "model/voices/voice_stealing.h"
 
 #include <stdlib.h>
 
@@ -11,11 +11,6 @@ struct rank {
     float loudness;
     int64_t order;
 };
-
-void voice_slots_init(struct voice_slots *slots, int64_t limit) {
-    *slots = (struct voice_slots){.limit = limit};
-    list_init(&slots->voices);
-}
 
 static struct rank rank_voice(struct voice *voice, int64_t order, uint64_t now) {
     struct rank rank = {voice, voice->properties.priority, 0, order};
@@ -46,17 +41,6 @@ bool voice_slots_find(struct voice_slots *slots, int32_t priority, uint64_t now,
     }
     *victim = least.voice;
     return least.voice != NULL;
-}
-
-void voice_slots_take(struct voice_slots *slots, struct voice *voice) {
-    list_append(&slots->voices, &voice->in_slots);
-    slots->taken++;
-}
-
-void voice_slots_leave(struct voice_slots *slots, struct voice *voice) {
-    if (list_is_empty(&voice->in_slots)) return;
-    list_remove(&voice->in_slots);
-    slots->taken--;
 }
 
 void voice_slots_set_limit(struct voice_slots *slots, int64_t limit, uint64_t now) {

@@ -1,23 +1,15 @@
-/* How a voice starts and ends. */
+#include "model/voices/voice_start.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/numbers.h"
-#include "dsp/stream.h"
-#include "model/acoustics/acoustics.h"
-#include "model/client.h"
-#include "model/engine.h"
+#include "model/core/client.h"
+#include "model/core/core.h"
 #include "model/scenes/scene.h"
 #include "model/voices/staged_voice.h"
-#include "model/voices/voice.h"
-
-static void abandon(struct object *object) {
-    voice_drop(CONTAINER_OF(object, struct voice, object), END_STOPPED);
-}
-
-const struct object_class voice_class = {.name = "voice", .abandon = abandon};
-
-/* ---- Memory ---- */
+#include "model/voices/voice_end.h"
+#include "model/voices/voice_pool.h"
+#include "model/voices/voice_stealing.h"
 
 /* All the layers and the tag lie in one block. */
 static struct voice *allocate(struct scene *scene, int layer_count, const char *tag) {
@@ -45,76 +37,12 @@ static bool give_handle(struct voice *voice, const struct object_terms *terms,
     return true;
 }
 
-/* Lets go of all that a layer holds. Harmless for one that holds nothing. */
-static void empty_layer(struct voice *layer) {
-    if (layer->wait) list_remove(&layer->wait->for_sound.link);
-    free(layer->wait);
-    layer->wait = NULL;
-    list_remove(&layer->in_scene);
-    voice_link_bus(layer, NULL);
-    voice_link_emitter(layer, NULL);
-    sound_cursor_close(layer->cursor);
-    layer->cursor = NULL;
-    layer->has_source = false;
-    if (layer->sound) sound_release(layer->sound);
-    layer->sound = NULL;
-}
-
-/* ---- Ending ---- */
-
-static void finish(struct voice *voice) {
-    struct scene *scene = voice->object.scene;
-    const struct wire_voice_ended_event event = {
-        .handle = voice->object.handle,
-        .reason = (enum wire_end_reason)voice->reason,
-        .time = (int64_t)voice->end_time,
-        .tag = voice->tag,
-        .has.tag = voice->tag != NULL,
-    };
-    if (!voice->unannounced)
-        scene_send_event(scene, voice->starter, &wire_voice_ended_event_type, &event);
-    voice_slots_leave(&scene->slots, voice);
-    if (voice->watcher && voice->watcher->ended) voice->watcher->ended(voice->watcher, voice);
-    list_remove(&voice->in_starter);
-    object_remove(&voice->object);
-    free(voice);
-}
-
-void voice_collect(const struct voice_end *end) {
-    struct voice *layer = end->owner, *voice = layer->first_layer;
-    bool cut_off = voice_stream(layer) && stream_is_abandoned(voice_stream(layer));
-    if (voice->reason == END_FINISHED)
-        voice->reason = cut_off && end->reason == END_FINISHED ? END_FAILED : end->reason;
-    voice->end_time = MAX(voice->end_time, end->time);
-    acoustics_voice_ended(layer);
-    pose_cache_remove(&layer->object.scene->engine->pose_cache, layer->object.handle);
-    layer->mix = NULL;
-    layer->object.scene->engine->voice_count--;
-    empty_layer(layer);
-    if (!voice_sounding_layer(voice)) finish(voice);
-}
-
-/* Its end waits for the flush, since the answer to its call must come first. */
-static void end_unplayed(struct voice *voice, enum end_reason reason) {
-    struct engine *engine = voice->object.scene->engine;
-    voice->reason = reason;
-    voice->end_time = engine_time(engine);
-    list_append(&engine->unplayed_voices, &voice->in_scene);
-}
-
-void voices_end_unplayed(struct engine *engine) {
-    LIST_EACH(link, &engine->unplayed_voices) {
-        list_remove(link);
-        finish(CONTAINER_OF(link, struct voice, in_scene));
-    }
-}
-
 void voice_fail_lease(struct client *client, struct scene *scene, uint64_t lease, const char *tag) {
     if (!client || !client_has_lease(client, lease)) return;
     struct voice *voice = allocate(scene, 1, tag);
     struct fault fault;
     if (voice && give_handle(voice, &(struct object_terms){client, scene, lease, false}, &fault))
-        end_unplayed(voice, END_FAILED);
+        voice_end_later(voice, END_FAILED);
     else
         free(voice);
 }
@@ -191,14 +119,14 @@ static bool find_predecessor(const struct voice_order *order, struct mix_voice *
 }
 
 static bool check_count(const struct voice_order *order, struct fault *fault) {
-    const struct engine *engine = order->terms.scene->engine;
-    int64_t most = engine->settings->limits.voices;
-    return engine->voice_count + order->layer_count <= most ||
+    const struct scene *scene = order->terms.scene;
+    int64_t most = scene->core->settings->limits.voices;
+    return scene->voice_pool->count + order->layer_count <= most ||
            fail(fault, FAULT_LIMIT, "the daemon plays at most %" PRId64 " voices (voices)", most);
 }
 
 static bool prepare_wait(struct voice *layer, const struct voice_order *order, double delay) {
-    uint64_t at = engine_at(order->terms.scene->engine, order->at);
+    uint64_t at = core_at(order->terms.scene->core, order->at);
     if (!at && !order->after && !delay && sound_state(layer->sound) != SOUND_LOADING) return true;
     layer->wait = malloc(sizeof *layer->wait);
     if (!layer->wait) return false;
@@ -252,8 +180,8 @@ static bool play_layer(struct voice *layer, const struct voice_layer *wanted,
     if (!layer->mix) return false;
 
     list_append(&scene->voices, &layer->in_scene);
-    scene->engine->voice_count++;
-    layer->sought_in = engine_open_list(scene->engine);
+    scene->voice_pool->count++;
+    layer->sought_in = queue_open_list(&scene->core->queue);
     layer->estimated_loudness = -1;
     voice_pose_changed(layer);
     if (loading) sound_wait(layer->sound, &layer->wait->for_sound);
@@ -262,7 +190,7 @@ static bool play_layer(struct voice *layer, const struct voice_layer *wanted,
 
 static void empty_unplayed_layers(struct voice *voice) {
     for (struct voice *layer = voice; layer; layer = layer->next_layer)
-        if (!layer->mix) empty_layer(layer);
+        if (!layer->mix) voice_empty_layer(layer);
 }
 
 /* On failure the voice is on its way to ending as "failed". */
@@ -271,7 +199,7 @@ static bool play_layers(struct voice *voice, const struct voice_order *order,
     struct voice *layer = voice;
     while (layer && play_layer(layer, &order->layers[layer - voice], after))
         layer = layer->next_layer;
-    if (voice->mix) voice_slots_take(&order->terms.scene->slots, voice);
+    if (voice->mix) voice_take_slot(voice);
     if (!layer) return true;
 
     empty_unplayed_layers(voice);
@@ -279,7 +207,7 @@ static bool play_layers(struct voice *voice, const struct voice_order *order,
     if (voice->mix)
         voice_drop(voice, END_FAILED);
     else
-        end_unplayed(voice, END_FAILED);
+        voice_end_later(voice, END_FAILED);
     return false;
 }
 
@@ -301,7 +229,7 @@ struct voice *voice_start(const struct voice_order *order, struct fault *fault) 
                 find_predecessor(order, &after, fault);
     bool placed = good && !order->refused &&
                   voice_slots_find(&scene->slots, voice->properties.priority,
-                                   engine_time(scene->engine), &victim);
+                                   core_time(scene->core), &victim);
     if (placed) good = check_count(order, fault) && open_sources(voice, order->terms.client, fault);
     if (!good || !give_handle(voice, &order->terms, fault)) {
         empty_unplayed_layers(voice);
@@ -313,7 +241,7 @@ struct voice *voice_start(const struct voice_order *order, struct fault *fault) 
     voice->automatic = order->automatic;
     if (!placed) {
         empty_unplayed_layers(voice);
-        end_unplayed(voice, END_REFUSED);
+        voice_end_later(voice, END_REFUSED);
         return voice;
     }
     if (!play_layers(voice, order, after)) return (void)fail_no_memory(fault), NULL;

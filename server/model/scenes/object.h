@@ -9,7 +9,7 @@
 #include "protocol/fault.h"
 
 struct client;
-struct engine;
+struct core;
 struct object;
 struct scene;
 struct sound;

@@ -1,4 +1,4 @@
-#include "model/paths.h"
+#include "model/core/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "model/voices/explain.h"
+#include "model/explain.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -6,7 +6,7 @@
 #include "base/numbers.h"
 #include "dsp/stream.h"
 #include "model/acoustics/acoustics.h"
-#include "model/engine.h"
+#include "model/core/core.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
 #include "model/voices/voice.h"
@@ -75,9 +75,7 @@ static void add_fade(struct account *account, const struct bus *bus, float asked
 }
 
 static bool is_solo(const struct voice *layer) {
-    for (const struct bus *bus = layer->bus; bus; bus = bus->parent)
-        if (bus->settings.solo) return true;
-    return layer->properties.solo;
+    return layer->properties.solo || bus_inherit(layer->bus, 1).solo;
 }
 
 static void add_solo(struct account *account) {
@@ -177,8 +175,7 @@ static void add_bus(struct account *account, const struct bus *bus) {
 }
 
 static void add_pause(struct account *account) {
-    const struct bus *bus = account->layer->bus;
-    while (bus && !bus->settings.paused) bus = bus->parent;
+    const struct bus *bus = bus_inherit(account->layer->bus, 1).paused_by;
     if (account->properties.paused)
         add_stage(account, "paused", NULL, SILENT_DB, "It is paused");
     else if (bus)
@@ -196,9 +193,9 @@ static const char *obstacle(const struct account *account) {
     if (account->reading.shed) return "the mixer cannot keep up, and has made it virtual";
     if (stream && stream_is_feed(stream) && !stream_buffered(stream)) return "its feed is dry";
     if (account->reading.started || !layer->wait) return NULL;
-    const struct engine *engine = account->scene->engine;
-    if (layer->wait->at > engine_time(engine)) return "it is waiting for its time";
-    if (handles_find(&engine->handles, layer->wait->after))
+    const struct core *core = account->scene->core;
+    if (layer->wait->at > core_time(core)) return "it is waiting for its time";
+    if (handles_find(&core->handles, layer->wait->after))
         return "it is waiting for the voice before it to end";
     return layer->wait->delay > 0 ? "it is waiting for its delay to pass" : NULL;
 }
@@ -222,7 +219,7 @@ static void give_verdict(struct account *account) {
 }
 
 static struct voice *loudest_layer(struct voice *voice) {
-    uint64_t now = engine_time(voice->object.scene->engine);
+    uint64_t now = core_time(voice->object.scene->core);
     struct voice *loudest = voice_sounding_layer(voice);
     for (struct voice *layer = loudest->next_layer; layer; layer = layer->next_layer)
         if (layer->mix && voice_loudness(layer, now) > voice_loudness(loudest, now))

@@ -1,0 +1,45 @@
+/* A connection as the model sees it: its scene, the objects that end with it, its leases and its
+ * unread events. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/list.h"
+#include "mix/command.h"
+#include "model/core/outbox.h"
+#include "protocol/fault.h"
+
+enum { CLIENT_NAME_SIZE = 64 };
+
+struct client {
+    struct core *core;
+    struct scene *scene; /* NULL until client_enter_scene() */
+    char name[CLIENT_NAME_SIZE];
+    bool remote; /* on TCP */
+    struct outbox outbox;
+
+    struct link in_core;
+    struct link objects;
+    struct link voices; /* those that it started, detached ones too */
+    int64_t lease_count, object_count;
+    struct game_clock game_clock;
+    uint64_t next_transform_warning; /* on the loop's clock */
+
+    struct sound_account *sound_account; /* model/sounds/sound.h */
+};
+
+/* NULL when out of memory. */
+struct client *client_open(struct core *core, bool remote);
+
+/* Whether it may have `count` more objects or leases. */
+bool client_may_hold(const struct client *client, int64_t count, struct fault *fault);
+
+/* Reserves `count` handles, or none. */
+bool client_lease(struct client *client, uint64_t *handles, int64_t count, struct fault *fault);
+
+bool client_has_lease(const struct client *client, uint64_t handle);
+
+/* Makes a handle stale if it is one of the client's unused leases, and says whether it was. For a
+ * creating call that failed. */
+bool client_void_lease(struct client *client, uint64_t handle);

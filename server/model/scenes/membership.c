@@ -1,0 +1,71 @@
+#include "model/scenes/membership.h"
+
+#include <stdlib.h>
+
+#include "model/core/core.h"
+#include "model/scenes/object.h"
+#include "model/scenes/scene.h"
+#include "model/scenes/scene_life.h"
+
+bool client_may_enter(const struct client *client, const char *name) {
+    if (!client->remote) return true;
+    const struct scene *scene = scene_find(client->core, name);
+    if (scene && scene->private) return scene == client->scene;
+    const struct wire_settings *settings = client->core->settings;
+    for (size_t i = 0; i < settings->shared_scenes.count; i++)
+        if (strcmp(settings->shared_scenes.items[i], name) == 0) return true;
+    return false;
+}
+
+bool client_enter_scene(struct client *client, const char *name, struct fault *fault) {
+    if (name && !client_may_enter(client, name))
+        return fail(fault, FAULT_DENIED, "scene \"%s\" is not in shared_scenes", name);
+    struct scene *scene = name ? scene_find(client->core, name) : NULL;
+    if (!scene) scene = scene_create(client->core, name, fault);
+    if (scene) client->scene = scene;
+    return scene != NULL;
+}
+
+static bool has_clients(const struct scene *scene) {
+    LIST_EACH(link, &scene->core->clients) {
+        if (CONTAINER_OF(link, struct client, in_core)->scene == scene) return true;
+    }
+    return false;
+}
+
+void client_close(struct client *client) {
+    struct core *core = client->core;
+    list_remove(&client->in_core);
+    objects_abandon_owned(client);
+    if (client->lease_count) handles_retire_leases(&core->handles, client);
+    if (client->scene && client->scene->private && !has_clients(client->scene))
+        scene_end(client->scene);
+    LIST_EACH(link, &core->modules) {
+        struct module *module = module_at(link);
+        if (module->class->client_closed) module->class->client_closed(module, client);
+    }
+    outbox_destroy(&client->outbox);
+    free(client);
+}
+
+bool scene_free(struct scene *scene, struct fault *fault) {
+    struct core *core = scene->core;
+    /* The new scenes are all made first, behind the old ones, so that a failure changes nothing. */
+    struct link *last_old = core->scenes.previous;
+    LIST_EACH(link, &core->clients) {
+        if (CONTAINER_OF(link, struct client, in_core)->scene != scene) continue;
+        if (scene_create(core, NULL, fault)) continue;
+        while (last_old->next != &core->scenes)
+            scene_end(CONTAINER_OF(last_old->next, struct scene, in_core));
+        return false;
+    }
+    struct link *fresh = last_old;
+    LIST_EACH(link, &core->clients) {
+        struct client *client = CONTAINER_OF(link, struct client, in_core);
+        if (client->scene != scene) continue;
+        fresh = fresh->next;
+        client->scene = CONTAINER_OF(fresh, struct scene, in_core);
+    }
+    scene_end(scene);
+    return true;
+}

@@ -1,0 +1,13 @@
+/* Changing a voice that plays. Within a batch that has a time, nothing happens before that time. */
+#pragma once
+
+#include "model/voices/voice.h"
+
+/* Only the keys that `change` names count. */
+bool voice_set(struct voice *voice, const struct wire_voice_properties *change, float fade,
+               uint64_t at, struct fault *fault);
+
+bool voice_seek(struct voice *voice, double seconds, uint64_t at, struct fault *fault);
+
+/* False when out of memory. Harmless for a layer that has ended. */
+bool voice_modulate(struct voice *layer, struct voice_modulation modulation, float fade);

@@ -1,0 +1,36 @@
+/* Starting a voice: its properties are checked, it is given a slot and a handle, its sounds are
+ * opened, and the mixer is told to play each layer. */
+#pragma once
+
+#include "model/voices/voice.h"
+
+struct voice_layer {
+    struct sound *sound;   /* it may still be loading */
+    uint64_t sound_handle; /* only for voice.get to show; may be 0 */
+    const struct wire_voice_properties *properties;
+    struct voice_modulation modulation;
+    float fade_in;
+    double delay, offset;
+};
+
+struct voice_order {
+    struct object_terms terms; /* a NULL client makes a voice that no client takes with it */
+    uint64_t at;
+    uint64_t after;  /* a voice's handle, which may be stale, or 0 */
+    const char *tag; /* or NULL */
+    bool refused;    /* it is to end at once as "refused", as in a cue's cooldown */
+    bool automatic;  /* the daemon starts and stops it, so a snapshot leaves it out */
+    const struct voice_layer *layers;
+    int layer_count; /* 1 to VOICE_MAX_LAYERS */
+};
+
+/* An order with no layers yet, from a call's keys. It points into `start`. */
+struct voice_order voice_order_from(const struct wire_voice_start *start, struct client *client,
+                                    struct scene *scene);
+
+/* With no place for it, it is still returned, with no layer sounding, and ends as "refused" at the
+ * next flush. On NULL nothing has changed, but that the order's lease ends as "failed". */
+struct voice *voice_start(const struct voice_order *order, struct fault *fault);
+
+/* For a play that failed sooner: if `lease` is still the client's, it ends as "failed". */
+void voice_fail_lease(struct client *client, struct scene *scene, uint64_t lease, const char *tag);
