@@ -57,7 +57,7 @@ static void serve(struct daemon *daemon, struct engine *engine) {
     do uv_run(&daemon->loop, UV_RUN_ONCE);
     while (!engine_has_shut_down(engine));
     service_stop(service);
-    while (!jobs_are_idle(&engine->jobs)) uv_run(&daemon->loop, UV_RUN_ONCE);
+    while (!jobs_are_idle(&engine->core.jobs)) uv_run(&daemon->loop, UV_RUN_ONCE);
     engine_destroy(engine);
 }
 

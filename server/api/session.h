@@ -39,5 +39,3 @@ void session_retire(struct call *call);
 
 /* The scene that a call acts on: the one that it names, or else its client's. */
 struct scene *session_scene_of(const struct call *call, struct fault *fault);
-
-#include "api/dispatch.h"

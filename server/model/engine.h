@@ -12,14 +12,7 @@
 #include "model/renderer.h"
 
 struct engine {
-    union {
-        struct core core;
-        struct { /* the core's first fields, as rpc/ names them */
-            uv_loop_t *loop;
-            const struct wire_settings *settings;
-            struct jobs jobs;
-        };
-    };
+    struct core core;
     enum simd simd;
     struct voice_pool *voices;
     struct renderer renderer;

@@ -19,7 +19,7 @@ static void make_room_for_stranger(struct acceptors *all, bool remote) {
         if (!oldest || connection->opened_at < oldest->opened_at) oldest = connection;
         count++;
     }
-    if (!oldest || count < all->sessions->engine->settings->limits.clients + SPARE_STRANGERS)
+    if (!oldest || count < all->sessions->engine->core.settings->limits.clients + SPARE_STRANGERS)
         return;
     connection_dismiss(oldest, &(struct fault){FAULT_LIMIT, "the daemon is at its limit clients"});
     connection_write(oldest);

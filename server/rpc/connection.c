@@ -2,10 +2,11 @@
 
 #include <stdlib.h>
 
+#include "api/dispatch.h"
 #include "api/request.h"
 #include "base/log.h"
 #include "base/numbers.h"
-#include "model/client.h"
+#include "model/core/client.h"
 #include "model/engine.h"
 #include "platform/peer.h"
 #include "protocol/codec.h"
@@ -178,16 +179,17 @@ static void take_message(struct connection *connection) {
     struct parse_job *parse = is_large ? malloc(sizeof *parse) : NULL;
     if (!parse) {
         struct fault fault;
-        take_call(connection, request_parse(&message, &engine->settings->limits, &fault), &fault);
+        take_call(connection, request_parse(&message, &engine->core.settings->limits, &fault),
+                  &fault);
         return;
     }
     *parse = (struct parse_job){
         .job = {.run = parse_on_worker, .finish = finish_parsing, .owner = connection},
         .connection = connection,
-        .limits = &engine->settings->limits,
+        .limits = &engine->core.settings->limits,
         .message = message};
     connection->parsing = parse;
-    jobs_submit(&engine->jobs, &parse->job);
+    jobs_submit(&engine->core.jobs, &parse->job);
 }
 
 static bool can_run_calls(const struct connection *connection) {
@@ -199,7 +201,7 @@ static bool can_run_calls(const struct connection *connection) {
 /* Bad bytes close the connection only in their turn, after the calls before them. */
 static bool find_message(struct connection *connection) {
     if (!connection->session.client) return false;
-    const struct wire_limits *all = &engine_of(connection)->settings->limits;
+    const struct wire_limits *all = &engine_of(connection)->core.settings->limits;
     bool greeted = connection->session.greeted;
     const struct wire_scan_limits limits = {
         (size_t)(greeted ? all->message_bytes : all->hello_bytes), (size_t)all->message_items,
@@ -304,7 +306,7 @@ static bool is_done(const struct connection *connection) {
 }
 
 static int milliseconds_to_hello(struct connection *connection) {
-    double seconds = engine_of(connection)->settings->limits.hello_seconds;
+    double seconds = engine_of(connection)->core.settings->limits.hello_seconds;
     int left = (int)(seconds * 1000) - (int)(now_of(connection) - connection->opened_at);
     if (left > 0) return left;
     struct fault fault;

@@ -25,14 +25,14 @@ static void serve_all(struct service *service) {
 /* Returns the milliseconds until the daemon will have been idle for long enough to exit. */
 static int review_idleness(struct service *service) {
     const struct engine *engine = service->sessions.engine;
-    if (!engine->settings->has.idle_exit) return CONNECTION_NO_DEADLINE;
+    if (!engine->core.settings->has.idle_exit) return CONNECTION_NO_DEADLINE;
     if (!list_is_empty(&service->connections) || !engine_is_idle(engine)) {
         service->idle_since = 0;
         return CONNECTION_NO_DEADLINE;
     }
-    uint64_t now = uv_now(engine->loop);
+    uint64_t now = uv_now(engine->core.loop);
     if (!service->idle_since) service->idle_since = now;
-    int left = (int)(engine->settings->idle_exit * 1000) - (int)(now - service->idle_since);
+    int left = (int)(engine->core.settings->idle_exit * 1000) - (int)(now - service->idle_since);
     if (left <= 0) service->sessions.shutdown_requested = true;
     return MAX(left, 0);
 }
@@ -78,9 +78,9 @@ static void on_turn(uv_prepare_t *turn) {
 void service_start(struct service *service, struct engine *engine) {
     *service = (struct service){.sessions.engine = engine};
     list_init(&service->connections);
-    uv_prepare_init(engine->loop, &service->turn);
-    uv_idle_init(engine->loop, &service->stay_awake);
-    uv_timer_init(engine->loop, &service->alarm);
+    uv_prepare_init(engine->core.loop, &service->turn);
+    uv_idle_init(engine->core.loop, &service->stay_awake);
+    uv_timer_init(engine->core.loop, &service->alarm);
     uv_prepare_start(&service->turn, on_turn);
 }
 
