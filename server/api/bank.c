@@ -3,9 +3,10 @@
 #include "api/call.h"
 #include "model/core/core.h"
 #include "model/core/paths.h"
+#include "platform/files.h"
 
 /* False when the call has been failed, or is to wait until the bank has been read. */
-static bool is_at_rest(struct call *call, const char *given, char path[PATH_MAX]) {
+static bool is_at_rest(struct call *call, const char *given, char path[OS_PATH_SIZE]) {
     struct fault fault;
     if (!path_make_absolute(call->core->settings, given, path, &fault)) {
         call_fail(call, &fault);
@@ -25,7 +26,7 @@ static void answer_load(void *call, const struct bank *bank, const struct fault 
 }
 
 void api_bank_load(struct call *call, const struct wire_bank_load *params) {
-    char path[PATH_MAX];
+    char path[OS_PATH_SIZE];
     struct fault fault;
     if (!is_at_rest(call, params->path, path)) return;
     if (bank_open(call->client, call->scene, path, params->watch, answer_load, call, &fault))
@@ -35,7 +36,7 @@ void api_bank_load(struct call *call, const struct wire_bank_load *params) {
 }
 
 void api_bank_free(struct call *call, const struct wire_bank_free *params) {
-    char path[PATH_MAX];
+    char path[OS_PATH_SIZE];
     if (!is_at_rest(call, params->path, path)) return;
     struct bank *bank = bank_find(call->scene, path);
     if (!bank) {

@@ -1,15 +1,13 @@
 /* batch: its parts run back to back, with no other client's call between them. */
-#include <time.h>
 
 #include "api/dispatch.h"
 #include "model/core/core.h"
+#include "platform/clocks.h"
 
 enum { PARTS_BETWEEN_CLOCKS = 16 };
 
 static double cpu_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return (double)os_thread_time_ns() * 1e-9;
 }
 
 struct cost {

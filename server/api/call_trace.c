@@ -7,6 +7,7 @@
 #include "model/core/paths.h"
 #include "model/monitors/monitors.h"
 #include "model/scenes/scene.h"
+#include "platform/files.h"
 #include "protocol/codec.h"
 
 static struct scene *scene_of(const struct call *call) {
@@ -48,7 +49,7 @@ static void put_params(struct wire_writer *out, const struct call *call) {
         wire_put_str(out, key.data, key.size);
         const char *path =
             wire_bytes_equal(key, "path") ? wire_arena_text(call->arena, wire_data(value)) : NULL;
-        char absolute[PATH_MAX];
+        char absolute[OS_PATH_SIZE];
         struct fault unused;
         if (call->parts && wire_bytes_equal(key, "calls"))
             put_parts(out, call);

@@ -31,7 +31,7 @@ static int create_beside_target(struct atomic_file *atomic, bool is_private) {
     return os_open(atomic->path, OS_READ | OS_WRITE | OS_NEW | (is_private ? OS_PRIVATE : 0));
 }
 
-int atomic_file_open(struct atomic_file *atomic, const char *name, unsigned mode,
+int atomic_file_open(struct atomic_file *atomic, const char *name, bool is_private,
                      struct fault *fault) {
     struct os_file_status old;
     atomic->name = name;
@@ -39,7 +39,7 @@ int atomic_file_open(struct atomic_file *atomic, const char *name, unsigned mode
     if (!exists) snprintf(atomic->target, sizeof atomic->target, "%s", name);
     if (exists && !may_replace(atomic, &old, fault)) return -1;
 
-    int descriptor = create_beside_target(atomic, exists || mode == 0600);
+    int descriptor = create_beside_target(atomic, exists || is_private);
     if (descriptor < 0)
         fail_with_errno(atomic, fault);
     else if (exists)

@@ -14,7 +14,7 @@ struct atomic_file {
 
 /* Returns a descriptor for the caller to close, or -1. A file that is there must be an ordinary one
  * that may be written, and passes on its permissions; a new one may be private to this user. */
-int atomic_file_open(struct atomic_file *atomic, const char *name, unsigned mode,
+int atomic_file_open(struct atomic_file *atomic, const char *name, bool is_private,
                      struct fault *fault);
 
 /* Call one of these for an atomic file that has opened. A failed commit discards it. */

@@ -35,7 +35,7 @@ static void make_folders(const char *path) {
 static bool replace_file(const char *path, const struct wire_writer *text, struct fault *fault) {
     make_folders(path);
     struct atomic_file atomic;
-    int file = atomic_file_open(&atomic, path, 0600, fault);
+    int file = atomic_file_open(&atomic, path, true, fault);
     if (file < 0) return false;
     bool written = os_write_at(file, 0, text->data, text->size) == text->size && os_file_sync(file);
     if (!written) fault_from_errno(fault, errno, path);

@@ -57,9 +57,14 @@ def test_one_that_dies_in_mid_message_falls_silent_within_250_ms(daemon, neighbo
 
 
 def test_one_that_dies_while_its_socket_is_not_being_read_is_let_go(start):
-    daemon = start()
+    daemon = start("--limit", "render_seconds=600")
     watcher, dying = daemon.connect(), daemon.connect()
-    dying.send("render", frames=2**50, discard=True)  # never ends, and later calls wait for it
+    sound = watcher.load(constant())
+    watcher.call("scene.set", max_voices=2000)
+    for _ in range(2000):
+        watcher.notify("voice.play", sound=sound, loop=True, pitch=1.1)
+    watcher.call("sync")
+    dying.send("render", frames=600 * RATE, discard=True)  # later calls wait minutes for this
     dying.socket.settimeout(0.2)
     with pytest.raises(TimeoutError):
         dying.socket.sendall(pack([2, "scene.set", [{"volume": 0.5}]]) * 200_000)

@@ -9,7 +9,7 @@ static void do_nothing(uv_work_t *work) {
 void jobs_start_workers(uv_loop_t *loop) {
     char count[8];
     snprintf(count, sizeof count, "%d", JOBS_WORKERS);
-    setenv("UV_THREADPOOL_SIZE", count, 1);
+    uv_os_setenv("UV_THREADPOOL_SIZE", count);
     uv_work_t first;
     uv_queue_work(loop, &first, do_nothing, NULL);
     uv_run(loop, UV_RUN_DEFAULT);

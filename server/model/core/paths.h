@@ -2,13 +2,12 @@
  * A relative path lies under the setting `sound_root`. A remote client reads only there. */
 #pragma once
 
-#include <limits.h>
-
+#include "platform/files.h"
 #include "protocol/schema.h"
 
 /* The absolute form of the path, which need not exist. It grants nothing. */
 bool path_make_absolute(const struct wire_settings *settings, const char *path,
-                        char absolute[PATH_MAX], struct fault *fault);
+                        char absolute[OS_PATH_SIZE], struct fault *fault);
 
 /* Opens a regular file for reading, and never blocks on one that is not. Returns its descriptor,
  * or -1 with a fault that names the path. */

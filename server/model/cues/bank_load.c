@@ -1,10 +1,10 @@
 #include "model/cues/bank_load.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "model/core/core.h"
 #include "model/core/paths.h"
+#include "platform/files.h"
 
 void bank_load_report(void *context, const struct fault *fault) {
     struct bank_load *load = context;
@@ -28,7 +28,7 @@ static void list_sound(void *context, const struct bank_sound *sound) {
         struct fault ignored;
         int descriptor = path_open(load->core->settings, true, sound->path, &ignored);
         if (descriptor < 0) return;
-        close(descriptor);
+        os_file_close(descriptor);
     }
     file_list_add(&load->files, sound->path);
 }

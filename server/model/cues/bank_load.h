@@ -5,6 +5,7 @@
 #include "model/core/jobs.h"
 #include "model/cues/file_watch.h"
 #include "model/sounds/sound.h"
+#include "platform/files.h"
 #include "protocol/bank.h"
 
 struct bank_load {
@@ -12,7 +13,7 @@ struct bank_load {
     struct core *core;
     struct client *payer; /* for the sounds; NULL is the daemon */
     bool remote;
-    char path[PATH_MAX];
+    char path[OS_PATH_SIZE];
     void (*finished)(struct bank_load *load); /* with none, it frees itself */
     void *context;
 

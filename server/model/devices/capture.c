@@ -4,13 +4,13 @@
 
 #include "base/log.h"
 #include "base/numbers.h"
-#include "device/alarm.h"
 #include "device/microphone.h"
 #include "dsp/stream.h"
 #include "model/core/client.h"
 #include "model/core/core.h"
 #include "model/core/registry.h"
 #include "model/sounds/feed_sound.h"
+#include "platform/clocks.h"
 
 #define LEVEL_SPAN_NS MILLISECONDS(100)
 #define FEED_SECONDS 0.25    /* the furthest that a voice can lag behind the microphone */
@@ -82,7 +82,7 @@ static void cut_off_listeners(struct capture *capture, bool whole) {
 
 void capture_pump(struct capture *capture) {
     if (!capture->input) return;
-    int64_t now = now_ns(), lost = microphone_take_lost(capture->input);
+    int64_t now = os_now_ns(), lost = microphone_take_lost(capture->input);
     if (now - capture->span_began_ns > LEVEL_SPAN_NS) {
         capture->last_peak = capture->peak;
         capture->peak = 0;
@@ -95,7 +95,7 @@ void capture_pump(struct capture *capture) {
         const float *pcm = microphone_read(capture->input, &frames);
         if (!pcm) break;
         distribute(capture, pcm, frames);
-    } while (now_ns() - now < LONGEST_PUMP_NS);
+    } while (os_now_ns() - now < LONGEST_PUMP_NS);
 }
 
 float capture_level(const struct capture *capture) {

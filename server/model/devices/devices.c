@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "device/alarm.h"
 #include "model/core/client.h"
 #include "model/core/core.h"
+#include "platform/clocks.h"
 
 #define MODULE_NAME "devices"
 #define DEADLINE_NS MILLISECONDS(1500)
@@ -49,7 +49,7 @@ static bool poll_errands(struct module *module) {
         struct errand *errand = CONTAINER_OF(link, struct errand, link);
         if (driver_is_done(driver_of(devices), errand->request))
             end_errand(devices, errand, &errand->request->fault);
-        else if (now_ns() > errand->request->deadline_ns + GRACE_NS)
+        else if (os_now_ns() > errand->request->deadline_ns + GRACE_NS)
             end_errand(devices, errand, &too_late);
     }
     return devices->errand_count;
@@ -70,7 +70,7 @@ static void announce_change(uv_async_t *news) {
     clock_get_status(devices->core->clock, &status);
     /* The device that the daemon starts on is no change. */
     bool is_change =
-        now_ns() > devices->starting_until_ns && strcmp(status.device, devices->announced) != 0;
+        os_now_ns() > devices->starting_until_ns && strcmp(status.device, devices->announced) != 0;
     if (status.kind != CLOCK_KIND_DEVICE || *status.device) devices->starting_until_ns = 0;
     memcpy(devices->announced, status.device, sizeof devices->announced);
     if (!is_change) return;
@@ -106,7 +106,7 @@ bool devices_start(struct core *core, struct fault *fault) {
     }
     uv_unref((uv_handle_t *)&devices->news);
     devices->core = core;
-    devices->starting_until_ns = now_ns() + MILLISECONDS(CLOCK_FIRST_TRY_MS);
+    devices->starting_until_ns = os_now_ns() + MILLISECONDS(CLOCK_FIRST_TRY_MS);
     list_init(&devices->errands);
     core_add_module(core, &devices->module, &class);
     if (core->settings->clock == WIRE_CLOCK_DEVICE) {
@@ -131,7 +131,7 @@ bool devices_ask(struct client *client, enum request_kind kind, const char *devi
         return fail_no_memory(fault);
     }
     request->kind = kind;
-    request->deadline_ns = now_ns() + DEADLINE_NS;
+    request->deadline_ns = os_now_ns() + DEADLINE_NS;
     if (device) snprintf(request->device, sizeof request->device, "%s", device);
     if (format) request->format = *format;
     *errand =

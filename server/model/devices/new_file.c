@@ -1,16 +1,14 @@
 #include "model/devices/new_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/atomic_file.h"
+#include "platform/files.h"
 
 static struct file_writer *replace(const char *path, const struct file_description *description,
                                    struct fault *fault) {
     struct atomic_file atomic;
-    int descriptor = atomic_file_open(&atomic, path, DEFFILEMODE, fault);
+    int descriptor = atomic_file_open(&atomic, path, false, fault);
     if (descriptor < 0) return NULL;
     struct file_writer *writer = file_writer_open(descriptor, path, description, fault);
     if (!writer) {
@@ -25,10 +23,10 @@ static struct file_writer *replace(const char *path, const struct file_descripti
 struct file_writer *new_sound_file(const char *path, bool overwrite,
                                    const struct file_description *description,
                                    struct fault *fault) {
-    int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+    int descriptor = os_open(path, OS_READ | OS_WRITE | OS_NEW);
     if (descriptor >= 0) {
         struct file_writer *writer = file_writer_open(descriptor, path, description, fault);
-        if (!writer) unlink(path);
+        if (!writer) os_remove(path);
         return writer;
     }
     if (errno != EEXIST)

@@ -8,6 +8,7 @@
 #include "model/core/paths.h"
 #include "model/core/registry.h"
 #include "model/scenes/scene.h"
+#include "platform/files.h"
 
 enum { MOST_UNCLAIMED = 256 }; /* finished files whose handles wait for record.stop */
 
@@ -192,7 +193,7 @@ static bool prepare_recorder(struct recorder *recorder, const struct core *core,
     struct format format =
         order->capture ? order->capture->format : (struct format){core->rate, core->channels};
     int64_t length = MAX(llround(order->max_seconds * format.rate), 1);
-    char path[PATH_MAX];
+    char path[OS_PATH_SIZE];
     if (order->path && !path_make_absolute(core->settings, order->path, path, fault)) return false;
     if (!order->path &&
         length * format.channels * (int64_t)sizeof(float) > core->settings->limits.recording_bytes)

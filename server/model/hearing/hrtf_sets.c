@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "media/sofa.h"
 #include "model/core/core.h"
@@ -45,12 +44,12 @@ static int trim(struct hrtf_sets *sets) {
     return used;
 }
 
-static bool is_same_file(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
-           a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
+static bool is_same_file(const struct os_file_status *a, const struct os_file_status *b) {
+    return a->device == b->device && a->inode == b->inode && a->size == b->size &&
+           a->changed == b->changed;
 }
 
-static struct hrtf_set *find(struct hrtf_sets *sets, const struct stat *file) {
+static struct hrtf_set *find(struct hrtf_sets *sets, const struct os_file_status *file) {
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that trim() unlinks what it frees. */
     LIST_EACH(link, &sets->sets) {
         struct hrtf_set *set = CONTAINER_OF(link, struct hrtf_set, link);
@@ -62,7 +61,7 @@ static struct hrtf_set *find(struct hrtf_sets *sets, const struct stat *file) {
 static void load(struct job *job) {
     struct hrtf_set *set = CONTAINER_OF(job, struct hrtf_set, job);
     set->hrtf = sofa_read(set->descriptor, set->path, set->rate, &set->fault);
-    close(set->descriptor);
+    os_file_close(set->descriptor);
 }
 
 static void finish_loading(struct job *job) {
@@ -74,7 +73,7 @@ static void finish_loading(struct job *job) {
 
 /* It takes over the descriptor, unless it fails. */
 static struct hrtf_set *start_loading(struct hrtf_sets *sets, const char *path, int descriptor,
-                                      const struct stat *file) {
+                                      const struct os_file_status *file) {
     size_t path_size = strlen(path) + 1;
     struct hrtf_set *set = malloc(sizeof *set + path_size);
     if (!set) return NULL;
@@ -96,9 +95,9 @@ static struct hrtf_set *find_or_load(struct hrtf_sets *sets, const char *path, i
                                      struct fault *fault) {
     int64_t most = sets->core->settings->limits.hrtf_sets;
     struct hrtf_set *set = NULL;
-    struct stat file;
+    struct os_file_status file;
     int used = trim(sets);
-    if (fstat(descriptor, &file) != 0) {
+    if (!os_file_status(descriptor, &file)) {
         fault_from_errno(fault, errno, path);
     } else if (!(set = find(sets, &file)) && used >= most) {
         fault_format(fault, FAULT_LIMIT, "%" PRId64 " HRTF sets are in use (limit hrtf_sets)",
@@ -107,7 +106,7 @@ static struct hrtf_set *find_or_load(struct hrtf_sets *sets, const char *path, i
         if ((set = start_loading(sets, path, descriptor, &file))) return set;
         (void)fail_no_memory(fault);
     }
-    close(descriptor);
+    os_file_close(descriptor);
     return set;
 }
 

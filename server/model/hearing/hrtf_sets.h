@@ -2,9 +2,8 @@
  * it, and again if it changes. A few sets that nobody uses are kept, for comparing them by ear. */
 #pragma once
 
-#include <sys/stat.h>
-
 #include "model/core/jobs.h"
+#include "platform/files.h"
 #include "protocol/fault.h"
 
 struct core;
@@ -25,7 +24,7 @@ struct hrtf_set {
     struct hrtf_sets *owner;
     struct link link;
     struct job job;
-    struct stat file;
+    struct os_file_status file;
     int descriptor, rate, users;
     char path[];
 };

@@ -14,6 +14,7 @@
 #include "model/sounds/sound_store.h"
 #include "model/voices/emitter.h"
 #include "model/voices/staged_voice.h"
+#include "platform/files.h"
 #include "protocol/codec.h"
 
 struct state_dump {
@@ -102,7 +103,7 @@ static bool tell_samples(struct state_dump *dump, const struct samples *samples,
 }
 
 static bool tell_sound(struct state_dump *dump, const struct sound *sound, uint64_t handle) {
-    char path[PATH_MAX];
+    char path[OS_PATH_SIZE];
     struct fault unused;
     bool streamed = sound->info.kind == SOUND_STREAMED;
     struct wire_sound_load load = {.stream = streamed, .has.stream = streamed};

@@ -1,7 +1,6 @@
 #include "model/sounds/sound_save.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/atomic_file.h"
 #include "base/numbers.h"
@@ -10,6 +9,7 @@
 #include "model/core/client.h"
 #include "model/core/paths.h"
 #include "model/sounds/sound_store.h"
+#include "platform/files.h"
 
 enum { PIECE_FRAMES = 4096 };
 
@@ -20,7 +20,7 @@ struct save {
     struct decoder *decoder; /* for a streamed sound */
     struct file_description description;
     bool overwrite, succeeded;
-    char path[PATH_MAX];
+    char path[OS_PATH_SIZE];
     sound_saved *saved;
     void *context;
     struct fault fault;
@@ -51,11 +51,11 @@ static bool write_all(struct save *save, int descriptor) {
 }
 
 static bool save_atomically(struct save *save) {
-    struct stat old;
-    if (!save->overwrite && stat(save->path, &old) == 0 && S_ISREG(old.st_mode))
+    struct os_file_status old;
+    if (!save->overwrite && os_path_status(save->path, &old) && old.kind == OS_FILE_REGULAR)
         return fail(&save->fault, FAULT_IO, "%s: it exists, and overwrite is false", save->path);
     struct atomic_file atomic;
-    int descriptor = atomic_file_open(&atomic, save->path, DEFFILEMODE, &save->fault);
+    int descriptor = atomic_file_open(&atomic, save->path, false, &save->fault);
     if (descriptor < 0) return false;
     if (write_all(save, descriptor)) return atomic_file_commit(&atomic, &save->fault);
     atomic_file_discard(&atomic);
