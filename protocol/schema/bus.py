@@ -33,7 +33,6 @@ PROPERTIES = [Properties("bus", BUS, by_hand={
     "parent": ByHand("struct mix_bus *"),  # NULL is the scene itself; the model keeps out cycles
     "duck.by": ByHand("struct mix_bus *"),  # NULL is off, and so is a bus that has been freed
     "reverb": ByHand("struct reverb_settings", "REVERB_DEFAULTS"),
-    "echo": ByHand("struct echo_settings"),
 })]
 
 NAME = Name("name", "The bus.", required=True)

@@ -170,11 +170,12 @@ static void tune_reverb(struct simulation *simulation, struct simulation_run *ru
     decay_mix(&simulation->decay, 1 - share, &fresh, share / energy);
     for (int octave = 0; octave < MATERIAL_OCTAVES; octave++) {
         run->reverb.t30[octave] = decay_t30(&simulation->decay, octave);
-        run->reverb.tint[octave] = sqrtf(decay_total(&simulation->decay, octave));
-        loudest = MAX(loudest, run->reverb.tint[octave]);
+        run->reverb.band_gains[octave] = sqrtf(decay_total(&simulation->decay, octave));
+        loudest = MAX(loudest, run->reverb.band_gains[octave]);
     }
     for (int octave = 0; octave < MATERIAL_OCTAVES; octave++)
-        run->reverb.tint[octave] = clampf(run->reverb.tint[octave] / loudest, FAINTEST_TINT, 1);
+        run->reverb.band_gains[octave] =
+            clampf(run->reverb.band_gains[octave] / loudest, FAINTEST_TINT, 1);
 }
 
 void simulation_run(struct simulation *simulation, struct simulation_run *run) {

@@ -21,7 +21,7 @@ enum { ACOUSTICS_MAX_REFLECTIONS = 64, ACOUSTICS_MAX_PATHS = ACOUSTICS_MAX_REFLE
 
 struct acoustics_path {
     uint64_t key;   /* the same from one response to the next, so that the path glides */
-    bool reflected; /* else it is the weaker of the straight way and the way round */
+    bool reflected; /* else it is the weaker of the straight and the bent path */
     float delay;
     vec3 direction;
     float gains[WIDE_BANDS];
@@ -46,8 +46,8 @@ struct acoustics_response {
 
 #define ACOUSTICS_CLEAR ((struct acoustics_response){.gain = 1})
 
-/* The shared reverb. Sends are told apart in wide bands only, so it carries their mean colour. */
+/* The shared reverb. Sends are told apart in wide bands only, so it carries their mean spectrum. */
 struct acoustics_reverb {
     float t30[MATERIAL_OCTAVES];
-    float tint[MATERIAL_OCTAVES]; /* gains; the greatest is 1 */
+    float band_gains[MATERIAL_OCTAVES]; /* gains; the greatest is 1 */
 };

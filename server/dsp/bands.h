@@ -1,6 +1,6 @@
 /* The frequency bands of room acoustics.
  *
- * Materials are described in six octaves, from 125 Hz to 4 kHz. Sound is coloured in eight: those
+ * Materials are described in six octaves, from 125 Hz to 4 kHz. Sound is equalised in eight: those
  * at 8 and 16 kHz take the material's value at 4 kHz, and their own for air and diffraction.
  * Reflections make do with four bands of two octaves each. */
 #pragma once

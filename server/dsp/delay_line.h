@@ -13,11 +13,11 @@ struct delay_line {
     int filled;   /* how many samples back there is something to read */
 };
 
-/* Its pages are touched, so that the audio thread meets no fault. False when out of memory. */
+/* The pages are touched, so that the audio thread meets no fault. False when out of memory. */
 bool delay_line_init(struct delay_line *line, int length);
 void delay_line_destroy(struct delay_line *line);
 
-/* Makes all that it holds read as silence, at no cost. */
+/* Makes the whole line read as silence, at no cost. */
 void delay_line_forget(struct delay_line *line);
 
 void delay_line_write(struct delay_line *line, const float *samples, int count);

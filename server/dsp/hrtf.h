@@ -1,10 +1,11 @@
-/* A set of measured ear responses, made ready for one rate (media/sofa.h) and then never changed.
+/* A set of measured ear responses, made ready for one rate (media/sofa.h) and then never
+ * changed.
  *
- * It is a regular grid over the whole sphere. Each point has two minimum-phase filters and the time
- * difference, and a direction blends the four points around it.
+ * The set is a regular grid over the whole sphere. Each point has two minimum-phase filters and
+ * the time difference, and a direction blends the four points around it.
  *
- * Whoever uses a set has a hold on it. Any thread may drop a hold, the audio thread too, as that
- * frees nothing: the set's keeper destroys it once it finds no hold left. */
+ * Each user of a set has a reference to it. Any thread may release one, the audio thread too, as
+ * that frees nothing: the set's owner destroys it once it finds no reference left. */
 #pragma once
 
 #include <stdatomic.h>
@@ -27,7 +28,7 @@ struct hrtf {
     _Alignas(SIMD_ALIGNMENT) float filters[];
 };
 
-/* Not filled in, and with no hold. NULL when out of memory. */
+/* Not filled in, and with no reference. NULL when out of memory. */
 struct hrtf *hrtf_create(int rate);
 void hrtf_destroy(struct hrtf *hrtf);
 

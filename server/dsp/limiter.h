@@ -10,7 +10,7 @@
 /* Of one limiter. A scene's and the last one together make the daemon's latency. */
 enum { LIMITER_LOOKAHEAD = 64 };
 
-/* -1 dBFS for a scene, which leaves the other scenes some room under full scale. */
+/* -1 dBFS for a scene, which leaves the other scenes some headroom under full scale. */
 #define LIMITER_SCENE_CEILING 0.891251f
 #define LIMITER_OUTPUT_CEILING 1.0f
 
@@ -20,7 +20,7 @@ struct limiter;
 struct limiter *limiter_create(int rate, int channels, int lookahead, float ceiling);
 void limiter_destroy(struct limiter *limiter);
 
-/* It must glide under a sound. Otherwise the next sound is under it from its first frame. */
+/* Set `glides` while a sound is passing. Otherwise the ceiling applies from the next frame. */
 void limiter_set_ceiling(struct limiter *limiter, float ceiling, bool glides);
 
 /* In place, on planar channels. `frames` is a multiple of 32. */

@@ -1,5 +1,5 @@
 dsp_sources = files(
-  'octave_eq.c', 'delay_line.c', 'denormals.c', 'echo.c', 'fdn.c', 'head_model.c', 'hrtf.c',
+  'octave_eq.c', 'delay_line.c', 'denormals.c', 'fdn.c', 'head_model.c', 'hrtf.c',
   'limiter.c', 'lowpass.c', 'ramp.c', 'rear_cue.c', 'resample.c', 'resample_filters.c', 'reverb.c',
   'samples.c', 'shelves.c', 'simd.c', 'speakers.c', 'stream.c', 'sample_view.c')
 

@@ -1,8 +1,8 @@
-/* The colour of a path: an equaliser that meets a gain in each of eight octaves.
+/* An equaliser that meets a gain in each of eight octaves, for what walls and air do to a path.
  *
- * It is a chain of seven second-order shelves, one between each two octaves, so it can follow the
- * steep slope of several walls. The top one is run twice, for the steeper slope of far air. They
- * are state-variable filters, whose colour can glide with no click. */
+ * It is a chain of seven second-order shelves, one between each two octaves, so it can follow
+ * the steep slope of several walls. The top one is run twice, for the steeper slope of far air.
+ * They are state-variable filters, whose gains can glide with no click. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,7 +13,7 @@
 enum { OCTAVE_EQ_SHELVES = OCTAVES - 1, OCTAVE_EQ_STAGES = OCTAVE_EQ_SHELVES + 1 };
 
 /* Base-2 logarithms: of the fourth root of each shelf's treble gain, then of a plain gain. All zero
- * is flat, and any blend of two colours is one too. */
+ * is flat, and any blend of two EQs is one too. */
 struct octave_eq {
     float values[OCTAVE_EQ_STAGES];
 };
@@ -39,7 +39,7 @@ struct octave_eq_state {
 
 void octave_eq_bank_init(struct octave_eq_bank *bank, int rate);
 
-/* The colour whose loudest octave is at 0 dB. Returns the gain that makes up the rest. */
+/* Fits the EQ whose loudest octave is at 0 dB. Returns the gain that makes up the rest. */
 float octave_eq_fit(const struct octave_eq_bank *bank, const float energy[OCTAVES],
                     struct octave_eq *eq);
 

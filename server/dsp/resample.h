@@ -1,10 +1,10 @@
-/* Reading a tape at any speed.
+/* The resampler: reading a sample view at any speed.
  *
- * Output frame i is the tape's value at playhead + i x step. The resampler keeps no state and adds
- * no delay: it looks both ways along the tape, so across loop seams too. It does not move the
- * playhead; call it for each channel, then playhead_advance(). The step holds for a whole call,
- * so a quick glide of pitch wants short calls. A step of STEP_ONE from a whole frame copies the
- * samples bit for bit. Any address and any number of frames will do. */
+ * Output frame i is the view's value at playhead + i x step. The resampler keeps no state and
+ * adds no delay: it reads both behind and ahead, across loop seams too. It does not move the
+ * playhead; call it for each channel, then playhead_advance(). The step is constant for a whole
+ * call, so a quick glide of pitch wants short calls. A step of STEP_ONE from a whole frame
+ * copies the samples bit for bit. Any address and any number of frames will do. */
 #pragma once
 
 #include "dsp/blend.h"
@@ -12,7 +12,7 @@
 
 enum resample_quality { RESAMPLE_HIGH, RESAMPLE_FAST };
 
-/* No frame further than this from a place that is played affects the output. */
+/* No frame further than this from a position that is played affects the output. */
 enum { RESAMPLE_MAX_REACH = 256 };
 
 /* The same for one step: at most 14 frames at steps up to 2. */

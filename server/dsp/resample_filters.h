@@ -1,5 +1,5 @@
 /* The filters of the "high" resampler. All are symmetric, so each tap serves a pair of frames:
- * pair k lies k + 1/2 frames either side of the place being worked out. */
+ * pair k lies k + 1/2 frames either side of the position being worked out. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,7 +11,7 @@ enum { RESAMPLE_BANDS = 14, BAND_MAX_PAIRS = 18, HALVING_PAIRS = 8, MAX_HALVINGS
 struct resample_band {
     uint64_t top_step;
     int pairs;
-    bool doubles; /* gives two frames for each, a quarter of a frame either side of the place */
+    bool doubles; /* gives two frames for each, a quarter of a frame either side of the position */
     float sum_taps[BAND_MAX_PAIRS], difference_taps[BAND_MAX_PAIRS];
 };
 
@@ -23,7 +23,7 @@ extern const float resample_cubic_shape[4];
 struct resample_plan {
     const struct resample_band *band;
     int halvings;
-    int reach; /* in frames of the tape, either way */
+    int reach; /* in frames of the source, either way */
 };
 
 static inline struct resample_plan resample_plan_for(uint64_t step, bool high) {

@@ -25,7 +25,7 @@ struct reverb_settings {
 
 enum { REVERB_BANDS = 6 }; /* the octaves from 125 Hz to 4 kHz */
 
-/* What a simulated room sets. */
+/* What the simulation of acoustics sets. */
 struct reverb_bands {
     float decay[REVERB_BANDS]; /* seconds to fall by 60 dB */
     float gain[REVERB_BANDS];  /* the root of (energy on all speakers / energy of the input) */

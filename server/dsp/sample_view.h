@@ -1,6 +1,6 @@
-/* A tape is one channel of a sound as a voice hears it: an endless row of frames, with its loop
- * unrolled and silence beyond its ends. It is a view of a loaded plane, or of a stretch copied
- * from a stream. A playhead is a place on it. */
+/* A sample view is one channel of a sound as a voice hears it: an endless row of frames, with
+ * the loop unrolled and silence beyond the ends. Its memory is a loaded plane, or a stretch
+ * copied from a stream. A playhead is a position in a view. */
 #pragma once
 
 #include <stdbool.h>

@@ -13,7 +13,7 @@
 
 enum { SPATIAL_LANES = 16 };
 
-/* A place or speed past this is held to it, so that its square stays finite. */
+/* A coordinate or speed is clamped to this, so that its square stays finite. */
 #define SPATIAL_MAX_COORDINATE 1e15f
 
 enum attenuation {

@@ -14,11 +14,10 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
+#include "mix/hearing_settings.h"
 #include "mix/mixer.h"
 #include "mix/properties.h"
 
-struct binaural_settings;
-struct hearing_settings;
 struct mix_scene;
 struct mix_voice;
 struct ring;
@@ -53,19 +52,19 @@ size_t commands_outstanding_in(const struct mix_scene *scene);
 
 /* ---- Scenes ---- */
 
-/* It starts with scene_defaults and listener_defaults. */
+/* A new scene has scene_defaults and listener_defaults. */
 struct mix_scene *command_create_scene(struct mixer *mixer);
 bool command_set_scene(struct mix_scene *scene, const struct scene_properties *properties,
                        property_mask changed, float fade, uint64_t at);
 bool command_set_listener(struct mix_scene *scene, const struct listener_properties *properties,
                           property_mask changed, uint64_t at);
 
-/* If it succeeds, it takes over the settings' hold on their HRTF. */
+/* If it succeeds, it takes over the settings' reference to their HRTF. */
 bool command_set_binaural(struct mix_scene *scene, const struct binaural_settings *settings,
                           uint64_t at);
 
-/* Fades it out, ends its voices as END_STOPPED, detaches its taps, and frees its buses and
- * emitters. */
+/* Fades it out, ends its voices as END_STOPPED, detaches its output captures, and frees its buses
+ * and emitters. */
 void command_free_scene(struct mix_scene *scene);
 
 /* ---- Buses ---- */
@@ -100,7 +99,8 @@ struct voice_source {
     int64_t loop_start, loop_end; /* the source's own points in frames; an end of 0 is its length */
 };
 
-/* A voice waits for its source, `at` and `after`, and then for `delay`, which a pause holds. */
+/* A voice waits for its source, `at` and `after`, and then for `delay`, which stands still in a
+ * pause. */
 struct voice_start {
     void *owner;
     const struct voice_source *source; /* copied; NULL until command_give_source */
@@ -119,8 +119,8 @@ bool command_set_voice(struct mix_voice *voice, const struct voice_properties *p
                        property_mask changed, float fade, uint64_t at);
 bool command_seek(struct mix_voice *voice, double seconds, uint64_t at);
 
-/* A pause holds a stop's fade. With no fade, the voice ends within 5 ms, paused or not. A voice
- * that has not started ends at once. A later stop can only bring the end nearer. */
+/* A stop's fade stands still in a pause. With no fade, the voice ends within 5 ms, paused or not. A
+ * voice that has not started ends at once. A later stop can only bring the end nearer. */
 void command_stop(struct mix_voice *voice, enum end_reason reason, float fade, uint64_t at);
 
 /* ---- Transforms ---- */
@@ -171,32 +171,17 @@ void command_fade_out(struct mixer *mixer);
 struct output_capture {
     struct ring *ring;
     _Atomic uint64_t dropped; /* frames that did not fit */
-    _Atomic bool detached;    /* the mixer has let go: the tap and its ring may be freed */
+    _Atomic bool detached;    /* the mixer has let go: the capture and its ring may be freed */
 
-    /* The mixer's own. */
+    /* Private to the mixer. */
     _Atomic bool leaving;
     struct output_capture *next;
 };
 
-/* Taps one scene, or the output if `scene` is NULL, from the next block. Zero the rest first. */
+/* Captures one scene, or the output if `scene` is NULL, from the next block. Zero the rest first.
+ */
 bool command_attach_capture(struct mixer *mixer, struct mix_scene *scene,
                             struct output_capture *capture);
 
 /* `detached` follows once the open list is applied, or sooner. */
 void command_detach_capture(struct mixer *mixer, struct output_capture *capture);
-
-/* ---- For modules that have an audio half of their own (mix/scene.h, mix/voices/voice.h) ---- */
-
-struct mix_call {
-    struct mix_scene *scene; /* optional, unless there is a voice */
-    struct mix_voice *voice; /* optional: if it has ended, `apply` is skipped */
-    void *data;
-
-    /* On the audio thread, in the list's order. It may swap `data` for what that replaces. */
-    void (*apply)(struct mixer *mixer, struct mix_call *call);
-
-    /* On the control thread, exactly once, afterwards. With no `apply`, the call is a fence. */
-    void (*finish)(void *data);
-};
-
-bool command_call(struct mixer *mixer, const struct mix_call *call);

@@ -1,13 +1,20 @@
+# From the lowest layer to the highest: each folder uses only those before it.
 server_sources += files(
-  'bus.c', 'bus_mix.c', 'command.c', 'command_bus.c', 'command_scene.c', 'command_transforms.c',
-  'command_voice.c', 'mailbox.c', 'mixer.c', 'motion.c', 'readback.c', 'scene.c',
-  'schedule.c', 'output_capture.c', 'zones.c',
+  'core/filter.c', 'core/mailbox.c', 'core/motion.c', 'core/schedule.c',
+  'effects/chain.c', 'effects/echo.c', 'effects/reverb.c',
   'hearing/binaural.c', 'hearing/headphones.c', 'hearing/hearing_stage.c',
-  'acoustics/acoustics.c', 'acoustics/decoder.c', 'acoustics/respond.c', 'acoustics/taps.c',
-  'acoustics/voice.c',
-  'voices/emitter.c', 'voices/filter.c', 'voices/pack.c', 'voices/spatialize.c', 'voices/playing.c',
-  'voices/reader.c', 'voices/shed.c', 'voices/pack_pool.c', 'voices/voice_buffer.c', 'voices/voice.c',
-  'voices/voice_play.c', 'voices/voice_set.c')
+  'buses/bus.c', 'buses/bus_mix.c',
+  'acoustics/acoustics.c', 'acoustics/decoder.c', 'acoustics/memory.c', 'acoustics/respond.c',
+  'acoustics/return.c', 'acoustics/taps.c', 'acoustics/voice.c',
+  'voices/emitter.c', 'voices/lanes.c', 'voices/muffling.c', 'voices/pack.c', 'voices/playing.c',
+  'voices/reader.c', 'voices/route.c', 'voices/shed.c', 'voices/spatialize.c', 'voices/voice.c',
+  'voices/voice_buffer.c', 'voices/voice_play.c', 'voices/voice_set.c',
+  'render/dispatch.c', 'render/mixer.c', 'render/output_capture.c', 'render/scene.c',
+  'render/transforms.c', 'render/zones.c',
+  'control/acoustics.c', 'control/bus.c', 'control/emitter.c', 'control/game_clock.c',
+  'control/memory.c', 'control/mixer.c', 'control/output_capture.c', 'control/pack_pool.c',
+  'control/readback.c', 'control/scene.c', 'control/send.c', 'control/transforms.c',
+  'control/voice.c')
 
 property_structs = custom_target('property_structs',
   output: ['property_structs.h', 'property_structs.c'],

@@ -12,7 +12,6 @@
 #include <stdint.h>
 
 #include "base/vec3.h"
-#include "dsp/echo.h"
 #include "dsp/reverb.h"
 #include "dsp/spatial.h"
 
@@ -28,7 +27,7 @@ struct pose {
     vec3 position, velocity, direction;
 };
 
-/* A place with a reverb of its own. */
+/* A region with a reverb of its own. */
 struct zone {
     vec3 center, size;
     float radius;         /* 0 makes the zone a box of `size` */

@@ -32,7 +32,7 @@ struct bus_reading {
 
 struct bus_reading bus_read(const struct mix_bus *bus);
 
-/* What a positional voice's place does to it. Give an emitter's pose as the voice's. */
+/* What its position does to a voice. Give an emitter's pose as the voice's. */
 struct voice_geometry {
     float distance; /* world units, to its nearest point */
     float distance_gain, cone_gain, occlusion_gain;
@@ -47,3 +47,6 @@ struct voice_geometry voice_measure(const struct mixer *mixer, const struct voic
 
 /* The scene's reverb, blended with its zones for a listener at `position`. */
 struct reverb_settings zones_blend(const struct scene_properties *scene, vec3 position);
+
+/* The BUS_* bits of the effects that these properties turn on. */
+property_mask effects_turned_on(const struct bus_properties *properties);

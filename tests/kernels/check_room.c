@@ -7,7 +7,7 @@
 
 enum { RATE = 48000, BLOCK = 256, HISTORY = 256, REPEATS = 64 };
 
-/* A colour, and the same a step further on in a glide. */
+/* An EQ, and the same a step further on in a glide. */
 static void random_mixes(struct trial *trial, const struct octave_eq_bank *bank,
                          struct octave_eq_mix mixes[2]) {
     float energy[OCTAVES], db = 0;

@@ -1,16 +1,26 @@
 #include "base/numbers.h"
 #include "base/random.h"
-#include "dsp/echo.h"
 #include "dsp/peak.h"
+#include "mix/effects/table.h"
 #include "unit.h"
 
 enum { RATE = 48000, BLOCK = 256, FRAMES = 400 * BLOCK };
 
 static float samples[FRAMES];
 
-static void run(struct echo *echo, int from, int to) {
+static struct effect *create(int rate) {
+    return echo_effect.create(&(struct mixer_options){.rate = rate, .layout = LAYOUT_MONO},
+                              &bus_defaults.echo);
+}
+
+static void set(struct effect *echo, const struct echo_settings *settings) {
+    echo_effect.set(echo, settings, (struct effect_glide){0});
+}
+
+static void run(struct effect *echo, int from, int to) {
     for (int start = from; start < to; start += BLOCK)
-        echo_process(echo, (float *[]){samples + start}, BLOCK);
+        echo_effect.process(echo, &(struct effect_slice){.channels = (float *[]){samples + start},
+                                                         .frames = BLOCK});
 }
 
 static void make_click(void) {
@@ -32,8 +42,9 @@ START_TEST(repeats_land_on_their_frames_and_then_it_rests) {
         int rate, frames;
     } cases[] = {{48000, 3000}, {8000, 8}, {44100, 45}, {192000, 1001}};
     int delay = cases[_i].frames;
-    struct echo *echo = echo_create(cases[_i].rate, 1);
-    echo_set(echo, &(struct echo_settings){(float)delay / cases[_i].rate, 0.5f, 0.25f});
+    struct effect *echo = create(cases[_i].rate);
+    set(echo, &(struct echo_settings){
+                  .delay = (float)delay / cases[_i].rate, .feedback = 0.5f, .wet = 0.25f});
     make_click();
     run(echo, 0, FRAMES);
     float expected = 0.25f;
@@ -41,54 +52,54 @@ START_TEST(repeats_land_on_their_frames_and_then_it_rests) {
         ck_assert_float_eq(samples[repeat * delay], expected);
         ck_assert_float_eq(peak_of(samples + repeat * delay + 1, delay - 1), 0);
     }
-    ck_assert(!echo_is_ringing(echo));
-    echo_destroy(echo);
+    ck_assert(!echo_effect.is_ringing(echo));
+    echo_effect.destroy(echo);
 }
 END_TEST
 
 START_TEST(no_change_clicks) {
     struct random random = {_i};
-    struct echo *echo = echo_create(RATE, 1);
+    struct effect *echo = create(RATE);
     make_tone();
     run(echo, 0, BLOCK);
     for (int start = BLOCK; start < FRAMES; start += BLOCK) {
         struct echo_settings settings = {random_between(&random, 0, 0.1f),
                                          random_between(&random, 0, 0.5f),
                                          MAX(0, random_between(&random, -0.5f, 1))};
-        if (random_below(&random, 4) == 0) echo_set(echo, &settings);
+        if (random_below(&random, 4) == 0) set(echo, &settings);
         run(echo, start, start + BLOCK);
     }
     ck_assert_float_gt(peak_of(samples, FRAMES), 1.2f);
     ck_assert_float_lt(largest_step(), 0.04f);
-    echo_destroy(echo);
+    echo_effect.destroy(echo);
 }
 END_TEST
 
 START_TEST(a_sound_under_way_is_joined_gently) {
-    struct echo *echo = echo_create(RATE, 1);
-    echo_set(echo, &(struct echo_settings){0.1f, 0, 1});
-    echo_join_sound(echo);
+    struct effect *echo = create(RATE);
+    set(echo, &(struct echo_settings){.delay = 0.1f, .feedback = 0, .wet = 1});
+    echo_effect.join(echo);
     make_tone();
     run(echo, 0, FRAMES);
     ck_assert_float_eq_tol(peak_of(samples, FRAMES), 2, 1e-3f);
     ck_assert_float_lt(largest_step(), 0.04f);
-    echo_destroy(echo);
+    echo_effect.destroy(echo);
 }
 END_TEST
 
 START_TEST(turning_it_off_forgets_the_repeats) {
-    struct echo *echo = echo_create(RATE, 1);
+    struct effect *echo = create(RATE);
     struct echo_settings on = {0.1f, 0.9f, 1}, off = {0.1f, 0.9f, 0};
-    echo_set(echo, &on);
+    set(echo, &on);
     make_click();
     run(echo, 0, BLOCK);
-    echo_set(echo, &off);
+    set(echo, &off);
     run(echo, BLOCK, 5 * BLOCK);
-    echo_set(echo, &on);
+    set(echo, &on);
     samples[5 * BLOCK] = 0.001f;
     run(echo, 5 * BLOCK, FRAMES);
     ck_assert_float_eq(peak_of(samples + 1, FRAMES - 1), 0.001f);
-    echo_destroy(echo);
+    echo_effect.destroy(echo);
 }
 END_TEST
 

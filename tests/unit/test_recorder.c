@@ -12,7 +12,7 @@ static void arrive(struct recorder *recorder, size_t frames) {
         recorder->output.dropped += !ring_write(&recorder->ring, &sample, 1);
 }
 
-/* Stalls the writer until the ring overflows, and gives the take once it has ended. */
+/* Stalls the writer until the ring overflows, and gives the recorder once it has ended. */
 static struct recorder overflow(int64_t length) {
     char folder[] = "/tmp/pinna-XXXXXX", path[64];
     ck_assert_ptr_nonnull(mkdtemp(folder));

@@ -1,20 +1,20 @@
-/* Fetching the four frames around each of a vector's worth of evenly spaced places. */
+/* Fetching the four frames around each of a vector's worth of evenly spaced positions. */
 #pragma once
 
 #include "dsp/kernels/shuffle.h"
 #include "dsp/sample_view.h"
 
-/* Place i lies between frames[n + 1] and frames[n + 2], where n = (place + i x step) >> 32.
+/* Position i lies between frames[n + 1] and frames[n + 2], where n = (position + i x step) >> 32.
  * frames[-1], and two vectors past the last frame needed, may be read but are not used. */
 struct course {
     const float *frames;
-    uint64_t place, step;
+    uint64_t position, step;
 };
 
 /* Cheapest first. */
 enum fetch {
     FETCH_SLIP,   /* near a step of 1, each lane is at its own frame of a plain load, or the next */
-    FETCH_WINDOW, /* the places lie within a window that one instruction can permute */
+    FETCH_WINDOW, /* the positions lie within a window that one instruction can permute */
     FETCH_ROWS,   /* a load for each lane, transposed: any step */
 };
 
@@ -45,9 +45,10 @@ struct cursor {
 VECTOR_INLINE struct cursor cursor_start(struct course course, enum fetch fetch) {
     vuint lanes = {VECTOR_EACH()};
     /* With even fractions, no phase is ever INT32_MAX. */
-    course.place &= ~(uint64_t)1, course.step &= ~(uint64_t)1;
+    course.position &= ~(uint64_t)1, course.step &= ~(uint64_t)1;
     vuint offsets = lanes * (uint32_t)course.step + 0x80000000u;
-    struct cursor cursor = {course, (vint)(offsets + (uint32_t)course.place), (vint)offsets, {0}};
+    struct cursor cursor = {
+        course, (vint)(offsets + (uint32_t)course.position), (vint)offsets, {0}};
     if (fetch == FETCH_WINDOW) {
         uint32_t coarse = course.step >> 16, fine = course.step & 0xffff;
         cursor.frames = (vint)((lanes * coarse + (lanes * fine >> 16)) >> 16);
@@ -60,24 +61,24 @@ VECTOR_INLINE struct cursor cursor_start(struct course course, enum fetch fetch)
 }
 
 VECTOR_INLINE void cursor_advance(struct cursor *cursor) {
-    cursor->course.place += cursor->course.step * VECTOR_LANES;
+    cursor->course.position += cursor->course.step * VECTOR_LANES;
     cursor->phases = (vint)((vuint)cursor->phases + (uint32_t)cursor->course.step * VECTOR_LANES);
 }
 
-/* Lanes from `lanes` on repeat the last place, so that nothing past it is read. */
+/* Lanes from `lanes` on repeat the last position, so that nothing past it is read. */
 VECTOR_INLINE void fetch_rows(const struct course *course, int lanes, vfloat taps[4]) {
     const float *rows[VECTOR_LANES];
-    uint64_t place = course->place;
+    uint64_t position = course->position;
     VECTOR_UNROLL
     for (int lane = 0; lane < VECTOR_LANES; lane++) {
-        rows[lane] = course->frames + (place >> 32);
-        if (lane + 1 < lanes) place += course->step;
+        rows[lane] = course->frames + (position >> 32);
+        if (lane + 1 < lanes) position += course->step;
     }
     vector_load_columns(rows, 0, taps);
 }
 
 VECTOR_INLINE void cursor_fetch(const struct cursor *cursor, enum fetch fetch, vfloat taps[4]) {
-    const float *window = cursor->course.frames + (cursor->course.place >> 32);
+    const float *window = cursor->course.frames + (cursor->course.position >> 32);
     vint carries = cursor->phases < cursor->carry_below;
     if (fetch == FETCH_SLIP) {
         vfloat own = vector_load(window);

@@ -1,4 +1,4 @@
-/* Cubic interpolation at evenly spaced places, written out or added to targets. */
+/* Cubic interpolation at evenly spaced positions, written out or added to targets. */
 #pragma once
 
 #include "dsp/blend.h"
@@ -133,7 +133,7 @@ VECTOR_INLINE void interpolate(struct course course, bool smooth, struct warming
                                int frames, const struct blend_target *targets, int target_count) {
     int whole = frames & -VECTOR_LANES;
     if (whole < frames) {
-        struct course rest = {course.frames, course.place + course.step * whole, course.step};
+        struct course rest = {course.frames, course.position + course.step * whole, course.step};
         interpolate_rest(&rest, smooth, whole, frames, targets, target_count);
     }
     if (!whole) return;

@@ -1,4 +1,4 @@
-/* The stages of one voice's colour run side by side, each two samples behind the one before, so the
+/* The stages of one voice's EQ run side by side, each two samples behind the one before, so the
  * chain costs what one stage does. It is filled and drained in each call, and delays nothing. */
 #include "dsp/octave_eq.h"
 

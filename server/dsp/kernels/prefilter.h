@@ -1,5 +1,5 @@
-/* The fixed filters that prepare a stretch of tape for the smooth cubic. They run along time, on
- * whole vectors, and so read and write up to a vector past the count that they are given. */
+/* The fixed filters that prepare a stretch of the source for the smooth cubic. They run along time,
+ * on whole vectors, and so read and write up to a vector past the count that they are given. */
 #pragma once
 
 #include "dsp/kernels/shuffle.h"

@@ -1,4 +1,4 @@
-/* "fast" is a plain cubic through four frames of the tape.
+/* "fast" is a plain cubic through four frames of the source.
  *
  * "high" has two stages. A fixed low-pass, chosen by the step, first leaves a signal that is
  * oversampled about twice: at steps up to 2 it doubles the rate, and steps above 3.2 are halved
@@ -12,7 +12,7 @@
 
 enum {
     CHUNK_FRAMES = 256, /* of output at a time, so that the stages meet in the nearest cache */
-    CHUNK_SPAN = 2048,  /* and at most so many frames of tape */
+    CHUNK_SPAN = 2048,  /* and at most so many frames of the source */
     CACHE_LINE = 64,
     SLACK = 3 * VECTOR_LANES,
     SCRATCH_FRAMES = CHUNK_SPAN + 2 * RESAMPLE_MAX_REACH + 4 * SLACK,
@@ -25,7 +25,7 @@ struct scratch {
 
 static const struct blend_kernels *const blend = &SIMD_TABLE(blend_kernels, SIMD_SUFFIX);
 
-/* `count` frames of tape, followed by SLACK more that are safe to read. */
+/* `count` frames of the source, followed by SLACK more that are safe to read. */
 VECTOR_INLINE const float *read_view(const struct resample_job *job, int offset, int count,
                                      float *scratch) {
     const float *in_place = sample_view_peek(&job->view, &job->playhead, offset, count + SLACK);
@@ -35,8 +35,8 @@ VECTOR_INLINE const float *read_view(const struct resample_job *job, int offset,
     return scratch;
 }
 
-static int frames_spanned(uint64_t place, uint64_t step, int frames) {
-    return (int)((place + step * (frames - 1)) >> 32) + 4;
+static int frames_spanned(uint64_t position, uint64_t step, int frames) {
+    return (int)((position + step * (frames - 1)) >> 32) + 4;
 }
 
 VECTOR_INLINE struct course prepare_plain(const struct resample_job *job, int frames,
@@ -46,7 +46,7 @@ VECTOR_INLINE struct course prepare_plain(const struct resample_job *job, int fr
     return (struct course){before + 1, job->playhead.fraction, job->step};
 }
 
-/* `count` frames of the tape at 1 / 2^halvings of its rate, from `offset` of them. Frame i of a
+/* `count` frames of the source at 1 / 2^halvings of its rate, from `offset` of them. Frame i of a
  * halved signal lies at 2 i - 1/2 in the one that it came from. */
 static const float *read_halved(const struct resample_job *job, int halvings, int offset, int count,
                                 struct scratch *scratch) {
@@ -66,15 +66,15 @@ static const float *read_halved(const struct resample_job *job, int halvings, in
 static struct course prepare_smooth(const struct resample_job *job, struct resample_plan plan,
                                     int frames, struct scratch *scratch) {
     const struct resample_band *band = plan.band;
-    uint64_t place = job->playhead.fraction + (STEP_ONE << plan.halvings) / 2 - STEP_ONE / 2;
+    uint64_t position = job->playhead.fraction + (STEP_ONE << plan.halvings) / 2 - STEP_ONE / 2;
     /* The filter starts `lead` frames back, which puts its second result half of one of its own
      * frames before the playhead's whole frame. */
     int lead = band->doubles ? 1 : 2;
     struct course course = {scratch->filtered,
-                            (place >> plan.halvings << band->doubles) + STEP_ONE / 2,
+                            (position >> plan.halvings << band->doubles) + STEP_ONE / 2,
                             job->step >> plan.halvings << band->doubles};
     int count =
-        (frames_spanned(course.place, course.step, frames) + band->doubles) >> band->doubles;
+        (frames_spanned(course.position, course.step, frames) + band->doubles) >> band->doubles;
     int behind = band->pairs - 1, offset = -lead - behind, length = behind + count + band->pairs;
     const float *in = plan.halvings ? read_halved(job, plan.halvings, offset, length, scratch)
                                     : read_view(job, offset, length, scratch->stretch);

@@ -1,15 +1,17 @@
-/* The audio half of room acoustics: what the mixer calls.
+/* Room acoustics on the audio thread: what the rest of the mixer calls.
  *
- * Each voice in a room has a delay line. Its main path (straight, or round an edge) is delayed and
- * coloured in place, and the mixer then places it as it would any voice. Its reflections are taps
- * on the same line, which go to the scene's ambisonic bus and to one shared reverb. */
+ * Each simulated voice has a delay line. Its main path (straight, or round an edge) is delayed
+ * and equalised, and is then spatialized as any voice is. Its reflections and its reverb send
+ * are taps on the same line, which go to a return (return.h). */
 #pragma once
 
 #include <stdbool.h>
 
 #include "base/vec3.h"
+#include "dsp/acoustics_response.h"
 
-struct binaural;
+struct acoustics_line;
+struct mix_bus;
 struct mix_acoustics;
 struct acoustics_voice;
 
@@ -20,14 +22,12 @@ struct acoustics_axes {
 
 /* Where a voice stands at the end of a slice. */
 struct acoustics_input {
-    vec3 direction;      /* as for placement: in the listener's frame, of length 1 at most */
+    vec3 direction;      /* as for spatializing: in the listener's frame, of length 1 at most */
     float meters;        /* from the listener */
     float distance_gain; /* of its attenuation curve */
     float cone_gain;     /* toward the listener */
-    /* Every gain that `mono` has yet to get on its way to the scene's sum, but for distance and
-     * cone: its buses', and its own volume and occlusion unless those are in `mono`. */
-    float gain;
-    float bus_lowpass; /* the lowest cutoff of the buses above it, or 0 */
+    float occlusion_gain;
+    const struct mix_bus *bus; /* that the voice plays into */
 };
 
 /* The main path at the end of a slice. */
@@ -36,9 +36,9 @@ struct acoustics_direct {
     vec3 direction; /* replaces the input's */
 };
 
-/* ---- The audio thread. `frames` is the slice's length: a multiple of 32, at most 256. ---- */
+/* ---- In a slice. `frames` is the slice's length: a multiple of 32, at most 256. ---- */
 
-/* In each slice of a scene that has a room, before its voices. */
+/* In each slice of a scene that has acoustics, before its voices. */
 void mix_acoustics_begin(struct mix_acoustics *acoustics, const struct acoustics_axes *axes,
                          int frames);
 
@@ -48,15 +48,17 @@ struct acoustics_direct acoustics_voice_render(struct acoustics_voice *voice,
                                                const struct acoustics_input *input, float *mono);
 
 /* True while the line holds sound that has yet to be heard. A voice that has ended or is paused
- * must go on being rendered and placed, with silence and its last gains, until this is false. */
+ * must go on being rendered and spatialized, with silence and its last gains, until this is false.
+ */
 bool acoustics_voice_is_ringing(const struct acoustics_voice *voice);
 
-/* After the voices: adds the reflections and the reverb to the scene's planar channels. False if it
- * added nothing, and will not until a voice sounds. */
-bool mix_acoustics_end(struct mix_acoustics *acoustics, struct binaural *binaural,
-                       float *const *output);
+/* After the voices and before the buses: each return adds its reflections and reverb to its bus. */
+void mix_acoustics_end(struct mix_acoustics *acoustics);
 
-/* ---- The control thread: when a voice's or scene's audio half is freed. NULL is harmless. ---- */
+/* ---- Between slices ---- */
 
-void acoustics_voice_release(struct acoustics_voice *voice);
-void mix_acoustics_release(struct mix_acoustics *acoustics);
+/* If `*line` is not NULL, it is swapped for the old line, which is for free(). */
+void acoustics_voice_respond(struct acoustics_voice *voice,
+                             const struct acoustics_response *response,
+                             struct acoustics_line **line);
+void mix_acoustics_tune(struct mix_acoustics *acoustics, const struct acoustics_reverb *reverb);

@@ -1,12 +1,10 @@
-/* From the ambisonic bus to the output: a few virtual speakers, placed as voices are. That serves
- * every spatial mode and layout, and turning the head only changes the weights. */
+#include "mix/acoustics/decoder.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "dsp/speakers.h"
-#include "mix/acoustics/state.h"
-#include "mix/hearing/binaural.h"
 
 /* A speaker plays omni * the first channel + pointed * the rest along its own direction. */
 struct pattern {
@@ -45,23 +43,24 @@ void acoustics_decoder_destroy(struct acoustics_decoder *decoder) {
     }
 }
 
-static struct pattern pattern_of(const struct mix_acoustics *acoustics, enum binaural_mode mode,
+static struct pattern pattern_of(const struct acoustics_decoder *decoder,
+                                 const struct mix_acoustics *acoustics, enum binaural_mode mode,
                                  int speaker) {
     if (acoustics->layout == LAYOUT_MONO || mode == BINAURAL_CENTRE)
         return (struct pattern){speaker == 0, 0};
     if (acoustics->layout != LAYOUT_STEREO) {
         float mean_power = 1 + SURROUND_POINTEDNESS * SURROUND_POINTEDNESS / 3;
-        float omni = 1 / sqrtf(acoustics->decoder.count * mean_power);
+        float omni = 1 / sqrtf(decoder->count * mean_power);
         return (struct pattern){omni, omni * SURROUND_POINTEDNESS};
     }
     if (mode != BINAURAL_PAN) return HEADPHONES;
     return speaker < 2 ? STEREO_SIDE : (struct pattern){0, 0};
 }
 
-static void weigh(const struct mix_acoustics *acoustics, enum binaural_mode mode, int speaker,
-                  float weights[AMBISONIC_CHANNELS]) {
-    struct pattern pattern = pattern_of(acoustics, mode, speaker);
-    vec3 own = vec3_scale(acoustics->decoder.directions[speaker], pattern.pointed);
+static void weigh(const struct acoustics_decoder *decoder, const struct mix_acoustics *acoustics,
+                  enum binaural_mode mode, int speaker, float weights[AMBISONIC_CHANNELS]) {
+    struct pattern pattern = pattern_of(decoder, acoustics, mode, speaker);
+    vec3 own = vec3_scale(decoder->directions[speaker], pattern.pointed);
     vec3 world = vec3_scale(acoustics->axes.right, own.x);
     world = vec3_add_scaled(world, acoustics->axes.up, own.y);
     world = vec3_add_scaled(world, acoustics->axes.back, own.z);
@@ -69,9 +68,9 @@ static void weigh(const struct mix_acoustics *acoustics, enum binaural_mode mode
     vec3_store(weights + 1, world);
 }
 
-void acoustics_decode(struct mix_acoustics *acoustics, float ambisonic[][MIX_MAX_SLICE],
-                      struct binaural *binaural, float *const *output) {
-    struct acoustics_decoder *decoder = &acoustics->decoder;
+void acoustics_decode(struct acoustics_decoder *decoder, const struct mix_acoustics *acoustics,
+                      float ambisonic[][MIX_MAX_SLICE], struct binaural *binaural,
+                      float *const *output) {
     bool carries_on = decoder->next_slice == acoustics->slice;
     decoder->next_slice = acoustics->slice + 1;
     /* A slice shorter than the longest takes only its share of a change, so none is abrupt. */
@@ -79,7 +78,7 @@ void acoustics_decode(struct mix_acoustics *acoustics, float ambisonic[][MIX_MAX
     for (int speaker = 0; speaker < decoder->count; speaker++) {
         _Alignas(SIMD_ALIGNMENT) float feed[MIX_MAX_SLICE] = {0};
         float wanted[AMBISONIC_CHANNELS], *weights = decoder->weights[speaker];
-        weigh(acoustics, binaural_get_mode(binaural), speaker, wanted);
+        weigh(decoder, acoustics, binaural_get_mode(binaural), speaker, wanted);
         for (int channel = 0; channel < AMBISONIC_CHANNELS; channel++) {
             float from = carries_on ? weights[channel] : wanted[channel];
             weights[channel] = lerpf(from, wanted[channel], share);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "mix/acoustics/state.h"
+#include "mix/acoustics/taps.h"
 
 /* Seconds. A glide lasts until the next response is due. */
 static const float GLIDE = ACOUSTICS_INTERVAL, FADE = 0.045f, FIRST_FADE = 0.01f;
@@ -13,7 +13,7 @@ static const float TRAVELLING_SLOPE = 0.25f;
 /* Kept free for the main path and the send. */
 enum { RESERVED_TAPS = 8 };
 
-struct pace {
+struct timing {
     int glide, fade; /* frames; 0 is at once */
     float slope;     /* frames of delay per frame: a faster change is a jump, and is crossfaded */
 };
@@ -41,10 +41,10 @@ static struct acoustics_tap *find(struct acoustics_voice *voice, enum tap_kind k
     return NULL;
 }
 
-/* The tap for a path, whose `targets` are to be filled in; NULL if there is no room for it. Taps
+/* The tap for a path, whose `targets` are to be filled in; NULL if none is free. Taps
  * come to rest on whole frames, where reading them loses no treble. */
 static struct acoustics_tap *aim(struct acoustics_voice *voice, enum tap_kind kind, uint64_t key,
-                                 float seconds, struct pace pace) {
+                                 float seconds, struct timing timing) {
     double delay = rintf(seconds * voice->acoustics->rate),
            longest = voice->line->size - LINE_OVERHANG;
     bool is_vital = kind == TAP_MAIN || kind == TAP_SEND;
@@ -55,13 +55,13 @@ static struct acoustics_tap *aim(struct acoustics_voice *voice, enum tap_kind ki
     struct acoustics_tap *tap = find(voice, kind, key);
     /* A line that has just been joined has no past to glide into. */
     bool is_filling = voice->joins && voice->age < delay + JOINING_FRAMES;
-    bool jumps = tap && kind != TAP_SEND && pace.glide &&
-                 fabs(delay - tap->delay) > (is_filling ? 0 : pace.slope * pace.glide);
+    bool jumps = tap && kind != TAP_SEND && timing.glide &&
+                 fabs(delay - tap->delay) > (is_filling ? 0 : timing.slope * timing.glide);
     if (jumps && is_full) delay = tap->delay;
     if (jumps && !is_full) tap = NULL;
     if (tap) {
         if (kind != TAP_SEND) tap->target_delay = delay;
-        tap->frames_left = pace.glide;
+        tap->frames_left = timing.glide;
     } else {
         if (is_full) return NULL;
         tap = &voice->taps[voice->tap_count++];
@@ -71,20 +71,20 @@ static struct acoustics_tap *aim(struct acoustics_voice *voice, enum tap_kind ki
                                       .target_delay = delay,
                                       .key = key,
                                       .kind = kind,
-                                      .frames_left = is_unheard ? 0 : pace.fade};
+                                      .frames_left = is_unheard ? 0 : timing.fade};
     }
     tap->named = true;
     return tap;
 }
 
 static void aim_main(struct acoustics_voice *voice, const struct acoustics_response *response,
-                     struct pace pace) {
+                     struct timing timing) {
     float delay = response->delay;
-    /* A way round that is found late is heard late, once it has faded in, and not without its
-     * attack. */
+    /* A path round an edge that is found late is delayed until it has faded in, so that its
+     * attack is not lost. */
     if (response->bent && acoustics_voice_can_catch_up(voice))
-        delay = MAX(delay, (float)(voice->age + pace.fade) / voice->acoustics->rate);
-    struct acoustics_tap *tap = aim(voice, TAP_MAIN, 0, delay, pace);
+        delay = MAX(delay, (float)(voice->age + timing.fade) / voice->acoustics->rate);
+    struct acoustics_tap *tap = aim(voice, TAP_MAIN, 0, delay, timing);
     if (tap) tap->targets[0] = 1;
 
     struct main_path *now = &voice->main, *target = &voice->main_target;
@@ -94,57 +94,57 @@ static void aim_main(struct acoustics_voice *voice, const struct acoustics_respo
     if (response->gain > 0) target->eq = response->eq;
     if (response->bent) target->direction = response->direction;
     if (now->bend == 0) now->direction = target->direction;
-    voice->main_frames_left = pace.glide;
-    if (pace.glide) return;
+    voice->main_frames_left = timing.glide;
+    if (timing.glide) return;
     *now = *target;
     voice->is_equalised = false;
 }
 
 static void aim_send(struct acoustics_voice *voice, const struct acoustics_response *response,
-                     struct pace pace) {
+                     struct timing timing) {
     bool sends = false;
     for (int octave = 0; octave < OCTAVES; octave++) sends |= response->send[octave] > 0;
     if (!sends) return;
     float delay = response->send_delay, age = (float)voice->age / voice->acoustics->rate;
     uint64_t key = lrintf(delay * voice->acoustics->rate);
     if (acoustics_voice_can_catch_up(voice)) delay = MAX(delay, age);
-    struct acoustics_tap *tap = aim(voice, TAP_SEND, key, delay, pace);
+    struct acoustics_tap *tap = aim(voice, TAP_SEND, key, delay, timing);
     if (tap) memcpy(tap->targets, response->send, sizeof response->send);
     voice->send_direction = response->send_direction;
 }
 
 static void aim_path(struct acoustics_voice *voice, const struct acoustics_path *path,
-                     struct pace pace) {
+                     struct timing timing) {
     struct acoustics_tap *tap =
-        aim(voice, path->reflected ? TAP_REFLECTED : TAP_DIRECT, path->key, path->delay, pace);
+        aim(voice, path->reflected ? TAP_REFLECTED : TAP_DIRECT, path->key, path->delay, timing);
     float channels[AMBISONIC_CHANNELS] = {1};
     vec3_store(channels + 1, path->direction);
     for (int i = 0; tap && i < TAP_GAINS; i++)
         tap->targets[i] = channels[i / WIDE_BANDS] * path->gains[i % WIDE_BANDS];
 }
 
-static struct pace choose_pace(const struct acoustics_voice *voice,
-                               const struct acoustics_response *response) {
+static struct timing choose_timing(const struct acoustics_voice *voice,
+                                   const struct acoustics_response *response) {
     float slope = response->travels ? TRAVELLING_SLOPE : TAP_FAST_SLOPE;
     int rate = voice->acoustics->rate;
     bool is_heard = voice->next_slice ? acoustics_voice_is_running(voice) : voice->joins;
-    if (!is_heard) return (struct pace){0, 0, slope};
+    if (!is_heard) return (struct timing){0, 0, slope};
     if (voice->provisional && !voice->joins)
-        return (struct pace){FIRST_FADE * rate, FIRST_FADE * rate, slope};
-    return (struct pace){GLIDE * rate, FADE * rate, slope};
+        return (struct timing){FIRST_FADE * rate, FIRST_FADE * rate, slope};
+    return (struct timing){GLIDE * rate, FADE * rate, slope};
 }
 
 void acoustics_voice_respond(struct acoustics_voice *voice,
                              const struct acoustics_response *response,
                              struct acoustics_line **line) {
     if (*line) swap_line(voice, line);
-    struct pace pace = choose_pace(voice, response);
+    struct timing timing = choose_timing(voice, response);
     for (int i = 0; i < voice->tap_count; i++) voice->taps[i].named = false;
-    aim_main(voice, response, pace);
-    aim_send(voice, response, pace);
-    for (int i = 0; i < response->path_count; i++) aim_path(voice, &response->paths[i], pace);
+    aim_main(voice, response, timing);
+    aim_send(voice, response, timing);
+    for (int i = 0; i < response->path_count; i++) aim_path(voice, &response->paths[i], timing);
     for (struct acoustics_tap *tap = voice->taps; tap < voice->taps + voice->tap_count; tap++)
-        if (!tap->named && !tap->leaving) retire(tap, pace.fade);
-    acoustics_taps_advance(voice, pace.glide ? 0 : INT32_MAX);
+        if (!tap->named && !tap->leaving) retire(tap, timing.fade);
+    acoustics_taps_advance(voice, timing.glide ? 0 : INT32_MAX);
     voice->provisional = response->provisional;
 }

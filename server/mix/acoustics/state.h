@@ -1,14 +1,18 @@
-/* What the files of this folder share. */
+/* The state of room acoustics, which the files of this folder share: a scene's, its return's,
+ * and each voice's. */
 #pragma once
+
+#include <stddef.h>
 
 #include "dsp/blend.h"
 #include "dsp/ramp.h"
 #include "dsp/tap.h"
-#include "mix/acoustics/control.h"
+#include "mix/acoustics/acoustics.h"
+#include "mix/mixer.h"
 
 /* First-order ambisonics in world axes: a sound from direction d is (1, d.x, d.y, d.z). The
- * reverb's send is one more channel of the same bus. */
-enum { AMBISONIC_CHANNELS = 4, SEND_CHANNEL = AMBISONIC_CHANNELS, BUS_CHANNELS };
+ * reverb's send is one more channel of a return's input. */
+enum { AMBISONIC_CHANNELS = 4, SEND_CHANNEL = AMBISONIC_CHANNELS, RETURN_CHANNELS };
 
 enum { ACOUSTICS_MAX_SPEAKERS = 6 };
 
@@ -22,33 +26,43 @@ struct acoustics_decoder {
     uint64_t next_slice;
 };
 
-struct mix_acoustics {
+/* A return gathers the reflections and reverb sends of some voices, runs a reverb of its own, and
+ * adds the result to the bus that it was given. */
+struct acoustics_return {
     /* Each band is summed apart, and filtered once for all taps. */
-    _Alignas(SIMD_ALIGNMENT) float bus[BUS_CHANNELS][WIDE_BANDS][MIX_MAX_SLICE];
-    float crossovers[WIDE_BANDS - 1], crossover_states[WIDE_BANDS - 1][BUS_CHANNELS];
+    _Alignas(SIMD_ALIGNMENT) float input[RETURN_CHANNELS][WIDE_BANDS][MIX_MAX_SLICE];
+    float crossover_states[WIDE_BANDS - 1][RETURN_CHANNELS];
+
+    const struct mix_acoustics *acoustics;
+    struct mix_bus *bus;
+    struct acoustics_decoder decoder;
+    struct reverb *reverb;
+    vec3 sent_flow; /* the sends' directions, weighted by what of them still rings */
+    float sent_energy;
+    vec3 flow; /* the direction that the reverb came from as the last slice ended */
+    int quiet_frames;
+    bool has_input; /* `input` has been cleared for this slice */
+};
+
+struct mix_acoustics {
+    struct acoustics_return root_return;
 
     const struct blend_kernels *blend;
     const struct tap_kernels *tap;
     const struct octave_eq_kernels *eq;
-    struct acoustics_decoder decoder;
-    uint64_t slice;
-
-    struct reverb *reverb;
-    struct acoustics_reverb tuning;
-    float untint[OCTAVES]; /* 1 / tint^2 */
-    vec3 sent_flow;        /* the sends' directions, weighted by what of them still rings */
-    float sent_energy;
-    vec3 flow; /* where the reverb came from as the last slice ended */
-
     int references;
     int rate;
     enum layout layout;
     struct octave_eq_bank bank;
+    float crossovers[WIDE_BANDS - 1];
 
+    struct acoustics_reverb tuning;
+    float inverse_band_powers[OCTAVES]; /* 1 / band_gains^2 */
+
+    /* The slice being mixed. */
+    uint64_t slice;
     int frames;
     struct acoustics_axes axes;
-    int quiet_frames;
-    bool bus_is_used;
 };
 
 /* A ring whose start is repeated after its end, so that any slice can be read in one piece. */
@@ -68,7 +82,8 @@ struct acoustics_tap {
     uint64_t key;
     enum tap_kind kind;
     int frames_left; /* of its glide */
-    bool leaving, named;
+    bool leaving;
+    bool named; /* the latest response still has its path */
     bool has_sent;
     float sent[WIDE_BANDS]; /* the send's gains as the last slice ended */
 };
@@ -84,7 +99,7 @@ struct main_path {
 struct acoustics_voice {
     /* The control thread's. */
     int references;
-    uint32_t promised_size;
+    uint32_t promised_size; /* of the line, once all updates have been applied */
 
     struct mix_acoustics *acoustics;
     struct acoustics_line *line;
@@ -107,11 +122,15 @@ struct acoustics_voice {
     struct acoustics_tap taps[MAX_TAPS];
 };
 
-/* Over which a sound under way is faded into a line. */
+/* A sound that is already under way fades into a new line over this many frames. */
 enum { JOINING_FRAMES = 512 };
 
 /* The frames of a line that cannot serve as delay. */
 enum { LINE_OVERHANG = 2 * MIX_MAX_SLICE };
+
+static inline size_t line_bytes(uint32_t size) {
+    return sizeof(struct acoustics_line) + (size + LINE_OVERHANG) * sizeof(float);
+}
 
 /* Whether a new voice is still so young that its first full response, which a worker is making, can
  * take its sound from the beginning. */
@@ -124,24 +143,3 @@ static inline bool acoustics_voice_can_catch_up(const struct acoustics_voice *vo
 static inline bool acoustics_voice_is_running(const struct acoustics_voice *voice) {
     return voice->next_slice == voice->acoustics->slice + 1;
 }
-
-/* Moves every glide on, and drops the taps that have faded out. */
-void acoustics_taps_advance(struct acoustics_voice *voice, int frames);
-
-/* These read the taps for this slice and move them on: the main path in place, and then the rest
- * into the bus. `scales` are as the slice ends. */
-void acoustics_taps_render_main(struct acoustics_voice *voice, float *mono);
-void acoustics_taps_render_rest(struct acoustics_voice *voice, const float scales[2][WIDE_BANDS],
-                                float peak);
-
-/* Many voices' lines do not fit in the cache: this starts to fetch what the taps will read. */
-void acoustics_taps_prefetch(const struct acoustics_voice *voice);
-
-/* Makes the bus ready to be added to in this slice. */
-void mix_acoustics_open_bus(struct mix_acoustics *acoustics);
-
-/* False when out of memory; destroy it even so. */
-bool acoustics_decoder_init(struct acoustics_decoder *decoder, enum layout layout, int rate);
-void acoustics_decoder_destroy(struct acoustics_decoder *decoder);
-void acoustics_decode(struct mix_acoustics *acoustics, float ambisonic[][MIX_MAX_SLICE],
-                      struct binaural *binaural, float *const *output);

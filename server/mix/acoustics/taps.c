@@ -1,10 +1,11 @@
-/* Reading a voice's taps. */
+#include "mix/acoustics/taps.h"
+
 #include <string.h>
 
 #include "base/numbers.h"
-#include "mix/acoustics/state.h"
+#include "mix/acoustics/return.h"
 
-/* Seconds for which the main path's colour rings on. */
+/* Seconds for which the main path's EQ rings on. */
 static const float EQ_RING_SECONDS = 0.02f;
 
 static void advance(struct acoustics_tap *restrict tap, int frames) {
@@ -59,44 +60,46 @@ static const float *read_on(const struct acoustics_voice *voice, struct acoustic
     return scratch;
 }
 
-static void add_to_bus(struct acoustics_voice *voice, const struct acoustics_tap *tap,
-                       const float *before, const float scales[2][WIDE_BANDS],
-                       const float *signal) {
+static void add_reflection(struct acoustics_voice *voice, struct acoustics_return *to,
+                           const struct acoustics_tap *tap, const float *before,
+                           const float scales[2][WIDE_BANDS], const float *signal) {
     struct mix_acoustics *acoustics = voice->acoustics;
     int kind = tap->kind == TAP_REFLECTED;
     struct blend_target targets[TAP_GAINS];
     for (int i = 0; i < TAP_GAINS; i++) {
         int band = i % WIDE_BANDS;
         targets[i] =
-            blend_line(acoustics->bus[i / WIDE_BANDS][band], before[i] * voice->scales[kind][band],
+            blend_line(to->input[i / WIDE_BANDS][band], before[i] * voice->scales[kind][band],
                        tap->gains[i] * scales[kind][band], acoustics->frames);
     }
     acoustics->blend->add(signal, acoustics->frames, targets, TAP_GAINS);
 }
 
-/* The reverb has its own tint, so the send carries only this voice's difference from it. */
+/* The reverb has its own band gains, so the send carries only the voice's difference from them. */
 static float send_gain(const struct mix_acoustics *acoustics, const float *octaves, int band) {
-    const float *gains = octaves + 2 * band, *untint = acoustics->untint + 2 * band;
-    return sqrtf((gains[0] * gains[0] * untint[0] + gains[1] * gains[1] * untint[1]) / 2);
+    const float *gains = octaves + 2 * band,
+                *inverse_band_powers = acoustics->inverse_band_powers + 2 * band;
+    return sqrtf((gains[0] * gains[0] * inverse_band_powers[0] +
+                  gains[1] * gains[1] * inverse_band_powers[1]) /
+                 2);
 }
 
-static void add_to_send(struct acoustics_voice *voice, struct acoustics_tap *tap,
-                        const float scales[WIDE_BANDS], float peak, const float *signal) {
+static void add_to_send(struct acoustics_voice *voice, struct acoustics_return *to,
+                        struct acoustics_tap *tap, const float scales[WIDE_BANDS], float peak,
+                        const float *signal) {
     struct mix_acoustics *acoustics = voice->acoustics;
     struct blend_target targets[WIDE_BANDS];
     for (int band = 0; band < WIDE_BANDS; band++) {
         float gain = send_gain(acoustics, tap->gains, band) * scales[band];
         float before = tap->has_sent ? tap->sent[band] : tap->frames_left ? 0 : gain;
-        targets[band] =
-            blend_line(acoustics->bus[SEND_CHANNEL][band], before, gain, acoustics->frames);
+        targets[band] = blend_line(to->input[SEND_CHANNEL][band], before, gain, acoustics->frames);
         tap->sent[band] = gain;
     }
     tap->has_sent = true;
     acoustics->blend->add(signal, acoustics->frames, targets, WIDE_BANDS);
     float level = peak * tap->gains[OCTAVE_1_KHZ] * scales[OCTAVE_1_KHZ / 2];
-    acoustics->sent_energy += level * level;
-    acoustics->sent_flow =
-        vec3_add_scaled(acoustics->sent_flow, voice->send_direction, level * level);
+    to->sent_energy += level * level;
+    to->sent_flow = vec3_add_scaled(to->sent_flow, voice->send_direction, level * level);
 }
 
 void acoustics_taps_render_main(struct acoustics_voice *voice, float *mono) {
@@ -129,19 +132,19 @@ void acoustics_taps_prefetch(const struct acoustics_voice *voice) {
     }
 }
 
-void acoustics_taps_render_rest(struct acoustics_voice *voice, const float scales[2][WIDE_BANDS],
-                                float peak) {
+void acoustics_taps_render_rest(struct acoustics_voice *voice, struct acoustics_return *to,
+                                const float scales[2][WIDE_BANDS], float peak) {
     _Alignas(SIMD_ALIGNMENT) float scratch[MIX_MAX_SLICE];
     for (struct acoustics_tap *tap = voice->taps; tap < voice->taps + voice->tap_count; tap++) {
         if (tap->kind == TAP_MAIN) continue;
         float before[TAP_GAINS];
         memcpy(before, tap->gains, sizeof before);
         const float *signal = read_on(voice, tap, scratch);
-        mix_acoustics_open_bus(voice->acoustics);
+        acoustics_return_open(to);
         if (tap->kind == TAP_SEND)
-            add_to_send(voice, tap, scales[1], peak, signal);
+            add_to_send(voice, to, tap, scales[1], peak, signal);
         else
-            add_to_bus(voice, tap, before, scales, signal);
+            add_reflection(voice, to, tap, before, scales, signal);
     }
     drop_faded(voice);
 }

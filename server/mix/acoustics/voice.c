@@ -1,75 +1,9 @@
-/* A voice in a room, slice by slice: its line, its main path, and the scale of its taps. */
-#include <stdlib.h>
+/* One slice of a simulated voice: its delay line, its main path, and the scale of its taps. */
 #include <string.h>
 
 #include "base/numbers.h"
-#include "mix/acoustics/state.h"
-
-enum { SHORTEST_LINE = 8192 };
-
-static size_t line_bytes(uint32_t size) {
-    return sizeof(struct acoustics_line) + (size + LINE_OVERHANG) * sizeof(float);
-}
-
-static struct acoustics_line *line_create(uint32_t size) {
-    struct acoustics_line *line = malloc(line_bytes(size));
-    if (!line) return NULL;
-    line->size = size;
-    /* This also touches its pages, so that the audio thread meets no fault. */
-    memset(line->samples, 0, line_bytes(size) - sizeof *line);
-    return line;
-}
-
-struct acoustics_voice *acoustics_voice_create(struct mix_acoustics *acoustics, bool joins) {
-    struct acoustics_voice *voice = malloc(sizeof *voice);
-    struct acoustics_line *line = line_create(SHORTEST_LINE);
-    if (!voice || !line) {
-        free(voice);
-        free(line);
-        return NULL;
-    }
-    *voice = (struct acoustics_voice){.references = 1,
-                                      .promised_size = SHORTEST_LINE,
-                                      .acoustics = acoustics,
-                                      .line = line,
-                                      .joins = joins,
-                                      .provisional = true,
-                                      .main = {.gain = 1},
-                                      .main_target = {.gain = 1},
-                                      .tap_count = 1,
-                                      .taps = {{.gains = {1}, .targets = {1}, .kind = TAP_MAIN}}};
-    mix_acoustics_retain(acoustics);
-    return voice;
-}
-
-void acoustics_voice_retain(struct acoustics_voice *voice) {
-    voice->references++;
-}
-
-void acoustics_voice_release(struct acoustics_voice *voice) {
-    if (!voice || --voice->references) return;
-    mix_acoustics_release(voice->acoustics);
-    free(voice->line);
-    free(voice);
-}
-
-size_t acoustics_voice_bytes(const struct acoustics_voice *voice) {
-    return sizeof *voice + line_bytes(voice->promised_size);
-}
-
-struct acoustics_line *acoustics_voice_lengthen(struct acoustics_voice *voice,
-                                                const struct acoustics_response *response,
-                                                size_t spare_bytes) {
-    float longest = MAX(response->delay, response->send_delay);
-    for (int i = 0; i < response->path_count; i++) longest = MAX(longest, response->paths[i].delay);
-    uint32_t size = voice->promised_size;
-    while (size - LINE_OVERHANG < longest * voice->acoustics->rate + 1) size *= 2;
-    if (size == voice->promised_size || (size - voice->promised_size) * sizeof(float) > spare_bytes)
-        return NULL;
-    struct acoustics_line *line = line_create(size);
-    if (line) voice->promised_size = size;
-    return line;
-}
+#include "mix/acoustics/return.h"
+#include "mix/acoustics/taps.h"
 
 bool acoustics_voice_is_ringing(const struct acoustics_voice *voice) {
     return voice->next_slice &&
@@ -106,17 +40,18 @@ static void write_line(struct acoustics_voice *voice, const float *mono, int fra
         memcpy(to + line->size, to, (MIN(end, LINE_OVERHANG) - voice->position) * sizeof *to);
 }
 
-/* Reflections pass by the buses, so a bus's low-pass is put on them band by band. */
+/* What the low-pass of a bypassed bus would do to one band of the reflections. */
 static float lowpass_gain(float cutoff, int band) {
     float ratio = cutoff > 0 ? octave_hertz(2 * band) * sqrtf(2) / cutoff : 0;
     return 1 / sqrtf(1 + ratio * ratio * ratio * ratio);
 }
 
-static void find_scales(const struct acoustics_input *input, float scales[2][WIDE_BANDS]) {
+static void find_scales(const struct acoustics_input *input, const struct acoustics_route *route,
+                        float scales[2][WIDE_BANDS]) {
     float to_physical = input->distance_gain * MAX(input->meters, 1);
     for (int band = 0; band < WIDE_BANDS; band++) {
-        float gain =
-            input->gain * (input->bus_lowpass ? lowpass_gain(input->bus_lowpass, band) : 1);
+        float gain = input->occlusion_gain * route->bypassed_gain *
+                     (route->bypassed_cutoff ? lowpass_gain(route->bypassed_cutoff, band) : 1);
         scales[0][band] = gain * to_physical * input->cone_gain;
         scales[1][band] = gain * MIN(to_physical, ACOUSTICS_MAX_BOOST);
     }
@@ -138,7 +73,7 @@ static void glide_main(struct acoustics_voice *voice, int frames) {
         now->eq.values[i] = lerpf(now->eq.values[i], target->eq.values[i], share);
 }
 
-/* A flat colour is left out, so that a clear path is the voice's very samples. */
+/* A flat EQ is skipped, so that a clear path leaves the voice's samples unchanged. */
 static void equalise_main(struct acoustics_voice *voice, float *mono, bool is_heard) {
     const struct mix_acoustics *acoustics = voice->acoustics;
     bool glides = voice->main_frames_left, was_flat = octave_eq_is_flat(&voice->main.eq);
@@ -168,7 +103,8 @@ struct acoustics_direct acoustics_voice_render(struct acoustics_voice *voice,
     struct mix_acoustics *acoustics = voice->acoustics;
     int frames = acoustics->frames;
     float scales[2][WIDE_BANDS];
-    find_scales(input, scales);
+    struct acoustics_route route = acoustics_route_from(acoustics, input->bus);
+    find_scales(input, &route, scales);
     if (voice->next_slice != acoustics->slice) {
         start_afresh(voice);
         memcpy(voice->scales, scales, sizeof scales);
@@ -185,7 +121,7 @@ struct acoustics_direct acoustics_voice_render(struct acoustics_voice *voice,
     }
     equalise_main(voice, mono, is_heard);
     if (is_heard)
-        acoustics_taps_render_rest(voice, (const float(*)[WIDE_BANDS])scales, peak);
+        acoustics_taps_render_rest(voice, route.to, (const float(*)[WIDE_BANDS])scales, peak);
     else
         acoustics_taps_advance(voice, frames);
 

@@ -27,7 +27,7 @@ struct binaural {
     const struct ears_kernels *ears;
     struct head_model head;
 
-    /* Each has its own hold on its set. A change waits in `wanted` for the fade under way. */
+    /* Each has its own reference to its set. A change waits in `wanted` for the fade under way. */
     struct binaural_settings fading, current, wanted;
     struct ramp current_share, rear_cue;
     struct span share, rear;

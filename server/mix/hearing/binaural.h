@@ -1,4 +1,4 @@
-/* Placement: puts a mono block at a direction, on headphones or on any layout of speakers.
+/* The spatializer: puts a mono block at a direction, on headphones or on any layout of speakers.
  *
  * A scene has one `struct binaural`, which knows the mode and crossfades when that changes. Each
  * source has a `struct binaural_voice`, which remembers where it was and what it last played.
@@ -11,25 +11,7 @@
 #include "base/layout.h"
 #include "base/vec3.h"
 #include "dsp/simd.h"
-
-struct hrtf;
-
-enum binaural_mode {
-    BINAURAL_PAN,
-    BINAURAL_HEAD,
-    BINAURAL_HRTF,
-    BINAURAL_CENTRE, /* the profile's `mono`: nothing is placed */
-};
-
-/* All zero is plain panning, which is how a scene starts. */
-struct binaural_settings {
-    enum binaural_mode mode;
-    /* For BINAURAL_HRTF. The settings carry one hold on it (dsp/hrtf.h), which the scene drops
-     * when it has faded the set out: nothing has to travel back. */
-    struct hrtf *hrtf;
-    float head_radius; /* metres */
-    float rear_cue;    /* 0 to 1 */
-};
+#include "mix/hearing_settings.h"
 
 /* Where a source is at the end of a block. It glides there from where it last was. */
 struct spatial_input {
@@ -57,7 +39,7 @@ void binaural_set(struct binaural *binaural, const struct binaural_settings *set
 /* Call once in each block, before the scene's voices, even if it has none. */
 void binaural_begin_block(struct binaural *binaural, int frames);
 
-/* True if, in this block, placing is no more than the gains of speakers_pan(). The caller may
+/* True if, in this block, spatializing is no more than the gains of speakers_pan(). The caller may
  * then apply those itself and leave binaural_spatialize() out. */
 bool binaural_is_plain_pan(const struct binaural *binaural);
 
@@ -68,7 +50,7 @@ enum binaural_mode binaural_get_mode(const struct binaural *binaural);
  * its alignment. Zeroed memory is a source that has not played yet. */
 size_t binaural_voice_size(int rate);
 
-/* As many of those bytes as this scene uses: only stereo has ears, which keep samples. For any
+/* How many of those bytes this scene uses: only stereo has ears, which keep samples. For any
  * thread. */
 size_t binaural_least_voice_size(const struct binaural *binaural);
 
@@ -81,12 +63,12 @@ size_t binaural_wide_size(int rate);
 
 /* Adds one whole block of a source to the layout's planar channels; `frames` is the block's length,
  * a multiple of 32, at most 256. Pad with silence a source that starts or ends within the block. A
- * source that was not placed in the block before (new, paused, virtual) starts afresh, at its
+ * source that was not spatialized in the block before (new, paused, virtual) starts afresh, at its
  * direction. */
 void binaural_spatialize(struct binaural *binaural, struct binaural_voice *voice,
                          const struct spatial_input *spatial, const float *input,
                          float *const *output, int frames);
 
-/* For how many frames a source is still heard after its last sample; 0 when panning. Go on placing
+/* For how many frames a source is still heard after its last sample; 0 when panning. Go on passing
  * silence for so long, or the end of a click is cut off. */
 int binaural_tail_frames(const struct binaural *binaural);

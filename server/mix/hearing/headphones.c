@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 
 /* The most that a source may move in EARS_STEP frames and still glide. Beyond either, the sound
- * from the old place is crossfaded with that from the new. */
+ * from the old position is crossfaded with that from the new. */
 #define GLIDE_MAX_TURN 0.035f /* radians */
 #define GLIDE_MAX_DELAY 1.0f  /* frames */
 

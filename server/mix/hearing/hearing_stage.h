@@ -5,13 +5,7 @@
 #include <stdbool.h>
 
 #include "base/layout.h"
-
-struct hearing_settings {
-    bool mono;
-    bool keep_awake;
-    float balance; /* -1 to 1 */
-    float ceiling; /* a gain, at most 1 */
-};
+#include "mix/hearing_settings.h"
 
 struct hearing_stage;
 

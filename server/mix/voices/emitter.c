@@ -1,10 +1,7 @@
 #include "mix/voices/emitter.h"
 
-#include <stdlib.h>
-
-#include "mix/scene.h"
-#include "mix/schedule.h"
-#include "mix/voices/voice.h"
+#include "mix/voices/muffling.h"
+#include "mix/voices/route.h"
 
 #define REST_SECONDS 0.25f
 
@@ -21,7 +18,7 @@ static void note_change(struct mix_emitter *emitter, property_mask changed, floa
     if (changed & WHOLE_POSE) emitter->glide_frames = glide_frames;
 }
 
-static void hand_on(struct mix_emitter *emitter) {
+static void update_voices(struct mix_emitter *emitter) {
     LIST_EACH(link, &emitter->voices) {
         struct mix_voice *voice = CONTAINER_OF(link, struct mix_voice, on_emitter);
         if (emitter->changed & WHOLE_POSE)
@@ -54,18 +51,18 @@ static void derive_velocity(struct mix_emitter *emitter, vec3 position, double s
         emitter->travelled = (vec3){0, 0, 0}, emitter->elapsed = 0;
 }
 
-/* Takes in the parts of a pose, and returns those that have changed. */
-static property_mask take_pose(struct mix_emitter *emitter, const struct pose *pose,
-                               property_mask flags, double stamp, bool stamped) {
+/* Stores the parts of a pose that `flags` name, and returns the parts that have changed. */
+static property_mask accept_pose(struct mix_emitter *emitter, const struct pose *pose,
+                                 property_mask flags, double stamp, bool stamped) {
     const struct mixer *mixer = emitter->scene->mixer;
     if (flags & POSE_VELOCITY) {
         emitter->pose.velocity = pose->velocity;
-        list_remove(&emitter->coasting);
+        list_remove(&emitter->deriving);
     } else if (flags & POSE_POSITION) {
         if (!(flags & POSE_JUMP)) derive_velocity(emitter, pose->position, stamp, stamped);
         emitter->rests_at = mixer->time + mixer_fade_frames(mixer, REST_SECONDS, 0);
-        list_remove(&emitter->coasting);
-        list_append(&emitter->scene->coasting, &emitter->coasting);
+        list_remove(&emitter->deriving);
+        list_append(&emitter->scene->deriving, &emitter->deriving);
         flags |= POSE_VELOCITY;
     }
     if (flags & POSE_POSITION) emitter->pose.position = pose->position, emitter->moved_at = stamp;
@@ -76,27 +73,36 @@ static property_mask take_pose(struct mix_emitter *emitter, const struct pose *p
 void mix_emitter_move(struct mix_emitter *emitter, const struct pose *pose, uint32_t flags,
                       const struct arrival *arrival, bool stamped) {
     if (emitter->freed) return;
-    flags = take_pose(emitter, pose, flags, arrival->stamp, stamped);
+    flags = accept_pose(emitter, pose, flags, arrival->stamp, stamped);
     note_change(emitter, flags & (WHOLE_POSE | POSE_JUMP), pace_update(&emitter->pace, arrival));
 }
 
+void mix_emitter_set(struct mix_emitter *emitter, const struct emitter_properties *properties,
+                     property_mask changed) {
+    if (emitter->freed) return;
+    changed = accept_pose(emitter, &properties->pose, changed, (double)emitter->scene->mixer->time,
+                          false);
+    if (changed & EMITTER_OCCLUSION) emitter->occlusion = properties->occlusion;
+    note_change(emitter, changed, 0);
+}
+
 static void come_to_rest(struct mix_emitter *emitter) {
-    list_remove(&emitter->coasting);
+    list_remove(&emitter->deriving);
     emitter->pose.velocity = (vec3){0, 0, 0};
     note_change(emitter, POSE_VELOCITY, (float)emitter->scene->mixer->quick_frames);
 }
 
 void mix_emitters_prepare(struct mix_scene *scene) {
-    LIST_EACH(link, &scene->coasting) {
-        struct mix_emitter *emitter = CONTAINER_OF(link, struct mix_emitter, coasting);
+    LIST_EACH(link, &scene->deriving) {
+        struct mix_emitter *emitter = CONTAINER_OF(link, struct mix_emitter, deriving);
         if (emitter->rests_at > scene->mixer->time) break;
         come_to_rest(emitter);
     }
     LIST_EACH(link, &scene->changed_emitters)
-    hand_on(CONTAINER_OF(link, struct mix_emitter, in_changed));
+    update_voices(CONTAINER_OF(link, struct mix_emitter, in_changed));
 }
 
-void mix_emitter_take_voice(struct mix_emitter *emitter, struct mix_voice *voice) {
+void mix_emitter_attach_voice(struct mix_emitter *emitter, struct mix_voice *voice) {
     list_remove(&voice->on_emitter);
     voice->emitter = emitter && !emitter->freed ? emitter : NULL;
     if (!emitter) return;
@@ -106,7 +112,7 @@ void mix_emitter_take_voice(struct mix_emitter *emitter, struct mix_voice *voice
 
 void mix_emitter_retire(struct mix_emitter *emitter) {
     come_to_rest(emitter);
-    hand_on(emitter);
+    update_voices(emitter);
     emitter->freed = true;
     LIST_EACH(link, &emitter->voices) {
         struct mix_voice *voice = CONTAINER_OF(link, struct mix_voice, on_emitter);
@@ -116,88 +122,5 @@ void mix_emitter_retire(struct mix_emitter *emitter) {
         mix_voice_set_route(voice, voice->wanted_route);
     }
     list_remove(&emitter->in_scene);
-    mailbox_return(&emitter->scene->mixer->mailbox, &emitter->life);
-}
-
-/* ---- Commands ---- */
-
-struct set_emitter {
-    struct command command;
-    struct emitter_properties properties;
-    property_mask changed;
-};
-
-static void apply_create(struct command *command) {
-    list_append(&command->scene->emitters, &command->emitter->in_scene);
-}
-
-static void apply_set(struct command *command) {
-    const struct set_emitter *set = (struct set_emitter *)command;
-    struct mix_emitter *emitter = command->emitter;
-    if (emitter->freed) return;
-    property_mask changed = take_pose(emitter, &set->properties.pose, set->changed,
-                                      (double)command->mixer->time, false);
-    if (changed & EMITTER_OCCLUSION) emitter->occlusion = set->properties.occlusion;
-    note_change(emitter, changed, 0);
-}
-
-static void open_life(struct message *message) {
-    mix_emitter_retire(CONTAINER_OF(message, struct mix_emitter, life));
-}
-
-static void close_life(struct message *message) {
-    mix_emitter_release(CONTAINER_OF(message, struct mix_emitter, life));
-}
-
-/* Its scene's end sends it back unasked. */
-static const struct message_class life_class = {.close = close_life};
-static const struct message_class freeing_class = {.open = open_life, .close = close_life};
-
-void mix_emitter_release(struct mix_emitter *emitter) {
-    if (--emitter->control.references) return;
-    struct mix_scene *scene = emitter->scene;
-    free(emitter);
-    mix_scene_release(scene);
-}
-
-struct mix_emitter *command_create_emitter(struct mix_scene *scene,
-                                           const struct emitter_properties *properties) {
-    struct mix_emitter *emitter = malloc(sizeof *emitter);
-    struct command *command = command_create(scene->mixer, scene, sizeof *command, apply_create);
-    if (!emitter || !command) {
-        free(emitter);
-        free(command);
-        return NULL;
-    }
-    *emitter = (struct mix_emitter){.scene = scene,
-                                    .pose = properties->pose,
-                                    .occlusion = properties->occlusion,
-                                    .pace = PACE_AT_REST,
-                                    .moved_at = -INFINITY,
-                                    .life.class = &life_class,
-                                    .control.references = 1};
-    list_init(&emitter->voices);
-    list_init(&emitter->coasting);
-    list_init(&emitter->in_changed);
-    scene->control.references++;
-    command->emitter = emitter;
-    command_send(command, AT_ONCE);
-    return emitter;
-}
-
-bool command_set_emitter(struct mix_emitter *emitter, const struct emitter_properties *properties,
-                         property_mask changed, uint64_t at) {
-    struct mix_scene *scene = emitter->scene;
-    struct set_emitter *set = command_create(scene->mixer, scene, sizeof *set, apply_set);
-    if (!set) return false;
-    set->command.emitter = emitter;
-    set->properties = *properties;
-    set->changed = changed;
-    command_send(&set->command, at);
-    return true;
-}
-
-void command_free_emitter(struct mix_emitter *emitter) {
-    emitter->life.class = &freeing_class;
-    mailbox_send(&emitter->scene->mixer->mailbox, &emitter->life);
+    mailbox_return(&emitter->scene->mixer->mailbox, &emitter->free_message);
 }

@@ -1,11 +1,9 @@
-/* An emitter's audio half. Before a slice it hands any new pose to its voices, which do the
- * gliding, so an emitter costs nothing between transforms. */
+/* An emitter on the audio thread: a game object whose pose and occlusion its voices follow.
+ * Before a slice it passes any new pose to its voices, which do the gliding, so an emitter costs
+ * nothing between transforms. */
 #pragma once
 
-#include "base/list.h"
-#include "mix/command.h"
-#include "mix/mailbox.h"
-#include "mix/motion.h"
+#include "mix/voices/voice.h"
 
 struct mix_emitter {
     struct mix_scene *scene;
@@ -15,7 +13,7 @@ struct mix_emitter {
     struct pace pace;
     bool freed;
 
-    property_mask changed; /* POSE_* and EMITTER_OCCLUSION: what its voices have yet to take */
+    property_mask changed; /* POSE_* and EMITTER_OCCLUSION: what its voices have yet to be given */
     float glide_frames;
     struct link in_changed;
 
@@ -24,24 +22,24 @@ struct mix_emitter {
     vec3 travelled;  /* lately, in `elapsed` frames */
     float elapsed;
     uint64_t rests_at;
-    struct link coasting; /* in the scene's list, soonest to rest first */
+    struct link deriving; /* in the scene's list, soonest to rest first */
 
-    struct message life; /* sent to free it; comes back when it has gone */
+    struct message free_message; /* asks for its end, and comes back once it has ended */
     struct {
         int references;
     } control;
 };
 
-/* On the control thread. */
-void mix_emitter_release(struct mix_emitter *emitter);
+void mix_emitter_set(struct mix_emitter *emitter, const struct emitter_properties *properties,
+                     property_mask changed);
 
 /* `stamped` is whether the arrival's stamp comes from the game's clock. */
 void mix_emitter_move(struct mix_emitter *emitter, const struct pose *pose, uint32_t flags,
                       const struct arrival *arrival, bool stamped);
 
-/* `emitter` may be NULL. */
-void mix_emitter_take_voice(struct mix_emitter *emitter, struct mix_voice *voice);
+/* A NULL `emitter` detaches the voice. */
+void mix_emitter_attach_voice(struct mix_emitter *emitter, struct mix_voice *voice);
 void mix_emitter_retire(struct mix_emitter *emitter);
 
-/* Brings to rest those whose derived velocity has gone stale, and hands on all changes. */
+/* Stops the emitters whose derived velocity is stale, and passes all changes to the voices. */
 void mix_emitters_prepare(struct mix_scene *scene);

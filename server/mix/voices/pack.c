@@ -1,13 +1,10 @@
-/* One slice of a pack: the spatial kernel across its lanes, then the loop over its steady voices,
- * which is where a big scene spends its time. */
-#include <string.h>
+#include "mix/voices/pack.h"
 
-#include "mix/scene.h"
-#include "mix/schedule.h"
 #include "mix/voices/spatialize.h"
+#include "mix/voices/voice_play.h"
 
 static void read_into_buffer(struct mixer *mixer, struct mix_voice *voice) {
-    struct voice_buffer *buffer = voice_buffer_open(&mixer->buffers, voice, voice->level);
+    struct voice_buffer *buffer = voice_buffer_open(mixer->buffers, voice, voice->level);
     struct resample_job *job = &voice->reader.job;
     if (voice->reader.source.channels == 1) {
         mixer->resample->write(job, mixer->frames, buffer->rows[0]);
@@ -30,7 +27,7 @@ static unsigned sort_steady(struct pack *pack, int frames, unsigned *busy) {
     LANES_EACH(lane, pack->steady) {
         struct mix_voice *voice = pack->voices + lane;
         struct resample_job *job = &voice->reader.job;
-        float loudness = voice->level * voice->route.bus->reach;
+        float loudness = voice->level * voice->route.bus->max_gain;
         if (voice->route.positional) {
             loudness *= MAX(lanes->gain.from[lane], lanes->gain.to[lane]);
             job->step = step_from_ratio(voice->speed * lanes->doppler[lane]);
@@ -93,24 +90,13 @@ static void play_heard(struct pack *pack, unsigned heard) {
     }
 }
 
-void pack_restep_lane(struct pack *pack, int lane) {
-    const struct mix_scene *scene = pack->scene;
-    struct spatial_lanes stepped = pack->lanes;
-    lane_mark(&pack->masks.fresh, lane, true);
-    scene->mixer->spatial->step(&stepped, pack->masks, &scene->hearing);
-    lane_mark(&pack->masks.fresh, lane, false);
-    /* The lanes are nothing but rows of 32-bit values. */
-    for (size_t at = lane * sizeof(float); at < sizeof stepped; at += sizeof stepped.remaining)
-        memcpy((char *)&pack->lanes + at, (char *)&stepped + at, sizeof(float));
-}
-
 void pack_play_slice(struct pack *pack) {
     if (!(pack->steady | pack->busy)) return;
     const struct mixer *mixer = pack->scene->mixer;
     /* What falls on the slice's first frame must reach the lanes before the kernel reads them. */
     LANES_EACH(lane, pack->busy) schedule_run(&pack->voices[lane].schedule, mixer->time);
     if (pack->positional) {
-        mixer->spatial->step(&pack->lanes, pack->masks, &pack->scene->hearing);
+        mixer->spatial->step(&pack->lanes, pack->masks, &pack->scene->spatial_listener);
         pack->masks.fresh &= ~(pack->steady | pack->busy);
     }
     unsigned busy = pack->busy, heard = sort_steady(pack, mixer->frames, &busy);

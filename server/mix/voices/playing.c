@@ -1,9 +1,11 @@
 #include "mix/voices/playing.h"
 
-#include "dsp/stream.h"
-#include "mix/scene.h"
+#include <string.h>
 
-/* Pitch holds for this long while it fades. */
+#include "dsp/stream.h"
+#include "mix/voices/shed.h"
+
+/* A pitch fade moves in steps of this many frames. */
 enum { PITCH_STEP_FRAMES = 32 };
 
 float mix_voice_level(const struct mix_voice *voice) {
@@ -13,17 +15,17 @@ float mix_voice_level(const struct mix_voice *voice) {
 
 static float spatial_gain_of(const struct mix_voice *voice) {
     const struct spatial_gain *gain = &voice->pack->lanes.gain;
-    float placed = MAX(gain->from[voice->lane], gain->to[voice->lane]);
+    float spatial = MAX(gain->from[voice->lane], gain->to[voice->lane]);
     float flat = ramp_ceiling(&voice->flat_gain);
-    if (voice->handover < 1) return MAX(placed, flat);
-    return voice->route.positional ? placed : flat;
+    if (voice->route_fade < 1) return MAX(spatial, flat);
+    return voice->route.positional ? spatial : flat;
 }
 
 float mix_voice_loudness(const struct mix_voice *voice) {
-    float reach = voice->route.bus->reach;
-    if (voice->handover < 1) reach = MAX(reach, voice->old_route.bus->reach);
+    float bus_gain = voice->route.bus->max_gain;
+    if (voice->route_fade < 1) bus_gain = MAX(bus_gain, voice->old_route.bus->max_gain);
     return ramp_ceiling(&voice->volume) * (float)voice->fade_out.value *
-           ramp_ceiling(&voice->gate) * spatial_gain_of(voice) * reach;
+           ramp_ceiling(&voice->gate) * spatial_gain_of(voice) * bus_gain;
 }
 
 static void set_step(struct mix_voice *voice, const struct mixer *mixer, double pitch) {
@@ -35,25 +37,25 @@ static void set_step(struct mix_voice *voice, const struct mixer *mixer, double 
                                                                                 : RESAMPLE_HIGH;
 }
 
-static void spend_ramp(struct playing *playing, struct ramp *ramp, int frames, bool held) {
+static void advance_ramp(struct playing *playing, struct ramp *ramp, int frames, bool suspended) {
     if (playing->buffer) {
         struct ramp still = ramp_at((float)ramp->value);
-        ramp_apply(held ? &still : ramp, playing->mixer->blend,
+        ramp_apply(suspended ? &still : ramp, playing->mixer->blend,
                    playing->buffer->envelope + playing->frame, frames);
-    } else if (!held) {
+    } else if (!suspended) {
         ramp_advance(ramp, frames);
     }
 }
 
-/* Moves on by a piece. With `held`, fades stand still. */
-static void spend(struct playing *playing, int frames, bool held) {
+/* Moves on by a piece. With `suspended`, fades stand still. */
+static void advance(struct playing *playing, int frames, bool suspended) {
     struct mix_voice *voice = playing->voice;
-    spend_ramp(playing, &voice->volume, frames, held);
-    spend_ramp(playing, &voice->fade_in, frames, held);
-    spend_ramp(playing, &voice->fade_out, frames, held && !voice->stop_ignores_pause);
-    spend_ramp(playing, &voice->gate, frames, false);
-    spend_ramp(playing, &voice->transport, frames, false);
-    if (!held) {
+    advance_ramp(playing, &voice->volume, frames, suspended);
+    advance_ramp(playing, &voice->fade_in, frames, suspended);
+    advance_ramp(playing, &voice->fade_out, frames, suspended && !voice->stop_ignores_pause);
+    advance_ramp(playing, &voice->gate, frames, false);
+    advance_ramp(playing, &voice->transport, frames, false);
+    if (!suspended) {
         if (voice->pan.frames && !playing->panned && playing->buffer)
             playing->buffer->pan_waits = playing->frame;
         playing->panned |= voice->pan.frames > 0;
@@ -77,7 +79,7 @@ static bool is_ready(const struct playing *playing) {
 static void wait_to_start(struct playing *playing, int frames) {
     struct mix_voice *voice = playing->voice;
     uint64_t now = playing->mixer->time + playing->frame;
-    if (voice->held || voice->has_leader) {
+    if (voice->suspended || voice->has_leader) {
         playing->frame += frames;
     } else if (voice->start_at > now) {
         playing->frame += (int)MIN(voice->start_at - now, (uint64_t)frames);
@@ -128,7 +130,7 @@ static void steer_transport(struct playing *playing) {
     if (voice->halting) return;
     bool heard = voice->audible && voice->transport.value > 0;
     reader_try_seek(&voice->reader, heard ? playing->mixer->cut_frames : 0);
-    if (!voice->held && is_ready(playing)) {
+    if (!voice->suspended && is_ready(playing)) {
         if (voice->transport.target == 0) ramp_in(voice, playing->mixer);
     } else if (heard) {
         voice->halting = true;
@@ -162,11 +164,11 @@ static void sound(struct playing *playing, int frames) {
     playing->loud |= loud;
     voice->has_run = true;
 
-    /* One that has just become too quiet is still read, so that its last ramps are whole. */
+    /* A voice that has just become too quiet is still read, so that its last ramps are whole. */
     int count = reader_read(reader, playing->mixer, playing->buffer ? playing->buffer->rows : NULL,
                             playing->frame, frames);
     bool finished = !voice->halting && reader_has_finished(reader);
-    spend(playing, finished ? count : frames, voice->halting);
+    advance(playing, finished ? count : frames, voice->halting);
     if (!finished) return;
     const struct stream *stream = reader->source.stream;
     mix_voice_finish(voice, stream && stream_is_abandoned(stream) ? END_FAILED : END_FINISHED,
@@ -181,9 +183,21 @@ static void run(struct playing *playing, int frames) {
     if (voice->halting || voice->transport.target > 0)
         sound(playing, frames);
     else
-        spend(playing, frames, true);
+        advance(playing, frames, true);
     if (voice->stopping && !voice->fade_out.frames && mix_voice_is_live(voice))
         mix_voice_finish(voice, voice->end_reason, playing->mixer->time + playing->frame);
+}
+
+/* Runs the spatial kernel again for one lane, whose silent voice has changed within the slice. */
+static void pack_restep_lane(struct pack *pack, int lane) {
+    const struct mix_scene *scene = pack->scene;
+    struct spatial_lanes stepped = pack->lanes;
+    lane_mark(&pack->masks.fresh, lane, true);
+    scene->mixer->spatial->step(&stepped, pack->masks, &scene->spatial_listener);
+    lane_mark(&pack->masks.fresh, lane, false);
+    /* The lanes are nothing but rows of 32-bit values. */
+    for (size_t at = lane * sizeof(float); at < sizeof stepped; at += sizeof stepped.remaining)
+        memcpy((char *)&pack->lanes + at, (char *)&stepped + at, sizeof(float));
 }
 
 void playing_run(struct playing *playing) {
@@ -209,5 +223,5 @@ void playing_run(struct playing *playing) {
 
 void playing_finish_envelope(struct playing *playing) {
     int left = playing->mixer->frames - playing->frame;
-    if (left) spend(playing, left, true);
+    if (left) advance(playing, left, true);
 }

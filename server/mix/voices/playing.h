@@ -7,16 +7,16 @@
 struct playing {
     struct mix_voice *voice;
     struct mixer *mixer;
-    struct voice_buffer *buffer; /* NULL until it has something to be heard */
+    struct voice_buffer *buffer; /* NULL until the voice has something to be heard */
     int frame;
-    bool loud;   /* it has put sound into the take */
-    bool panned; /* its pan has moved */
+    bool loud;   /* the voice has put sound into the buffer */
+    bool panned; /* the voice's pan has moved */
 };
 
-/* The product of its ramps as they stand. */
+/* The product of the voice's ramps as they stand. */
 float mix_voice_level(const struct mix_voice *voice);
 
-/* The most that all its gains come to, now or on their way. */
+/* The most that all the voice's gains come to, now or on their way. */
 float mix_voice_loudness(const struct mix_voice *voice);
 
 /* Makes the voice audible in this slice. playing_run does so itself when there is sound. */

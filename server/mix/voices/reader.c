@@ -2,7 +2,7 @@
 
 #include "dsp/samples.h"
 #include "dsp/stream.h"
-#include "mix/state.h"
+#include "mix/core/mixer_state.h"
 
 static bool is_feed(const struct reader *reader) {
     return reader->source.stream && stream_is_feed(reader->source.stream);
@@ -75,7 +75,7 @@ void reader_try_seek(struct reader *reader, uint32_t frames) {
     if (reader->seek < 0 || !reader->source.channels || (frames && reader->splice.frames)) return;
     int64_t frame = frame_at(reader, reader->seek);
     if (frames && !has_stretch(reader, frame, 2 * MIX_MAX_SLICE)) return;
-    reader->ghost = reader->job.playhead;
+    reader->old_playhead = reader->job.playhead;
     reader->splice = ramp_at(0);
     ramp_start(&reader->splice, 1, frames);
     reader->job.playhead = (struct playhead){.frame = frame};
@@ -91,7 +91,8 @@ void reader_report(const struct reader *reader, const struct playhead *playhead)
                                    .loop_end = MAX(view->loop_end, reader->range_end),
                                    .looping = view->loop_end > 0,
                                    .seek = STREAM_NO_SEEK};
-    if (reader->splice.frames) course.seek = course.frame, course.frame = reader->ghost.frame;
+    if (reader->splice.frames)
+        course.seek = course.frame, course.frame = reader->old_playhead.frame;
     if (reader->seek >= 0) course.seek = frame_at(reader, reader->seek);
     stream_follow(reader->source.stream, &course);
 }
@@ -117,7 +118,7 @@ static void write_stream(const struct reader *reader, struct mixer *mixer, struc
     int reach = resample_reach(job.step, job.quality), channels = reader->source.channels;
     uint64_t most = 1 + (READER_WINDOW - 2 * reach - 2) * STEP_ONE / job.step;
     float *window[LAYOUT_MAX_CHANNELS];
-    for (int i = 0; i < channels; i++) window[i] = mixer->buffers.window[i];
+    for (int i = 0; i < channels; i++) window[i] = mixer->scratch.window[i];
     for (int done = 0, run; done < frames; done += run) {
         run = (int)MIN(most, (uint64_t)(frames - done));
         job.playhead = (struct playhead){.frame = reach, .fraction = playhead.fraction};
@@ -145,22 +146,22 @@ static void write_rows(const struct reader *reader, struct mixer *mixer, struct 
     }
 }
 
-static void splice_ghost(struct reader *reader, struct mixer *mixer, float *const *rows, int offset,
-                         int frames) {
+static void splice_old(struct reader *reader, struct mixer *mixer, float *const *rows, int offset,
+                       int frames) {
     frames = (int)MIN((uint32_t)frames, reader->splice.frames);
     float from = (float)reader->splice.value, to = ramp_advance(&reader->splice, frames);
     if (rows) {
-        float *ghost[LAYOUT_MAX_CHANNELS];
-        rows_point(ghost, mixer->buffers.spare, LAYOUT_MAX_CHANNELS);
-        write_rows(reader, mixer, reader->ghost, ghost, 0, frames);
+        float *old_rows[LAYOUT_MAX_CHANNELS];
+        rows_point(old_rows, mixer->scratch.spare, LAYOUT_MAX_CHANNELS);
+        write_rows(reader, mixer, reader->old_playhead, old_rows, 0, frames);
         for (int i = 0; i < reader->source.channels; i++) {
             struct blend_target in = blend_line(rows[i] + offset, from, to, frames);
             struct blend_target out = blend_line(in.out, 1 - from, 1 - to, frames);
             mixer->blend->scale(in.out, frames, &in);
-            mixer->blend->add(ghost[i], frames, &out, 1);
+            mixer->blend->add(old_rows[i], frames, &out, 1);
         }
     }
-    playhead_advance(&reader->ghost, &reader->job.view, reader->job.step, frames);
+    playhead_advance(&reader->old_playhead, &reader->job.view, reader->job.step, frames);
 }
 
 int reader_read(struct reader *reader, struct mixer *mixer, float *const *rows, int offset,
@@ -173,10 +174,10 @@ int reader_read(struct reader *reader, struct mixer *mixer, float *const *rows, 
     playhead_advance(&job->playhead, &job->view, job->step, count);
     if (!reader->splice.frames) return count;
 
-    /* The sound is not over until the ghost is: it may have been sought to its very end. */
-    int ghostly = (int)MIN((uint32_t)frames, reader->splice.frames);
-    splice_ghost(reader, mixer, rows, offset, frames);
-    return MAX(count, ghostly);
+    /* A seek may go to the very end, and the sound then lasts until the splice is over. */
+    int spliced = (int)MIN((uint32_t)frames, reader->splice.frames);
+    splice_old(reader, mixer, rows, offset, frames);
+    return MAX(count, spliced);
 }
 
 bool reader_has_finished(const struct reader *reader) {

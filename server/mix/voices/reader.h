@@ -1,18 +1,16 @@
-/* Where a voice is in its sound: the playhead, the loop and seeks, for loaded sounds and streams.
+/* Where a voice is in its sound: the playhead, the loop and seeks, for loaded sounds and
+ * streams.
  *
- * A seek of a voice that is being heard is a splice: the old playhead runs on for a moment as a
- * ghost, and is crossfaded with the new. */
+ * A seek of a voice that is being heard is a splice: the old playhead runs on for a moment, and
+ * is crossfaded with the new. */
 #pragma once
 
 #include "dsp/ramp.h"
 #include "dsp/resample.h"
 #include "mix/command.h"
 
-/* Scratch for a stretch of a stream, with its loop unrolled. */
-enum { READER_WINDOW = 2048 };
-
 struct reader {
-    struct resample_job job;    /* its tape is a loaded sound's first channel */
+    struct resample_job job;    /* its view is of a loaded sound's first channel */
     struct voice_source source; /* no channels until it has been given */
 
     double loop_start, loop_end; /* as asked for */
@@ -20,14 +18,14 @@ struct reader {
     bool looping;
 
     double seek; /* in seconds, until it can be done; else negative */
-    struct playhead ghost;
+    struct playhead old_playhead;
     struct ramp splice; /* the new playhead's share */
 };
 
 void reader_init(struct reader *reader, double offset);
 void reader_give_source(struct reader *reader, const struct voice_source *source);
 
-/* Brings the tape up to date with the loop's settings, the playhead and a feed's length. */
+/* Brings the sample view up to date with the loop's settings, the playhead and a feed's length. */
 void reader_refresh(struct reader *reader);
 
 /* True if the loaded sound can simply be read on, with no more calls here. */
@@ -49,5 +47,5 @@ int reader_read(struct reader *reader, struct mixer *mixer, float *const *rows, 
 
 bool reader_has_finished(const struct reader *reader);
 
-/* The frame of a pending seek, else that of `playhead`. Negative until it has a source. */
+/* The frame of a pending seek, else that of `playhead`. Negative until there is a source. */
 int64_t reader_frame(const struct reader *reader, const struct playhead *playhead);

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "mix/scene.h"
 #include "mix/voices/voice.h"
 
 #define HIGH_LOAD 0.85f
@@ -17,8 +16,8 @@ enum { SMALLEST_QUOTA = 32 };
 
 /* Orders by priority, then by loudness. It is 0 for a voice that would be silent anyway. */
 static uint32_t importance(const struct mix_voice *voice) {
-    if (voice->phase != VOICE_RUNNING || voice->held || mix_voice_is_silenced(voice)) return 0;
-    float loudness = ramp_ceiling(&voice->volume) * voice->route.bus->reach;
+    if (voice->phase != VOICE_RUNNING || voice->suspended || mix_voice_is_silenced(voice)) return 0;
+    float loudness = ramp_ceiling(&voice->volume) * voice->route.bus->max_gain;
     if (voice->route.positional) loudness *= voice->pack->lanes.gain.to[voice->lane];
     if (loudness < AUDIBLE_GAIN) return 0;
     if (voice->audible && !voice->shed)
@@ -29,9 +28,9 @@ static uint32_t importance(const struct mix_voice *voice) {
     return priority << 16 | bits >> 15;
 }
 
-/* Finds the importance of the last voice within the quota, a byte at a time, and leaves in `room`
- * how many of just that importance fit. */
-static uint32_t find_threshold(struct mix_scene *scene, int *room) {
+/* Finds the importance of the last voice within the quota, a byte at a time, and leaves in
+ * `vacancies` how many of just that importance fit. */
+static uint32_t find_threshold(struct mix_scene *scene, int *vacancies) {
     uint32_t threshold = 0;
     for (int shift = 24; shift >= 0; shift -= 8) {
         int counts[256] = {0};
@@ -43,7 +42,7 @@ static uint32_t find_threshold(struct mix_scene *scene, int *room) {
             }
         }
         uint32_t byte = 255;
-        for (; byte && counts[byte] < *room; byte--) *room -= counts[byte];
+        for (; byte && counts[byte] < *vacancies; byte--) *vacancies -= counts[byte];
         threshold |= byte << shift;
     }
     return threshold;
@@ -54,14 +53,14 @@ static void enforce_quota(struct mix_scene *scene) {
         struct pack *pack = CONTAINER_OF(link, struct pack, link);
         LANES_EACH(lane, pack->used) pack->importance[lane] = importance(&pack->voices[lane]);
     }
-    int room = scene->quota.voices;
-    uint32_t threshold = scene->quota.threshold = find_threshold(scene, &room);
+    int vacancies = scene->quota.voices;
+    uint32_t threshold = scene->quota.threshold = find_threshold(scene, &vacancies);
     LIST_EACH(link, &scene->packs) {
         struct pack *pack = CONTAINER_OF(link, struct pack, link);
         LANES_EACH(lane, pack->used) {
             struct mix_voice *voice = &pack->voices[lane];
             uint32_t own = pack->importance[lane];
-            bool shed = own && (own < threshold || (own == threshold && room-- <= 0));
+            bool shed = own && (own < threshold || (own == threshold && vacancies-- <= 0));
             if (shed == voice->shed) continue;
             voice->shed = shed;
             scene->quota.shed += shed ? 1 : -1;

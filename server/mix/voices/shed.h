@@ -1,20 +1,7 @@
-/* When the mixer cannot keep up, it gives the scene with the most audible voices a quota, and that
- * scene's least important voices (lowest priority, then quietest) turn virtual. Quotas tighten
- * quickly while the load stays high, and loosen slowly once it is low. */
+/* Load shedding. When the mixer cannot keep up, it gives the scene with the most audible voices
+ * a quota, and that scene's least important voices (lowest priority, then quietest) turn
+ * virtual. Quotas tighten quickly while the load stays high, and loosen slowly once it is low. */
 #pragma once
-
-#include <stdint.h>
-
-struct shedder {
-    float load; /* smoothed */
-    uint64_t reviewed_at;
-};
-
-struct shed_quota {
-    int voices; /* that may be audible; 0 is no quota */
-    int shed;
-    uint32_t threshold; /* the importance of the last voice within it */
-};
 
 struct mix_voice;
 

@@ -1,4 +1,3 @@
-/* Takes a voice's filtered rows to its bus: by its position, or by its channels and pan. */
 #include "mix/voices/spatialize.h"
 
 #include <string.h>
@@ -6,10 +5,9 @@
 #include "dsp/speakers.h"
 #include "mix/acoustics/acoustics.h"
 #include "mix/hearing/binaural.h"
-#include "mix/scene.h"
 
 /* A change of route takes this long, or one slice. */
-#define HANDOVER_FRAMES 256.0f
+#define ROUTE_FADE_FRAMES 256.0f
 
 struct spatializing {
     struct mixer *mixer;
@@ -40,14 +38,15 @@ static void add(const struct mixer *mixer, const float *in, float *out, struct g
 static float *mix_down(const struct spatializing *spatializing, float level) {
     struct mixer *mixer = spatializing->mixer;
     int channels = spatializing->voice->reader.source.channels;
-    struct blend_target mean = {.out = mixer->buffers.mono, .gain = level / (float)channels};
+    struct blend_target mean = {.out = mixer->scratch.mono, .gain = level / (float)channels};
     mixer->blend->scale(spatializing->buffer->rows[0], mixer->frames, &mean);
     for (int i = 1; i < channels; i++)
         mixer->blend->add(spatializing->buffer->rows[i], mixer->frames, &mean, 1);
     return mean.out;
 }
 
-/* Lets the room colour the voice, and say where from and how loudly it is heard. */
+/* Delays and equalises the voice by its simulated main path, which also gives its direction and
+ * gain. */
 static struct gain_span pass_through_acoustics(struct mix_voice *voice, float *mono,
                                                struct spatial_input *spatial) {
     const struct spatial_lanes *lanes = &voice->pack->lanes;
@@ -56,15 +55,14 @@ static struct gain_span pass_through_acoustics(struct mix_voice *voice, float *m
                                     .meters = spatial->distance,
                                     .distance_gain = lanes->distance_gain[lane],
                                     .cone_gain = lanes->cone_gain[lane],
-                                    .gain = lanes->occlusion_gain[lane] *
-                                            voice->route.bus->gain_in_scene,
-                                    .bus_lowpass = voice->route.bus->lowest_cutoff};
+                                    .occlusion_gain = lanes->occlusion_gain[lane],
+                                    .bus = voice->route.bus};
     struct acoustics_direct direct = acoustics_voice_render(voice->acoustics, &input, mono);
     spatial->direction = direct.direction;
     float goal = input.distance_gain * input.cone_gain * lanes->occlusion_gain[lane] * direct.gain;
     goal = MAX(goal, lanes->min_gain[lane]);
     float from = voice->acoustics_gain < 0 ? goal : voice->acoustics_gain;
-    voice->acoustics_gain = lerpf(from, goal, voice->pack->scene->hearing.follow);
+    voice->acoustics_gain = lerpf(from, goal, voice->pack->scene->spatial_listener.follow);
     return (struct gain_span){from, voice->acoustics_gain};
 }
 
@@ -80,7 +78,7 @@ static void spatialize_by_position(const struct spatializing *spatializing, floa
     int lane = voice->lane;
     float *mono = spatializing->buffer->rows[0], level = spatializing->buffer->level;
     bool by_lanes = scene->plain_stereo && !voice->acoustics;
-    /* What remembers samples must get them at their level, as it does from an envelope. */
+    /* Delay lines and ear filters keep past samples, so the level is applied before them. */
     if (voice->reader.source.channels > 1 || (!by_lanes && (level != 1 || voice->acoustics)))
         mono = mix_down(spatializing, level), level = 1;
 
@@ -160,21 +158,20 @@ static void spatialize(const struct spatializing *spatializing, bool positional,
             spatialize_by_channel(spatializing, i, outputs);
 }
 
-static void hand_over(const struct spatializing *spatializing) {
+static void crossfade_routes(const struct spatializing *spatializing) {
     struct mixer *mixer = spatializing->mixer;
     struct mix_voice *voice = spatializing->voice;
-    struct gain_span in = {voice->handover,
-                           voice->handover + (float)mixer->frames / HANDOVER_FRAMES};
-    voice->handover = in.to = MIN(in.to, 1);
+    struct gain_span in = {voice->route_fade,
+                           voice->route_fade + (float)mixer->frames / ROUTE_FADE_FRAMES};
+    voice->route_fade = in.to = MIN(in.to, 1);
     const struct route routes[] = {voice->old_route, voice->route};
     struct gain_span shares[] = {{1 - in.from, 1 - in.to}, in};
 
-    float placed[LAYOUT_MAX_CHANNELS + 1][MIX_ROW], *outputs[LAYOUT_MAX_CHANNELS + 1];
-    rows_point(outputs, placed, COUNT_OF(outputs));
+    float rows[LAYOUT_MAX_CHANNELS + 1][MIX_ROW], *outputs[LAYOUT_MAX_CHANNELS + 1];
+    rows_point(outputs, rows, COUNT_OF(outputs));
     for (int i = 0; i < 2; i++) {
         if (i == 1 && routes[1].positional && !routes[0].positional) {
-            /* A placement that delays would hear the sound begin as a step, so fade what goes in.
-             */
+            /* The spatializer's delay would make the start a step, so its input is faded. */
             for (int row = 0; row < voice->reader.source.channels; row++) {
                 float *signal = spatializing->buffer->rows[row];
                 struct blend_target fade = blend_line(signal, in.from, in.to, mixer->frames);
@@ -183,12 +180,12 @@ static void hand_over(const struct spatializing *spatializing) {
             shares[1] = (struct gain_span){1, 1};
         }
         if (i == 0 || routes[0].positional != routes[1].positional) {
-            memset(placed, 0, (mixer->channels + 1) * sizeof *placed);
+            memset(rows, 0, (mixer->channels + 1) * sizeof *rows);
             spatialize(spatializing, routes[i].positional, outputs);
         }
         routes[i].bus->touched = true;
         for (int row = 0; row <= mixer->channels; row++)
-            add(mixer, placed[row], routes[i].bus->rows[row], shares[i]);
+            add(mixer, rows[row], routes[i].bus->rows[row], shares[i]);
     }
 }
 
@@ -216,8 +213,8 @@ void voice_buffer_spatialize(struct mixer *mixer, const struct voice_buffer *buf
         for (int i = 0; i < voice->reader.source.channels; i++)
             envelope_apply(buffer->envelope, buffer->rows[i], mixer->frames);
     }
-    if (voice->handover < 1) {
-        hand_over(&spatializing);
+    if (voice->route_fade < 1) {
+        crossfade_routes(&spatializing);
     } else {
         voice->route.bus->touched = true;
         spatialize(&spatializing, voice->route.positional, voice->route.bus->outputs);

@@ -1,7 +1,8 @@
-/* Stereo panning straight from a pack's lanes: the placement that most voices need. */
+/* The last step of a voice's slice: adding its samples to its bus's channels, by its position or
+ * by its channels and pan. Plain stereo panning, which most voices need, is inline. */
 #pragma once
 
-#include "mix/bus.h"
+#include "mix/buses/bus.h"
 #include "mix/voices/voice.h"
 
 /* Fills in where a steady, positional voice goes, and returns how many targets that is. `step` is
@@ -23,3 +24,6 @@ static inline int spatialize_stereo(const struct mix_voice *voice,
                                        (lanes->gain.to[lane] - gain) * slope * voice->send};
     return 3;
 }
+
+/* Applies a filtered buffer's envelope, and adds the result to its voice's bus. */
+void voice_buffer_spatialize(struct mixer *mixer, const struct voice_buffer *buffer);

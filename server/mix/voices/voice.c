@@ -1,49 +1,5 @@
 #include "mix/voices/voice.h"
 
-#include <string.h>
-
-#include "mix/scene.h"
-#include "mix/schedule.h"
-#include "mix/voices/emitter.h"
-
-/* Clears a lane of its last tenant, but for what the control thread may be reading. */
-static void clear(struct mix_voice *voice) {
-    const size_t first = offsetof(struct mix_voice, speed);
-    memset((char *)voice + first, 0, offsetof(struct mix_voice, end_notice) - first);
-    voice->phase = VOICE_WAITING;
-    voice->audible = voice->filtered = voice->held = false;
-    voice->route = (struct route){0};
-    voice->pace = PACE_AT_REST;
-    voice->fade_in = voice->fade_out = voice->gate = voice->transport = ramp_at(1);
-    voice->handover = 1;
-    for (int i = 0; i < VOICE_FILTERS; i++) voice->filters[i].goal = LOWPASS_OPEN;
-    list_init(&voice->followers);
-    list_init(&voice->following);
-    list_init(&voice->on_emitter);
-}
-
-void mix_voice_begin(struct mix_voice *voice, const struct voice_properties *properties,
-                     const struct voice_start *start) {
-    struct mix_scene *scene = voice->pack->scene;
-    struct mixer *mixer = scene->mixer;
-    clear(voice);
-    lane_mark(&voice->pack->used, voice->lane, true);
-    voice->owner = start->owner;
-    voice->start_at = start->at;
-    voice->delay = (uint64_t)fmin(start->delay * mixer->options.rate + 0.5, 0x1p62);
-    if (start->after && mix_voice_is_live(start->after)) {
-        voice->has_leader = true;
-        list_append(&start->after->followers, &voice->following);
-    }
-    if (start->fade_in > 0) {
-        voice->fade_in = ramp_at(0);
-        ramp_start(&voice->fade_in, 1, mixer_fade_frames(mixer, start->fade_in, mixer->cut_frames));
-    }
-    reader_init(&voice->reader, start->offset);
-    mix_voice_set(voice, properties, VOICE_ALL, 0);
-    mix_voice_regate_at(voice, mixer->time);
-}
-
 void mix_voice_give_source(struct mix_voice *voice, const struct voice_source *source) {
     reader_give_source(&voice->reader, source);
     reader_try_seek(&voice->reader, 0);
@@ -57,7 +13,7 @@ void mix_voice_seek(struct mix_voice *voice, double seconds) {
     mix_voice_show(voice);
 }
 
-/* Whether anything but a pause keeps it from starting at that frame. */
+/* Whether anything but a pause keeps the voice from starting at that frame. */
 static bool is_blocked(const struct mix_voice *voice, uint64_t time) {
     return voice->phase == VOICE_WAITING && (voice->has_leader || voice->start_at > time ||
                                              voice->delay || !voice->reader.source.channels);
@@ -110,8 +66,8 @@ void mix_voice_retire(struct mix_voice *voice) {
     mailbox_return(&pack->scene->mixer->mailbox, &voice->retirement);
 }
 
-static bool wants_hold(const struct mix_voice *voice) {
-    return voice->paused || voice->wanted_route.bus->held;
+static bool wants_suspension(const struct mix_voice *voice) {
+    return voice->paused || voice->wanted_route.bus->suspended;
 }
 
 bool mix_voice_is_silenced(const struct mix_voice *voice) {
@@ -124,12 +80,12 @@ static float wanted_gate(const struct mix_voice *voice) {
 }
 
 bool mix_voice_gates_are_stale(const struct mix_voice *voice) {
-    return voice->held != wants_hold(voice) || voice->gate.target != wanted_gate(voice);
+    return voice->suspended != wants_suspension(voice) || voice->gate.target != wanted_gate(voice);
 }
 
 void mix_voice_regate(struct mix_voice *voice) {
     voice->regate_at = UINT64_MAX;
-    voice->held = wants_hold(voice);
+    voice->suspended = wants_suspension(voice);
     ramp_aim(&voice->gate, wanted_gate(voice),
              voice->audible ? voice->pack->scene->mixer->quick_frames : 0);
 }

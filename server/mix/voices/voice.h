@@ -1,21 +1,20 @@
-/* A voice's audio half.
+/* A voice on the audio thread, and the pack that it lies in.
  *
- * Voices live in packs of sixteen, which hold their poses and spatial gains as lanes. In each slice
- * a voice is in one of three states. A steady voice has nothing under way but motion, and is mixed
- * by the pack's tight loop. A busy one has a ramp, a schedule, a stream or an end ahead, and goes
- * frame-exactly through mix_voice_play_slice. A parked one is paused, and costs nothing. */
+ * A pack has sixteen voices, whose poses and spatial gains are the lanes of its arrays. In each
+ * slice a voice is in one of three states. A steady voice has nothing under way but motion, and
+ * is mixed by the tight loop of pack.c. A busy one has a ramp, a schedule, a stream or an end
+ * ahead, and goes frame-exactly through voice_play.c. A parked one is paused, and costs nothing. */
 #pragma once
 
-#include "base/list.h"
-#include "mix/mailbox.h"
-#include "mix/motion.h"
-#include "mix/schedule.h"
-#include "mix/voices/filter.h"
+#include "mix/buses/bus.h"
+#include "mix/core/filter.h"
+#include "mix/core/scene_state.h"
+#include "mix/voices/lanes.h"
 #include "mix/voices/reader.h"
 #include "mix/voices/voice_buffer.h"
 
 enum voice_phase {
-    VOICE_ENDED, /* its filters and its room may still be ringing */
+    VOICE_ENDED, /* its filters and its reflections may still be ringing */
     VOICE_WAITING,
     VOICE_RUNNING,
 };
@@ -29,7 +28,7 @@ struct __attribute__((packed)) route {
 enum { SHOWN_STARTED = 1, SHOWN_AUDIBLE = 2, SHOWN_SHED = 4 };
 
 struct mix_voice {
-    /* Fixed for the pack's life. */
+    /* Fixed when the pack is made. */
     alignas(SIMD_ALIGNMENT) struct pack *pack;
     uint8_t lane;
 
@@ -38,8 +37,8 @@ struct mix_voice {
     bool follows_transforms; /* it is live and positional, with no emitter */
     bool audible;            /* it was mixed in the last slice */
     bool filtered;           /* a filter is running, or is wanted */
-    bool simple;             /* mono and positional, with no room */
-    bool held;               /* by any pause */
+    bool simple;             /* mono and positional, with no acoustics */
+    bool suspended;          /* by its own pause or a bus's */
     struct route route;
     struct pace pace;
     float level; /* while steady: the product of its ramps */
@@ -51,22 +50,22 @@ struct mix_voice {
     struct reader reader;
     struct acoustics_voice *acoustics;
 
-    /* Gains at each frame. A pause holds the first three. */
+    /* Gains at each frame. The first three stand still in a pause. */
     struct ramp volume, fade_in, fade_out;
     struct ramp gate;      /* mute, solo and shedding */
-    struct ramp transport; /* pauses, and coming in anywhere but at the top */
+    struct ramp transport; /* fades for pauses, and for starts in mid-sound */
     struct ramp pan, pitch;
 
     /* Gains that move once a slice. */
     struct ramp reverb_send;
     struct ramp flat_gain;          /* occlusion, where there is no position */
-    float acoustics_gain;           /* what its room last gave it, or negative */
+    float acoustics_gain;           /* the gain that acoustics last gave it, or negative */
     float pan_from;                 /* where the last slice left its pan */
     float cached_pan, pan_gains[2]; /* a cache, for a mono source */
 
     float send; /* the reverb send, as last mixed */
 
-    float handover; /* the new route's share */
+    float route_fade; /* the new route's share */
     struct route wanted_route, old_route;
 
     bool paused, muted, solo, shed;
@@ -78,7 +77,7 @@ struct mix_voice {
     int quiet_frames; /* since it last gave its filters any sound */
     int32_t priority;
     float occlusion, walls;
-    uint64_t regate_at; /* when to look again at pauses and solos, or UINT64_MAX */
+    uint64_t regate_at; /* when to recheck pauses and solos, or UINT64_MAX */
 
     union {
         struct {
@@ -96,14 +95,14 @@ struct mix_voice {
     struct filter filters[VOICE_FILTERS];
     struct lowpass mono_filters[VOICE_FILTERS];
 
-    /* Messages and the control thread's part outlast a tenant, and so come last. */
-    struct message end_notice; /* it has no `close`: commands_collect knows it by that */
+    /* These are not cleared when the slot is reused, and so come last. */
+    struct message end_notice; /* commands_collect knows it by its lack of a `close` */
     struct message retirement, emergency_stop;
     struct {
         struct lowpass *wide_filters; /* for several channels; fixed once the source is sent */
         int references;
         uint8_t emergency_reason;
-        _Atomic uint8_t shown_flags; /* for it to read, as `shown` is */
+        _Atomic uint8_t shown_flags; /* belongs to `shown`, but fits here */
     } control;
 };
 
@@ -131,27 +130,22 @@ struct pack {
     char *binaural, *older_history;
 };
 
-/* Visits the number of each bit that is set in `mask` when the loop starts. */
-#define LANES_EACH(lane, mask)                                                                     \
-    for (unsigned lane##_left = (mask), (lane);                                                    \
-         lane##_left && ((lane) = __builtin_ctz(lane##_left), true);                               \
-         lane##_left &= lane##_left - 1)
-
-static inline void lane_mark(uint16_t *mask, int lane, bool on) {
-    *mask = (uint16_t)((*mask & ~(1u << lane)) | (unsigned)on << lane);
-}
-
 static inline bool mix_voice_is_live(const struct mix_voice *voice) {
     return voice->phase != VOICE_ENDED;
 }
 
-/* Makes it busy for the next slice. */
+/* Makes the voice busy for the next slice. */
 static inline void mix_voice_wake(struct mix_voice *voice) {
     lane_mark(&voice->pack->steady, voice->lane, false);
     lane_mark(&voice->pack->busy, voice->lane, true);
 }
 
-/* One of its filters' state, for each channel of its source. */
+/* The frames that a change with no fade takes: none for a voice that is not being heard. */
+static inline uint32_t mix_voice_quick_frames(const struct mix_voice *voice) {
+    return voice->audible ? voice->pack->scene->mixer->quick_frames : 0;
+}
+
+/* The states of one of the voice's filters: one for each channel of its source. */
 static inline struct lowpass *mix_voice_filter_states(struct mix_voice *voice, int filter) {
     int channels = voice->reader.source.channels;
     return channels > 1 ? voice->control.wide_filters + filter * channels
@@ -166,28 +160,18 @@ static inline float *mix_voice_older_history(const struct mix_voice *voice) {
     return (void *)(voice->pack->older_history + voice->lane * voice->pack->wide_size);
 }
 
-/* ---- slots.c, on the control thread ---- */
-
-/* A free voice, with one hold that its retirement releases. NULL when out of memory. */
-struct mix_voice *mix_voice_reserve(struct mix_scene *scene);
-void mix_voice_release(struct mix_voice *voice);
-
-void packs_destroy(struct mix_scene *scene);
-
-/* ---- voice.c: its life ---- */
-
-void mix_voice_begin(struct mix_voice *voice, const struct voice_properties *properties,
-                     const struct voice_start *start);
-
 void mix_voice_give_source(struct mix_voice *voice, const struct voice_source *source);
 void mix_voice_seek(struct mix_voice *voice, double seconds);
 void mix_voice_stop(struct mix_voice *voice, enum end_reason reason, float fade, uint64_t time);
+
+/* Ends the voice now and sends its end notice. Its filters and reflections may ring on. */
 void mix_voice_finish(struct mix_voice *voice, enum end_reason reason, uint64_t time);
 
 /* Gives up the lane of a voice that has ended. */
 void mix_voice_retire(struct mix_voice *voice);
 
-/* Takes in its own and its buses' pauses, mutes and solos: now, or at a frame of this slice. */
+/* A voice's gates are the pauses, mutes and solos of itself and its buses. These bring them up to
+ * date: now, or at a frame of this slice. */
 void mix_voice_regate(struct mix_voice *voice);
 void mix_voice_regate_at(struct mix_voice *voice, uint64_t time);
 bool mix_voice_gates_are_stale(const struct mix_voice *voice);
@@ -195,38 +179,5 @@ bool mix_voice_gates_are_stale(const struct mix_voice *voice);
 /* By its own mute, or by a solo elsewhere. */
 bool mix_voice_is_silenced(const struct mix_voice *voice);
 
-/* Updates what the control thread can read of it. */
+/* Updates what the control thread can read of the voice. */
 void mix_voice_show(struct mix_voice *voice);
-
-/* ---- voice_set.c: its properties ---- */
-
-void mix_voice_set(struct mix_voice *voice, const struct voice_properties *properties,
-                   property_mask changed, float fade);
-void mix_voice_set_route(struct mix_voice *voice, struct route route);
-void voice_set_walls(struct mix_voice *voice, float occlusion);
-void mix_voice_refresh_occlusion(struct mix_voice *voice);
-
-/* Those properties that the spatial kernel reads, but for the pose and occlusion. */
-void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, int lane,
-                     const struct voice_properties *properties, property_mask changed);
-
-/* Sets the parts of the pose that `flags` name, to be reached in `frames`. */
-static inline void lanes_aim(struct spatial_lanes *lanes, int lane, const struct pose *pose,
-                             uint32_t flags, float frames) {
-    if (flags & POSE_POSITION) spatial_put(lanes->position.goal, lane, pose->position);
-    if (flags & POSE_VELOCITY) spatial_put(lanes->velocity.goal, lane, pose->velocity);
-    if (flags & POSE_DIRECTION) spatial_put(lanes->direction.goal, lane, pose->direction);
-    lanes->remaining[lane] = flags & POSE_JUMP ? 0 : frames;
-}
-
-static inline float occlusion_gain(float occlusion) {
-    return occlusion > 0 ? gain_from_db(-20 * occlusion) : 1;
-}
-
-/* ---- voice_play.c and pack.c: its sound ---- */
-
-void mix_voice_play_slice(struct mix_voice *voice);
-void pack_play_slice(struct pack *pack);
-
-/* Works out one lane again, for a silent voice that has changed since the slice began. */
-void pack_restep_lane(struct pack *pack, int lane);

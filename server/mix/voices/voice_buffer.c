@@ -2,22 +2,17 @@
 
 #include <string.h>
 
-#include "mix/state.h"
-#include "mix/voices/voice.h"
+#include "mix/voices/spatialize.h"
 
-/* A filter that opens faster lets out what it held back as a click. */
-#define OCTAVES_A_SECOND 1000.0f
-
-void voice_buffers_init(struct voice_buffers *buffers, int rate, int frames) {
+void voice_buffers_init(struct voice_buffers *buffers) {
     rows_point(buffers->row_pointers, buffers->rows, VOICE_BUFFER_ROWS);
-    buffers->sweep = exp2f(OCTAVES_A_SECOND * (float)frames / (float)rate);
 }
 
 struct voice_buffer *voice_buffer_open_blank(struct mixer *mixer, struct mix_voice *voice) {
-    struct voice_buffer *buffer = voice_buffer_open(&mixer->buffers, voice, 1);
+    struct voice_buffer *buffer = voice_buffer_open(mixer->buffers, voice, 1);
     for (int i = 0; i < voice->reader.source.channels; i++)
         memset(buffer->rows[i], 0, mixer->frames * sizeof(float));
-    buffer->envelope = mixer->buffers.envelopes[mixer->buffers.count];
+    buffer->envelope = mixer->buffers->envelopes[mixer->buffers->count];
     envelope_fill(buffer->envelope, mixer->frames);
     buffer->fresh = !voice->audible;
     /* Taken now, so that a change later in the slice is not heard before its time. */
@@ -29,7 +24,7 @@ struct voice_buffer *voice_buffer_open_blank(struct mixer *mixer, struct mix_voi
 }
 
 void voice_buffer_submit(struct mixer *mixer, struct voice_buffer *buffer) {
-    struct voice_buffers *buffers = &mixer->buffers;
+    struct voice_buffers *buffers = mixer->buffers;
     struct mix_voice *voice = buffer->voice;
     if (!voice->filtered) {
         voice_buffer_spatialize(mixer, buffer);
@@ -49,14 +44,14 @@ static void run_filters(struct mixer *mixer, int stage) {
     struct lowpass *filters[VOICE_BUFFER_ROWS];
     float *signals[VOICE_BUFFER_ROWS];
     int count = 0;
-    for (int i = 0; i < mixer->buffers.count; i++) {
-        const struct voice_buffer *buffer = &mixer->buffers.waiting[i];
+    for (int i = 0; i < mixer->buffers->count; i++) {
+        const struct voice_buffer *buffer = &mixer->buffers->waiting[i];
         struct filter *filter = &buffer->voice->filters[stage];
         if (!filter_is_needed(filter)) continue;
         int channels = buffer->voice->reader.source.channels;
         struct lowpass *states = mix_voice_filter_states(buffer->voice, stage);
         if (!filter_prepare(filter, states, buffer->rows, channels, buffer->fresh,
-                            mixer->buffers.sweep)) {
+                            mixer->filter_sweep)) {
             review_filters(buffer->voice);
             continue;
         }
@@ -69,7 +64,7 @@ static void run_filters(struct mixer *mixer, int stage) {
 }
 
 void voice_buffers_flush(struct mixer *mixer) {
-    struct voice_buffers *buffers = &mixer->buffers;
+    struct voice_buffers *buffers = mixer->buffers;
     for (int stage = 0; stage < VOICE_FILTERS; stage++) run_filters(mixer, stage);
     for (int i = 0; i < buffers->count; i++) voice_buffer_spatialize(mixer, &buffers->waiting[i]);
     buffers->count = buffers->rows_used = 0;

@@ -1,22 +1,22 @@
-/* What surrounds one slice of a busy voice: whether it is heard, and what state it is left in. */
+#include "mix/voices/voice_play.h"
+
 #include "mix/acoustics/acoustics.h"
 #include "mix/hearing/binaural.h"
-#include "mix/scene.h"
 #include "mix/voices/playing.h"
 
 static bool same_route(struct route a, struct route b) {
     return a.bus == b.bus && a.positional == b.positional;
 }
 
-static void begin_handover(struct mix_voice *voice) {
-    if (voice->handover < 1 || same_route(voice->route, voice->wanted_route)) return;
+static void begin_route_fade(struct mix_voice *voice) {
+    if (voice->route_fade < 1 || same_route(voice->route, voice->wanted_route)) return;
     voice->old_route = voice->route;
     voice->route = voice->wanted_route;
-    voice->handover = 0;
+    voice->route_fade = 0;
     if (voice->route.positional && !voice->old_route.positional) voice->acoustics_gain = -1;
 }
 
-/* Whether what it has already played is still on its way out. */
+/* Whether what the voice has already played is still on its way out. */
 static bool is_ringing(struct mix_voice *voice) {
     int tail = 0;
     if (mix_voice_level(voice) > 0)
@@ -33,13 +33,13 @@ static void fall_silent(struct mix_voice *voice) {
     voice->audible = false;
     voice->quiet_frames = 0;
     voice->route = voice->wanted_route;
-    voice->handover = 1;
+    voice->route_fade = 1;
     ramp_advance(&voice->reverb_send, UINT32_MAX);
     ramp_advance(&voice->flat_gain, UINT32_MAX);
     if (!mix_voice_is_live(voice)) mix_voice_retire(voice);
 }
 
-static bool has_plans(const struct mix_voice *voice) {
+static bool has_pending_work(const struct mix_voice *voice) {
     return voice->phase != VOICE_RUNNING || voice->regate_at != UINT64_MAX ||
            voice->schedule.first || voice->halting || voice->gate.frames || voice->quiet_frames ||
            !reader_is_steady(&voice->reader);
@@ -54,15 +54,15 @@ static bool filters_lag(const struct mix_voice *voice) {
 static bool is_changing(const struct mix_voice *voice) {
     return voice->volume.frames || voice->fade_in.frames || voice->fade_out.frames ||
            voice->transport.frames || voice->pan.frames || voice->pitch.frames ||
-           voice->reverb_send.frames || voice->flat_gain.frames || voice->handover < 1 ||
+           voice->reverb_send.frames || voice->flat_gain.frames || voice->route_fade < 1 ||
            filters_lag(voice) || !same_route(voice->route, voice->wanted_route);
 }
 
 static void choose_state(struct mix_voice *voice) {
     struct pack *pack = voice->pack;
     bool resting = voice->transport.target == 0 && !voice->audible;
-    bool parked = resting && !has_plans(voice) && !voice->stop_ignores_pause;
-    bool steady = voice->transport.target > 0 && !has_plans(voice) && !is_changing(voice);
+    bool parked = resting && !has_pending_work(voice) && !voice->stop_ignores_pause;
+    bool steady = voice->transport.target > 0 && !has_pending_work(voice) && !is_changing(voice);
     lane_mark(&pack->steady, voice->lane, steady);
     lane_mark(&pack->busy, voice->lane, !steady && !parked);
     if (resting || voice->phase == VOICE_WAITING) lane_mark(&pack->masks.fresh, voice->lane, true);
@@ -75,12 +75,12 @@ static void choose_state(struct mix_voice *voice) {
 }
 
 /* Passes a slice in which a waiting voice has nothing to do, if this is one. */
-static bool doze(struct mix_voice *voice, const struct mixer *mixer) {
+static bool skip_idle_slice(struct mix_voice *voice, const struct mixer *mixer) {
     uint64_t end = mixer->time + mixer->frames;
     if (voice->phase != VOICE_WAITING || voice->regate_at != UINT64_MAX ||
         voice->reader.source.stream || schedule_next(&voice->schedule) < end)
         return false;
-    if (!voice->held && !voice->has_leader && voice->start_at < end) {
+    if (!voice->suspended && !voice->has_leader && voice->start_at < end) {
         if (voice->start_at > mixer->time || voice->delay < (uint64_t)mixer->frames) return false;
         voice->delay -= mixer->frames;
     }
@@ -90,7 +90,7 @@ static bool doze(struct mix_voice *voice, const struct mixer *mixer) {
 
 void mix_voice_play_slice(struct mix_voice *voice) {
     struct mixer *mixer = voice->pack->scene->mixer;
-    if (doze(voice, mixer)) return;
+    if (skip_idle_slice(voice, mixer)) return;
     struct playing playing = {.voice = voice, .mixer = mixer};
     if (voice->audible) {
         bool going = voice->phase == VOICE_RUNNING && voice->transport.value > 0 &&
@@ -99,7 +99,7 @@ void mix_voice_play_slice(struct mix_voice *voice) {
             playing_open_buffer(&playing);
         else
             fall_silent(voice);
-        begin_handover(voice);
+        begin_route_fade(voice);
     }
     if (mix_voice_is_live(voice)) {
         if (!reader_is_steady(&voice->reader)) reader_refresh(&voice->reader);

@@ -71,7 +71,7 @@ static void deliver(struct acoustics_job *job) {
     struct acoustics *acoustics = job->acoustics;
     struct acoustics_update *update = NULL;
     if (acoustics->scene && job->succeeded) {
-        update = acoustics_update_create(acoustics, job->run.task_count, job->paths);
+        update = mix_acoustics_update_create(acoustics->audio, job->run.task_count, job->paths);
         job->paths = NULL;
     }
     for (int i = 0; i < job->run.task_count; i++) {
@@ -88,8 +88,7 @@ static void deliver(struct acoustics_job *job) {
         if (!source->voice) acoustics_source_end(source);
     }
     if (!update) return;
-    update->retunes = job->run.reverb_changed;
-    update->reverb = job->run.reverb;
+    if (job->run.reverb_changed) mix_acoustics_update_tune(update, &job->run.reverb);
     acoustics_update_send(update, acoustics);
 }
 

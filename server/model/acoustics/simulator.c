@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "mix/acoustics/control.h"
 #include "model/acoustics/geometry.h"
 #include "model/acoustics/probe.h"
 #include "model/acoustics/state.h"

@@ -1,7 +1,6 @@
 /* A voice in its scene's room. */
 #include <stdlib.h>
 
-#include "mix/acoustics/control.h"
 #include "mix/readback.h"
 #include "model/acoustics/state.h"
 #include "model/voices/voice.h"
@@ -125,12 +124,13 @@ void acoustics_source_read(struct acoustics_source *source, uint64_t now) {
 static void take_walls(struct acoustics_source *source, int walls) {
     float obstruction = source->acoustics->scene->settings->acoustics.obstruction;
     float occlusion = 1 - powf(obstruction, walls);
-    if (occlusion != source->occlusion && acoustics_source_occlude(source, occlusion))
+    if (occlusion != source->occlusion && command_set_walls(source->voice->mix, occlusion))
         source->occlusion = occlusion;
 }
 
 static void send_one(struct acoustics_source *source, const struct acoustics_response *response) {
-    struct acoustics_update *update = acoustics_update_create(source->acoustics, 1, NULL);
+    struct acoustics_update *update =
+        mix_acoustics_update_create(source->acoustics->audio, 1, NULL);
     if (!update) return;
     acoustics_update_add(update, source, response);
     acoustics_update_send(update, source->acoustics);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "acoustics/simulation.h"
+#include "mix/acoustics.h"
 #include "model/acoustics/acoustics.h"
 #include "model/core/core.h"
 #include "model/scenes/scene.h"
@@ -90,20 +91,6 @@ struct acoustics_source {
     struct source_memory memory;
 };
 
-/* Responses on their way to the mixer. */
-struct acoustics_update {
-    struct mix_acoustics *audio;
-    bool retunes;
-    struct acoustics_reverb reverb;
-    struct acoustics_path *paths;
-    int count;
-    struct acoustics_delivery {
-        struct acoustics_voice *voice;
-        struct acoustics_line *line;
-        struct acoustics_response response;
-    } deliveries[];
-};
-
 /* ---- state.c ---- */
 
 /* The geometry as it stands, with no hold for the caller. NULL when out of memory. */
@@ -155,13 +142,9 @@ struct probe_request *acoustics_job_abandon(struct acoustics_job *job);
 
 /* ---- update.c ---- */
 
-/* With room for so many responses, whose paths lie in `paths`, which it takes over. */
-struct acoustics_update *acoustics_update_create(struct acoustics *acoustics, int capacity,
-                                                 struct acoustics_path *paths);
 void acoustics_update_add(struct acoustics_update *update, struct acoustics_source *source,
                           const struct acoustics_response *response);
 void acoustics_update_send(struct acoustics_update *update, struct acoustics *acoustics);
 
-/* These tell the mixer. Each is false when out of memory. */
+/* Gives the source's voice a delay line. False when out of memory or over the limit. */
 bool acoustics_source_attach_audio(struct acoustics_source *source);
-bool acoustics_source_occlude(struct acoustics_source *source, float occlusion);

@@ -6,8 +6,6 @@
 #include "base/numbers.h"
 #include "dsp/hrtf.h"
 #include "mix/command.h"
-#include "mix/hearing/binaural.h"
-#include "mix/hearing/hearing_stage.h"
 #include "model/core/core.h"
 #include "model/hearing/hrtf_sets.h"
 #include "model/scenes/scene.h"

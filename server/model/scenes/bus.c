@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "mix/readback.h"
 #include "model/core/core.h"
 #include "model/core/property_conversions.h"
 #include "model/scenes/reverb_choice.h"
@@ -64,10 +65,10 @@ static bool check_parent(const struct bus *bus, const struct bus *parent, struct
 }
 
 static bool check_effects(const struct bus *bus, const struct bus *staged, struct fault *fault) {
-    int64_t count = staged->has_reverb + staged->has_echo - bus->has_reverb - bus->has_echo;
+    int64_t count = __builtin_popcountll(staged->effects & ~bus->effects);
     if (!count) return true;
     LIST_EACH(link, &bus->scene->buses) {
-        count += bus_at(link)->has_reverb + bus_at(link)->has_echo;
+        count += __builtin_popcountll(bus_at(link)->effects);
     }
     int64_t most = bus->scene->core->settings->limits.bus_effects;
     return count <= most ||
@@ -96,10 +97,7 @@ static bool stage_change(const struct bus *bus, const struct wire_bus_properties
     properties->parent = staged->parent ? staged->parent->mix : NULL;
     properties->duck.by = ducker ? ducker->mix : NULL;
     properties->reverb = reverb_choice_settings(&settings->reverb);
-    properties->echo =
-        (struct echo_settings){settings->echo.delay, settings->echo.feedback, settings->echo.wet};
-    staged->has_reverb |= properties->reverb.wet > 0;
-    staged->has_echo |= properties->echo.wet > 0;
+    staged->effects |= effects_turned_on(properties);
     return check_parent(bus, staged->parent, fault) && check_effects(bus, staged, fault);
 }
 

@@ -19,8 +19,8 @@ struct bus {
     struct bus *parent;
     struct wire_bus_properties settings; /* as requested */
     int64_t voice_count;
-    bool has_reverb, has_echo; /* once turned on, an effect keeps its memory */
-    bool fades;                /* its volume was last given a fade or a time */
+    property_mask effects; /* those ever turned on, as each then keeps its memory */
+    bool fades;            /* its volume was last given a fade or a time */
 };
 
 /* With a NULL `fault`, a missing bus is no more than NULL. */

@@ -1,0 +1,97 @@
+/* A bus on the audio thread. Buses form a tree, whose root stands for the scene itself.
+ *
+ * Voices and child buses add to a bus's rows: one for each channel, then the reverb send. The
+ * bus runs its effects and its low-pass, applies its gains frame by frame, and adds the result
+ * to its parent. A send that no reverb has consumed goes up too, so a send meets every volume
+ * once. */
+#pragma once
+
+#include "mix/core/filter.h"
+#include "mix/core/scene_state.h"
+#include "mix/effects/chain.h"
+
+/* A ramp that may start part of the way into the slice. */
+struct bus_gain {
+    struct ramp ramp;
+    int waits; /* frames before the ramp starts */
+};
+
+/* BUS_GAIN_TRANSITION fades the bus out and in when its parent changes, and out when it is freed.
+ */
+enum { BUS_GAIN_VOLUME, BUS_GAIN_MUTE, BUS_GAIN_DUCK, BUS_GAIN_TRANSITION, BUS_GAINS };
+
+struct mix_bus {
+    /* What the bus's voices read in this slice. Each value includes the buses above. */
+    float max_gain;      /* the most that its gain is or is heading for, ducking aside */
+    float gain;          /* at the slice's start */
+    float gain_in_scene; /* at the slice's end, without the scene's own */
+    float lowest_cutoff; /* or 0 */
+    bool suspended;      /* it or a bus above is paused */
+    bool soloed;
+    bool touched; /* its rows are not silent */
+    float *outputs[LAYOUT_MAX_CHANNELS + 1];
+
+    struct mix_scene *scene;
+    struct mix_bus *parent, *wanted_parent;
+    struct link children, sibling;
+    struct link in_scene;
+
+    struct bus_gain gains[BUS_GAINS];
+    bool paused, solo;
+    bool sounding;      /* it gave any output in the last slice */
+    bool freed;         /* the control thread has asked for its end */
+    bool gone;          /* and it is about to be retired */
+    uint64_t leaves_at; /* once freed: when its voices have had time to move off */
+    float cutoff;
+    struct filter filter;
+    struct lowpass filter_rows[LAYOUT_MAX_CHANNELS + 1];
+    int quiet_frames;
+    struct effect_chain effects;
+    struct duck_settings duck;
+    uint64_t loud_until; /* it ducks others until then */
+
+    struct {
+        _Atomic float gain, duck, peak;
+    } shown;
+
+    struct message free_message; /* asks for its end, and comes back once it has ended */
+    struct {
+        int references;
+        struct effect_chain effects;
+    } control;
+
+    alignas(SIMD_ALIGNMENT) float rows[][MIX_ROW];
+};
+
+/* `offset` is the frame of the coming slice at which a change starts. */
+void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
+                 property_mask changed, float fade, int offset);
+void mix_bus_set_reverb(struct mix_bus *bus, const struct reverb_settings *settings);
+void mix_bus_move_gain(struct mix_bus *bus, int which, float target, uint32_t frames, int offset);
+
+/* Starts the end of a bus, whose tails may still ring out. */
+void mix_bus_free(struct mix_bus *bus);
+
+/* Takes the bus out of the tree, and sends it back to the control thread. */
+void mix_bus_retire(struct mix_bus *bus);
+
+/* The bus itself unless it has been freed, or else the nearest one above it that has not. */
+struct mix_bus *mix_bus_live_ancestor(struct mix_bus *bus);
+
+/* Removing freed buses takes two steps, between which the scene moves its voices off them. The
+ * first moves their children away, and marks as `gone` those that have nothing left to play. */
+void mix_buses_vacate_freed(struct mix_scene *scene);
+void mix_buses_retire_gone(struct mix_scene *scene);
+
+/* At a slice's start: completes changes of parent, and fades out freed buses that are due. */
+void mix_buses_prepare(struct mix_scene *scene);
+
+/* Before a slice's voices: works out what each bus inherits from those above it. */
+void mix_bus_pass_down(struct mix_bus *bus);
+
+/* Updates what the control thread can read. */
+void mix_bus_show(struct mix_bus *bus);
+
+/* After the voices: mixes the tree into this bus's rows. Returns false if they are silent. */
+bool mix_bus_mix(struct mix_bus *bus);
+void mix_bus_clear(struct mix_bus *bus);

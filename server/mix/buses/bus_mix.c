@@ -1,0 +1,150 @@
+/* One slice of the tree of buses. */
+#include <string.h>
+
+#include "mix/buses/bus.h"
+
+/* A bus ducks others while its output is above -60 dB, and through the troughs of a waveform. */
+#define SOUNDING_PEAK 1e-3f
+#define SOUNDING_HOLD_SECONDS 0.02f
+
+static float gain_after(const struct mix_bus *bus, int frames) {
+    double product = 1;
+    for (int i = 0; i < BUS_GAINS; i++)
+        product *= ramp_peek(&bus->gains[i].ramp, MAX(frames - bus->gains[i].waits, 0));
+    return (float)product;
+}
+
+static void steer_duck(struct mix_bus *bus) {
+    const struct mixer *mixer = bus->scene->mixer;
+    struct ramp *ramp = &bus->gains[BUS_GAIN_DUCK].ramp;
+    float target = bus->duck.by && bus->duck.by->loud_until > mixer->time ? bus->duck.volume : 1;
+    if (target == ramp->target) return;
+    float seconds = target < ramp->value ? bus->duck.attack : bus->duck.release;
+    ramp_start(ramp, target, mixer_fade_frames(mixer, seconds, mixer->cut_frames));
+}
+
+void mix_bus_pass_down(struct mix_bus *bus) {
+    const struct mix_bus *parent = bus->parent;
+    steer_duck(bus);
+    bus->max_gain = ramp_ceiling(&bus->gains[BUS_GAIN_VOLUME].ramp) *
+                    ramp_ceiling(&bus->gains[BUS_GAIN_MUTE].ramp);
+    bus->gain = 1;
+    for (int i = 0; i < BUS_GAINS; i++) bus->gain *= (float)bus->gains[i].ramp.value;
+    bus->gain_in_scene = 1;
+    bus->suspended = bus->paused;
+    bus->soloed = bus->solo;
+    bus->lowest_cutoff = bus->cutoff;
+    if (parent) {
+        bus->max_gain *= parent->max_gain;
+        bus->gain *= parent->gain;
+        bus->gain_in_scene = parent->gain_in_scene * gain_after(bus, bus->scene->mixer->frames);
+        bus->suspended |= parent->suspended;
+        bus->soloed |= parent->soloed;
+        if (parent->lowest_cutoff > 0 && (bus->cutoff == 0 || parent->lowest_cutoff < bus->cutoff))
+            bus->lowest_cutoff = parent->lowest_cutoff;
+    }
+    LIST_EACH(link, &bus->children) mix_bus_pass_down(CONTAINER_OF(link, struct mix_bus, sibling));
+}
+
+void mix_bus_show(struct mix_bus *bus) {
+    const struct bus_gain *gains = bus->gains;
+    SHOW(bus->shown.gain,
+         (float)(gains[BUS_GAIN_VOLUME].ramp.value * gains[BUS_GAIN_MUTE].ramp.value));
+    SHOW(bus->shown.duck, (float)gains[BUS_GAIN_DUCK].ramp.value);
+}
+
+static void run_effects(struct mix_bus *bus, struct mixer *mixer) {
+    struct effect_slice slice = {.channels = bus->outputs,
+                                 .send = bus->rows[mixer->channels],
+                                 .scratch = mixer->scratch.mono,
+                                 .frames = mixer->frames,
+                                 .silent = !bus->touched,
+                                 .paused = bus->suspended};
+    bus->touched = effect_chain_process(&bus->effects, slice);
+}
+
+static void run_filter(struct mix_bus *bus, const struct mixer *mixer) {
+    struct filter *filter = &bus->filter;
+    if (bus->touched) {
+        bus->quiet_frames = 0;
+    } else if (bus->quiet_frames < filter_tail_frames(filter, bus->filter_rows)) {
+        bus->quiet_frames += mixer->frames;
+        bus->touched = true;
+    } else {
+        filter->running = false;
+        return;
+    }
+    int rows = mixer->channels + 1;
+    if (!filter_prepare(filter, bus->filter_rows, bus->outputs, rows, !bus->sounding,
+                        mixer->filter_sweep))
+        return;
+    struct lowpass *filters[LAYOUT_MAX_CHANNELS + 1];
+    for (int i = 0; i < rows; i++) filters[i] = &bus->filter_rows[i];
+    mixer->lowpass->run(filters, bus->outputs, rows, mixer->frames);
+}
+
+/* Applies those gains that are moving, and returns the product of the others. */
+static float apply_ramps(struct mix_bus *bus, struct mixer *mixer) {
+    float constant = 1, *envelope = NULL;
+    for (int i = 0; i < BUS_GAINS; i++) {
+        struct bus_gain *gain = &bus->gains[i];
+        if (!gain->ramp.frames) {
+            constant *= gain->ramp.target;
+        } else if (!bus->touched) {
+            ramp_advance(&gain->ramp, mixer->frames - gain->waits);
+        } else {
+            if (!envelope) envelope_fill(envelope = mixer->scratch.mono, mixer->frames);
+            struct ramp before = ramp_at((float)gain->ramp.value);
+            ramp_apply(&before, mixer->blend, envelope, gain->waits);
+            ramp_apply(&gain->ramp, mixer->blend, envelope + gain->waits,
+                       mixer->frames - gain->waits);
+        }
+        gain->waits = 0;
+    }
+    for (int row = 0; envelope && row <= mixer->channels; row++)
+        envelope_apply(envelope, bus->rows[row], mixer->frames);
+    return constant;
+}
+
+static void measure(struct mix_bus *bus, const struct mixer *mixer, float gain) {
+    float peak = 0;
+    for (int i = 0; bus->touched && i < mixer->channels; i++)
+        peak = fmaxf(peak, mixer->blend->peak(bus->rows[i], mixer->frames) * gain);
+    if (peak > SOUNDING_PEAK)
+        bus->loud_until =
+            mixer->time + mixer->frames + mixer_fade_frames(mixer, SOUNDING_HOLD_SECONDS, 1);
+    SHOW(bus->shown.peak, peak);
+    mix_bus_show(bus);
+}
+
+void mix_bus_clear(struct mix_bus *bus) {
+    const struct mixer *mixer = bus->scene->mixer;
+    for (int row = 0; row <= mixer->channels; row++)
+        memset(bus->rows[row], 0, mixer->frames * sizeof(float));
+    bus->touched = false;
+}
+
+bool mix_bus_mix(struct mix_bus *bus) {
+    struct mixer *mixer = bus->scene->mixer;
+    LIST_EACH(link, &bus->children) {
+        struct mix_bus *child = CONTAINER_OF(link, struct mix_bus, sibling);
+        if (mix_bus_mix(child)) mix_bus_clear(child);
+    }
+    if (bus->effects.length) run_effects(bus, mixer);
+    if (filter_is_needed(&bus->filter)) run_filter(bus, mixer);
+    bus->filter.goal = bus->filter.asked;
+    float gain = apply_ramps(bus, mixer);
+    measure(bus, mixer, gain);
+    bus->sounding = bus->touched;
+    if (!bus->touched) return false;
+
+    for (int row = 0; row <= mixer->channels; row++) {
+        struct blend_target target = {(bus->parent ? bus->parent : bus)->rows[row], gain, 0};
+        if (bus->parent)
+            mixer->blend->add(bus->rows[row], mixer->frames, &target, 1);
+        else
+            mixer->blend->scale(bus->rows[row], mixer->frames, &target);
+    }
+    if (bus->parent) bus->parent->touched = true;
+    return true;
+}

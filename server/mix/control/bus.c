@@ -1,0 +1,101 @@
+#include "mix/control/bus.h"
+
+#include <stdlib.h>
+
+#include "mix/control/memory.h"
+#include "mix/control/send.h"
+#include "mix/readback.h"
+
+static void open_free(struct message *message) {
+    mix_bus_free(CONTAINER_OF(message, struct mix_bus, free_message));
+}
+
+static void close_free(struct message *message) {
+    mix_bus_release(CONTAINER_OF(message, struct mix_bus, free_message));
+}
+
+/* The class until the object is freed: when its scene ends, the message comes back unsent. */
+static const struct message_class retired_class = {.close = close_free};
+static const struct message_class freeing_class = {.open = open_free, .close = close_free};
+
+void command_free_bus(struct mix_bus *bus) {
+    bus->free_message.class = &freeing_class;
+    mailbox_send(&bus->scene->mixer->mailbox, &bus->free_message);
+}
+
+struct mix_bus *mix_bus_allocate(struct mix_scene *scene) {
+    int rows = scene->mixer->channels + 1;
+    struct mix_bus *bus = mix_allocate(sizeof *bus + rows * sizeof *bus->rows);
+    if (!bus) return NULL;
+    bus->scene = scene;
+    rows_point(bus->outputs, bus->rows, rows);
+    list_init(&bus->children);
+    list_init(&bus->sibling);
+    list_init(&bus->in_scene);
+    for (int i = 0; i < BUS_GAINS; i++) bus->gains[i].ramp = ramp_at(1);
+    bus->filter = (struct filter){.asked = LOWPASS_OPEN, .goal = LOWPASS_OPEN};
+    SHOW(bus->shown.gain, 1);
+    SHOW(bus->shown.duck, 1);
+    bus->free_message.class = &retired_class;
+    bus->control.references = 1;
+    return bus;
+}
+
+struct set_bus {
+    struct command command;
+    struct bus_properties properties;
+    struct effect_chain effects;
+    property_mask changed;
+    float fade;
+};
+
+static void apply_set(struct command *command) {
+    const struct set_bus *set = (struct set_bus *)command;
+    effect_chain_install(&command->bus->effects, &set->effects, command->bus->sounding);
+    mix_bus_set(command->bus, &set->properties, set->changed, set->fade, command->offset);
+}
+
+static struct set_bus *prepare_set(struct mix_bus *bus, const struct bus_properties *properties,
+                                   property_mask changed, float fade) {
+    if (!effect_chain_provide(&bus->control.effects, &bus->scene->mixer->options, properties,
+                              changed & effects_turned_on(properties)))
+        return NULL;
+    struct set_bus *set = command_create(bus->scene->mixer, bus->scene, sizeof *set, apply_set);
+    if (!set) return NULL;
+    set->command.bus = bus;
+    if (changed & BUS_DUCK) set->command.other_bus = properties->duck.by;
+    set->properties = *properties;
+    set->effects = bus->control.effects;
+    set->changed = changed;
+    set->fade = fade;
+    return set;
+}
+
+bool command_set_bus(struct mix_bus *bus, const struct bus_properties *properties,
+                     property_mask changed, float fade, uint64_t at) {
+    /* A new parent never waits for a time, so the tree is always the one that the model has. */
+    bool split = at != AT_ONCE && changed & BUS_PARENT;
+    struct set_bus *move = split ? prepare_set(bus, properties, BUS_PARENT, 0) : NULL;
+    struct set_bus *set =
+        prepare_set(bus, properties, split ? changed & ~BUS_PARENT : changed, fade);
+    if (!set || (split && !move)) {
+        free(move);
+        free(set);
+        return false;
+    }
+    if (move) command_send(&move->command, AT_ONCE);
+    command_send(&set->command, at);
+    return true;
+}
+
+struct mix_bus *command_create_bus(struct mix_scene *scene,
+                                   const struct bus_properties *properties) {
+    struct mix_bus *bus = mix_bus_allocate(scene);
+    if (!bus) return NULL;
+    if (!command_set_bus(bus, properties, BUS_ALL, 0, AT_ONCE)) {
+        mix_bus_destroy(bus);
+        return NULL;
+    }
+    scene->control.references++;
+    return bus;
+}

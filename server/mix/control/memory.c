@@ -1,0 +1,56 @@
+#include "mix/control/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "dsp/limiter.h"
+#include "mix/acoustics.h"
+#include "mix/hearing/binaural.h"
+#include "mix/voices/emitter.h"
+
+void *mix_allocate(size_t size) {
+    size = (size + SIMD_ALIGNMENT - 1) / SIMD_ALIGNMENT * SIMD_ALIGNMENT;
+    void *memory = aligned_alloc(SIMD_ALIGNMENT, size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+void pack_destroy(struct pack *pack) {
+    list_remove(&pack->control.in_scene);
+    free(pack->binaural);
+    free(pack->older_history);
+    free(pack);
+}
+
+void mix_scene_destroy(struct mix_scene *scene) {
+    LIST_EACH(link, &scene->control.packs)
+    pack_destroy(CONTAINER_OF(link, struct pack, control.in_scene));
+    if (scene->root) mix_bus_destroy(scene->root);
+    if (scene->binaural) binaural_destroy(scene->binaural);
+    if (scene->limiter) limiter_destroy(scene->limiter);
+    mix_acoustics_release(scene->acoustics);
+    free((void *)scene->properties.zones.items);
+    free(scene);
+}
+
+void mix_scene_release(struct mix_scene *scene) {
+    if (!--scene->control.references) mix_scene_destroy(scene);
+}
+
+void mix_bus_destroy(struct mix_bus *bus) {
+    effect_chain_destroy(&bus->control.effects);
+    free(bus);
+}
+
+void mix_bus_release(struct mix_bus *bus) {
+    if (--bus->control.references) return;
+    struct mix_scene *scene = bus->scene;
+    mix_bus_destroy(bus);
+    mix_scene_release(scene);
+}
+
+void mix_emitter_release(struct mix_emitter *emitter) {
+    if (--emitter->control.references) return;
+    struct mix_scene *scene = emitter->scene;
+    free(emitter);
+    mix_scene_release(scene);
+}

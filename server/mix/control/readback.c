@@ -1,0 +1,50 @@
+#include "mix/readback.h"
+
+#include "mix/voices/voice.h"
+
+struct mixer_meters mixer_read_meters(const struct mixer *mixer) {
+    return (struct mixer_meters){.audible = SHOWN(mixer->shown.audible),
+                                 .shed = SHOWN(mixer->shown.shed),
+                                 .peak = SHOWN(mixer->shown.peak),
+                                 .faded_out = SHOWN(mixer->shown.faded_out)};
+}
+
+struct voice_reading voice_read(const struct mix_voice *voice) {
+    int flags = SHOWN(voice->control.shown_flags);
+    return (struct voice_reading){.frame = SHOWN(voice->shown.frame),
+                                  .loudness = SHOWN(voice->shown.loudness),
+                                  .volume = SHOWN(voice->shown.volume),
+                                  .started = flags & SHOWN_STARTED,
+                                  .audible = flags & SHOWN_AUDIBLE,
+                                  .shed = flags & SHOWN_SHED};
+}
+
+struct bus_reading bus_read(const struct mix_bus *bus) {
+    return (struct bus_reading){.gain = SHOWN(bus->shown.gain),
+                                .duck = SHOWN(bus->shown.duck),
+                                .peak = SHOWN(bus->shown.peak)};
+}
+
+struct voice_geometry voice_measure(const struct mixer *mixer, const struct voice_properties *voice,
+                                    const struct scene_properties *scene,
+                                    const struct listener_properties *listener) {
+    struct mix_listener standing;
+    mix_listener_init(&standing);
+    mix_listener_aim(&standing, listener, LISTENER_ALL, 0);
+    mix_listener_advance(&standing, 1);
+    struct spatial_listener spatial = {.frames = 1, .follow = 1, .detailed = true};
+    mix_listener_describe(&standing, scene, NULL, &spatial);
+
+    struct spatial_lanes lanes = {.occlusion_gain = {occlusion_gain(voice->occlusion)}};
+    struct spatial_masks masks = {.fresh = 1};
+    lanes_configure(&lanes, &masks, 0, voice, VOICE_ALL);
+    lanes_aim(&lanes, 0, &voice->pose, POSE_POSITION | POSE_VELOCITY | POSE_DIRECTION, 0);
+    mixer->spatial->step(&lanes, masks, &spatial);
+    return (struct voice_geometry){.distance = lanes.distance[0],
+                                   .distance_gain = lanes.distance_gain[0],
+                                   .cone_gain = lanes.cone_gain[0],
+                                   .occlusion_gain = lanes.occlusion_gain[0],
+                                   .gain = lanes.gain.to[0],
+                                   .doppler = lanes.doppler[0],
+                                   .direction = spatial_bearing(&lanes, 0)};
+}

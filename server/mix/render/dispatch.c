@@ -1,0 +1,22 @@
+#include "mix/render/dispatch.h"
+
+#include "mix/core/scene_state.h"
+#include "mix/voices/voice.h"
+
+/* What was scheduled for this very frame was asked for earlier, so it goes first. */
+void command_dispatch(struct message *message) {
+    struct command *command = CONTAINER_OF(message, struct command, message);
+    struct mix_voice *voice = command->voice;
+    uint64_t now = command->mixer->time;
+    if (command->scene) schedule_run(&command->scene->schedule, now);
+    if (voice && mix_voice_is_live(voice)) schedule_run(&voice->schedule, now);
+    if (!voice || mix_voice_is_live(voice)) {
+        if (voice) mix_voice_wake(voice);
+        if (command->scene && command->at > now) {
+            schedule_add(voice ? &voice->schedule : &command->scene->schedule, command);
+            return;
+        }
+        command->apply(command);
+    }
+    mailbox_return(&command->mixer->mailbox, message);
+}

@@ -1,0 +1,82 @@
+/* The audio thread's entry: applies the published commands, then mixes a block slice by slice. */
+#include <string.h>
+
+#include "dsp/denormals.h"
+#include "mix/hearing/hearing_stage.h"
+#include "mix/mixer.h"
+#include "mix/render/output_capture.h"
+#include "mix/render/scene.h"
+
+static uint64_t apply_commands(struct mixer *mixer) {
+    uint64_t applied = mailbox_open_all(&mixer->mailbox);
+    bool prune =
+        atomic_load(&mixer->captures_leaving) && atomic_exchange(&mixer->captures_leaving, false);
+    if (prune) output_captures_prune(&mixer->captures, false);
+    LIST_EACH(link, &mixer->scenes) {
+        struct mix_scene *scene = CONTAINER_OF(link, struct mix_scene, link);
+        if (prune) output_captures_prune(&scene->captures, false);
+        mix_scene_remove_freed_buses(scene);
+    }
+    return applied;
+}
+
+void mixer_apply(struct mixer *mixer) {
+    struct denormal_guard guard = denormals_flush();
+    mailbox_flush(&mixer->mailbox, apply_commands(mixer));
+    denormals_restore(guard);
+}
+
+static void fade_out(struct mixer *mixer) {
+    SHOW(mixer->shown.faded_out, mixer->fade.value == 0);
+    float *envelope = mixer->scratch.mono;
+    envelope_fill(envelope, mixer->frames);
+    ramp_apply(&mixer->fade, mixer->blend, envelope, mixer->frames);
+    for (int i = 0; i < mixer->channels; i++)
+        envelope_apply(envelope, mixer->sum[i], mixer->frames);
+}
+
+static void show_meters(struct mixer *mixer) {
+    int audible = 0, shed = 0;
+    LIST_EACH(link, &mixer->scenes) {
+        const struct mix_scene *scene = CONTAINER_OF(link, struct mix_scene, link);
+        audible += scene->audible, shed += scene->quota.shed;
+    }
+    SHOW(mixer->shown.audible, audible);
+    SHOW(mixer->shown.shed, shed);
+    float peak = SHOWN(mixer->shown.peak) * mixer->peak_fall;
+    for (int i = 0; i < mixer->channels; i++)
+        peak = fmaxf(peak, mixer->blend->peak(mixer->sum[i], mixer->frames));
+    SHOW(mixer->shown.peak, peak);
+}
+
+/* With no limiter, huge but finite samples could still add up to infinity. */
+static void keep_finite(float *samples, int count) {
+    for (int i = 0; i < count; i++)
+        if (!isfinite(samples[i])) samples[i] = 0;
+}
+
+static void mix_slice(struct mixer *mixer, float *output) {
+    float *sum[LAYOUT_MAX_CHANNELS];
+    rows_point(sum, mixer->sum, LAYOUT_MAX_CHANNELS);
+    memset(mixer->sum, 0, mixer->channels * sizeof *mixer->sum);
+    head_advance(&mixer->head, mixer->frames);
+    LIST_EACH(link, &mixer->scenes) mix_scene_mix(CONTAINER_OF(link, struct mix_scene, link));
+    for (int i = 0; !mixer->options.limiter && i < mixer->channels; i++)
+        keep_finite(sum[i], mixer->frames);
+    hearing_stage_process(mixer->hearing, sum, mixer->frames);
+    if (mixer->fade.target == 0) fade_out(mixer);
+    output_captures_write(mixer, mixer->captures, sum);
+    interleave(sum, mixer->channels, mixer->frames, output);
+    show_meters(mixer);
+    mixer->time += mixer->frames;
+}
+
+void mixer_render(struct mixer *mixer, float *output) {
+    struct denormal_guard guard = denormals_flush();
+    uint64_t applied = apply_commands(mixer);
+    for (int frame = 0; frame < mixer->options.block; frame += mixer->frames)
+        mix_slice(mixer, output + frame * mixer->channels);
+    atomic_store(&mixer->shown.time, mixer->time);
+    mailbox_flush(&mixer->mailbox, applied);
+    denormals_restore(guard);
+}

@@ -1,0 +1,168 @@
+#include "mix/render/scene.h"
+
+#include "dsp/limiter.h"
+#include "mix/acoustics/acoustics.h"
+#include "mix/hearing/binaural.h"
+#include "mix/readback.h"
+#include "mix/render/output_capture.h"
+#include "mix/voices/emitter.h"
+#include "mix/voices/pack.h"
+#include "mix/voices/route.h"
+#include "mix/voices/voice_play.h"
+
+#define ENDING_SECONDS 0.05f /* for the tails of a scene that has been freed */
+
+/* A spatial gain takes about this long to change, however short the slices. */
+#define GAIN_GLIDE_FRAMES 128.0f
+
+void mix_scene_set(struct mix_scene *scene, struct scene_properties *properties,
+                   property_mask changed, float fade, int offset) {
+    struct scene_properties *now = &scene->properties;
+    struct zones replaced = now->zones;
+    if (changed & SCENE_QUALITY && now->quality != properties->quality)
+        scene->quality_changed = true;
+    scene_properties_copy(now, properties, changed);
+    if (changed & SCENE_ZONES) properties->zones = replaced;
+    if (changed & (SCENE_REVERB | SCENE_ZONES) && !now->zones.count)
+        mix_bus_set_reverb(scene->root, &now->reverb);
+    mix_bus_set(
+        scene->root,
+        &(struct bus_properties){.volume = properties->volume, .paused = properties->paused},
+        (changed & SCENE_VOLUME ? BUS_VOLUME : 0) | (changed & SCENE_PAUSED ? BUS_PAUSED : 0), fade,
+        offset);
+}
+
+void mix_scene_remove_freed_buses(struct mix_scene *scene) {
+    if (!scene->has_freed_buses) return;
+    scene->has_freed_buses = false;
+    mix_buses_vacate_freed(scene);
+    mix_voices_leave_freed_buses(scene);
+    mix_buses_retire_gone(scene);
+}
+
+static void prepare_listener(struct mix_scene *scene) {
+    struct mixer *mixer = scene->mixer;
+    struct spatial_listener *spatial = &scene->spatial_listener;
+    /* With nothing to hear there is nothing to glide, and the next attack comes from the right
+     * direction. */
+    if (!scene->root->sounding) scene->listener.remaining = MIN(scene->listener.remaining, 1);
+    mix_listener_advance(&scene->listener, mixer->frames);
+    mix_listener_describe(&scene->listener, &scene->properties, &mixer->head, spatial);
+
+    binaural_begin_block(scene->binaural, mixer->frames);
+    ramp_aim(&scene->centring, binaural_get_mode(scene->binaural) == BINAURAL_CENTRE ? 1 : 0,
+             scene->root->sounding ? mixer->quick_frames : 0);
+    scene->centring_from = (float)scene->centring.value;
+    ramp_advance(&scene->centring, mixer->frames);
+    scene->was_plain_stereo = scene->plain_stereo;
+    scene->plain_stereo = mixer->options.layout == LAYOUT_STEREO &&
+                          binaural_is_plain_pan(scene->binaural) && scene->centring_from == 0;
+    spatial->frames = (float)mixer->frames;
+    spatial->follow = MIN(spatial->frames / GAIN_GLIDE_FRAMES, 1);
+    spatial->detailed = !scene->plain_stereo || scene->acoustics || spatial->follow < 1;
+    if (scene->acoustics)
+        mix_acoustics_begin(scene->acoustics,
+                            &(struct acoustics_axes){spatial->right, spatial->up, spatial->back},
+                            mixer->frames);
+    if (scene->properties.zones.count) {
+        struct reverb_settings reverb = zones_blend(&scene->properties, spatial->position);
+        mix_bus_set_reverb(scene->root, &reverb);
+    }
+}
+
+static void review_voices(struct mix_scene *scene) {
+    LIST_EACH(link, &scene->packs) {
+        struct pack *pack = CONTAINER_OF(link, struct pack, link);
+        LANES_EACH(lane, pack->used) {
+            struct mix_voice *voice = &pack->voices[lane];
+            if (scene->quality_changed) mix_voice_wake(voice);
+            if (mix_voice_gates_are_stale(voice)) mix_voice_regate_at(voice, scene->regate_at);
+        }
+    }
+    scene->regate_at = UINT64_MAX;
+    scene->quality_changed = false;
+}
+
+static void play_voices(struct mix_scene *scene) {
+    scene->audible = 0;
+    LIST_EACH(link, &scene->packs) pack_play_slice(CONTAINER_OF(link, struct pack, link));
+    /* These start within the slice, and may end in it and release others. */
+    while (!list_is_empty(&scene->released)) {
+        struct mix_voice *voice = CONTAINER_OF(scene->released.next, struct mix_voice, following);
+        list_remove(&voice->following);
+        voice->has_leader = false;
+        mix_voice_play_slice(voice);
+    }
+    voice_buffers_flush(scene->mixer);
+}
+
+static bool is_silent(const struct mix_scene *scene) {
+    return !scene->limiter || limiter_is_idle(scene->limiter);
+}
+
+void mix_scene_mix(struct mix_scene *scene) {
+    struct mixer *mixer = scene->mixer;
+    struct mix_bus *root = scene->root;
+    bool faded = root->gains[BUS_GAIN_TRANSITION].ramp.value == 0;
+    schedule_run(&scene->schedule, mixer->time + mixer->frames - 1);
+    mix_emitters_prepare(scene);
+    prepare_listener(scene);
+    mix_buses_prepare(scene);
+    mix_scene_remove_freed_buses(scene);
+    mix_bus_pass_down(root);
+    if (scene->regate_at != UINT64_MAX || scene->quality_changed) review_voices(scene);
+    play_voices(scene);
+    if (scene->acoustics) mix_acoustics_end(scene->acoustics);
+
+    bool sounds = mix_bus_mix(root) || !is_silent(scene);
+    if (sounds && scene->limiter) limiter_process(scene->limiter, root->outputs, mixer->frames);
+    output_captures_write(mixer, scene->captures, root->outputs);
+    if (sounds) {
+        for (int i = 0; i < mixer->channels; i++)
+            mixer->blend->add(root->rows[i], mixer->frames,
+                              &(struct blend_target){.out = mixer->sum[i], .gain = 1}, 1);
+        mix_bus_clear(root);
+    }
+    scene->silent_frames = faded || !root->sounding ? scene->silent_frames + mixer->frames : 0;
+    if (scene->ending && scene->silent_frames >= LIMITER_LOOKAHEAD) mix_scene_retire(scene);
+}
+
+static void stop_voices(struct mix_scene *scene, bool abruptly) {
+    uint64_t now = scene->mixer->time;
+    LIST_EACH(link, &scene->packs) {
+        struct pack *pack = CONTAINER_OF(link, struct pack, link);
+        LANES_EACH(lane, pack->used) {
+            struct mix_voice *voice = &pack->voices[lane];
+            mix_voice_wake(voice);
+            if (abruptly) voice->audible = false;
+            if (mix_voice_is_live(voice))
+                mix_voice_stop(voice, END_STOPPED, 0, now);
+            else if (abruptly)
+                mix_voice_retire(voice);
+        }
+    }
+}
+
+void mix_scene_end(struct mix_scene *scene) {
+    scene->ending = true;
+    schedule_cancel(&scene->schedule);
+    if (!scene->root->sounding && is_silent(scene)) {
+        mix_scene_retire(scene);
+        return;
+    }
+    stop_voices(scene, false);
+    mix_bus_move_gain(scene->root, BUS_GAIN_TRANSITION, 0,
+                      mixer_fade_frames(scene->mixer, ENDING_SECONDS, 0), 0);
+}
+
+void mix_scene_retire(struct mix_scene *scene) {
+    schedule_cancel(&scene->schedule);
+    stop_voices(scene, true);
+    LIST_EACH(link, &scene->emitters) {
+        mix_emitter_retire(CONTAINER_OF(link, struct mix_emitter, in_scene));
+    }
+    LIST_EACH(link, &scene->buses) mix_bus_retire(CONTAINER_OF(link, struct mix_bus, in_scene));
+    output_captures_prune(&scene->captures, true);
+    list_remove(&scene->link);
+    mailbox_return(&scene->mixer->mailbox, &scene->free_message);
+}

@@ -1,0 +1,44 @@
+#include "mix/render/transforms.h"
+
+#include "mix/voices/emitter.h"
+#include "mix/voices/route.h"
+
+#define LONGEST_GLIDE_SECONDS 0.07f
+#define LONE_POSE_SECONDS 0.1f
+
+/* For a pose that arrives now. A negative `stamp` is now too. */
+static struct arrival arrival_of(const struct mix_scene *scene, double stamp) {
+    const struct mixer *mixer = scene->mixer;
+    return (struct arrival){.stamp = stamp < 0 ? (double)mixer->time : stamp,
+                            .now = (double)mixer->time,
+                            .shortest = (float)mixer->quick_frames,
+                            .lone = LONE_POSE_SECONDS * (float)mixer->options.rate,
+                            .longest = LONGEST_GLIDE_SECONDS * (float)mixer->options.rate};
+}
+
+/* False for a voice that has ended or follows an emitter. */
+static bool accept_transform(struct mix_voice *voice, uint32_t flags) {
+    if (!mix_voice_is_live(voice) || voice->emitter) return false;
+    if (flags & POSE_POSITION)
+        mix_voice_set_route(voice, (struct route){voice->wanted_route.bus, true});
+    return true;
+}
+
+void mix_scene_transform(struct mix_scene *scene, const struct transforms *moves) {
+    const struct arrival arrival = arrival_of(scene, moves->time);
+    if (moves->has_listener)
+        mix_listener_aim(&scene->listener, &moves->listener, LISTENER_ALL,
+                         pace_update(&scene->listener.pace, &arrival));
+    for (size_t i = 0; i < moves->count; i++) {
+        const struct transform *record = &moves->records[i];
+        if (record->flags & TRANSFORM_EMITTER) {
+            mix_emitter_move(record->emitter, &record->pose, record->flags, &arrival,
+                             moves->time >= 0);
+            continue;
+        }
+        struct mix_voice *voice = record->voice;
+        if (voice->follows_transforms || accept_transform(voice, record->flags))
+            lanes_aim(&voice->pack->lanes, voice->lane, &record->pose, record->flags,
+                      pace_update(&voice->pace, &arrival));
+    }
+}

@@ -1,0 +1,35 @@
+#include "mix/voices/lanes.h"
+
+#define RADIANS_A_HALF_DEGREE (PI_F / 360)
+#define SMALLEST_DISTANCE 1e-12f
+
+_Static_assert((int)VOICE_ATTENUATION_NONE == (int)ATTENUATION_NONE,
+               "the spatial kernel numbers the curves as the schema does");
+
+void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, int lane,
+                     const struct voice_properties *properties, property_mask changed) {
+    if (changed & VOICE_MIN_DISTANCE)
+        lanes->min_distance[lane] = MAX(properties->min_distance, SMALLEST_DISTANCE);
+    if (changed & VOICE_MAX_DISTANCE) lanes->max_distance[lane] = properties->max_distance;
+    if (changed & VOICE_ROLLOFF) lanes->rolloff[lane] = properties->rolloff;
+    if (changed & VOICE_MIN_GAIN) lanes->min_gain[lane] = properties->min_gain;
+    if (changed & VOICE_DOPPLER) lanes->doppler_scale[lane] = properties->doppler;
+    if (changed & VOICE_RELATIVE) lane_mark(&masks->relative, lane, properties->relative);
+    if (changed & VOICE_ATTENUATION) {
+        lanes->attenuation[lane] = properties->attenuation;
+        lane_mark(&masks->curved, lane, properties->attenuation != VOICE_ATTENUATION_NATURAL);
+    }
+    if (changed & VOICE_SIZE) {
+        vec3 size = properties->size;
+        spatial_put(lanes->half_size, lane, vec3_scale(size, 0.5f));
+        lane_mark(&masks->boxed, lane, size.x > 0 || size.y > 0 || size.z > 0);
+    }
+    if (changed & VOICE_CONE) {
+        const struct cone_settings *cone = &properties->cone;
+        bool coned = cone->inner < 360;
+        lanes->cone_inner[lane] = cone->inner * RADIANS_A_HALF_DEGREE;
+        lanes->cone_outer[lane] = cone->outer * RADIANS_A_HALF_DEGREE;
+        lanes->cone_outer_gain[lane] = coned ? cone->outer_gain : 1;
+        lane_mark(&masks->coned, lane, coned);
+    }
+}

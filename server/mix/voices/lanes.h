@@ -1,0 +1,32 @@
+/* Writing a voice's properties into its lane of the spatial kernel's arrays (dsp/spatial.h). */
+#pragma once
+
+#include "base/numbers.h"
+#include "mix/properties.h"
+
+/* Visits the number of each bit that is set in `mask` when the loop starts. */
+#define LANES_EACH(lane, mask)                                                                     \
+    for (unsigned lane##_left = (mask), (lane);                                                    \
+         lane##_left && ((lane) = __builtin_ctz(lane##_left), true);                               \
+         lane##_left &= lane##_left - 1)
+
+static inline void lane_mark(uint16_t *mask, int lane, bool on) {
+    *mask = (uint16_t)((*mask & ~(1u << lane)) | (unsigned)on << lane);
+}
+
+/* Those properties that the spatial kernel reads, but for the pose and occlusion. */
+void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, int lane,
+                     const struct voice_properties *properties, property_mask changed);
+
+/* Sets the parts of the pose that `flags` name, to be reached in `frames`. */
+static inline void lanes_aim(struct spatial_lanes *lanes, int lane, const struct pose *pose,
+                             uint32_t flags, float frames) {
+    if (flags & POSE_POSITION) spatial_put(lanes->position.goal, lane, pose->position);
+    if (flags & POSE_VELOCITY) spatial_put(lanes->velocity.goal, lane, pose->velocity);
+    if (flags & POSE_DIRECTION) spatial_put(lanes->direction.goal, lane, pose->direction);
+    lanes->remaining[lane] = flags & POSE_JUMP ? 0 : frames;
+}
+
+static inline float occlusion_gain(float occlusion) {
+    return occlusion > 0 ? gain_from_db(-20 * occlusion) : 1;
+}
