@@ -1,5 +1,4 @@
 server_includes = include_directories('.')
-uv_dep = dependency('libuv')
 
 # A layer with flags or libraries of its own is a library; the rest add to server_sources.
 server_sources = [handlers_source]
@@ -8,7 +7,7 @@ foreach layer : ['base', 'settings', 'dsp', 'mix', 'media', 'device', 'acoustics
   subdir(layer)
 endforeach
 
-server_deps = [dsp_dep, media_dep, device_dep, acoustics_dep, schema_dep, uv_dep, threads_dep,
+server_deps = [dsp_dep, media_dep, device_dep, acoustics_dep, schema_dep, platform_daemon_dep,
   math_dep]
 server_lib = static_library('server', server_sources, include_directories: server_includes,
   dependencies: server_deps)

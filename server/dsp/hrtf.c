@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "dsp/angle.h"
+#include "platform/memory.h"
 
 #define AZIMUTH_STEP (2 * PI_F / HRTF_AZIMUTHS)
 #define ELEVATION_STEP (PI_F / (HRTF_ELEVATIONS - 1))
@@ -11,7 +12,7 @@
 struct hrtf *hrtf_create(int rate) {
     int taps = ears_taps(rate);
     struct hrtf *hrtf =
-        aligned_alloc(SIMD_ALIGNMENT, sizeof *hrtf + sizeof(float) * HRTF_POINTS * EARS * taps);
+        os_aligned_alloc(SIMD_ALIGNMENT, sizeof *hrtf + sizeof(float) * HRTF_POINTS * EARS * taps);
     if (!hrtf) return NULL;
     atomic_init(&hrtf->references, 0);
     hrtf->taps = taps;
@@ -20,7 +21,7 @@ struct hrtf *hrtf_create(int rate) {
 }
 
 void hrtf_destroy(struct hrtf *hrtf) {
-    free(hrtf);
+    os_aligned_free(hrtf);
 }
 
 void hrtf_retain(struct hrtf *hrtf) {

@@ -36,6 +36,6 @@ foreach name, arguments : instruction_sets
 endforeach
 
 dsp_lib = static_library('dsp', dsp_sources, link_with: kernel_libs,
-  include_directories: [server_includes, root_includes], dependencies: math_dep)
+  include_directories: [server_includes, root_includes], dependencies: [math_dep, platform_dep])
 dsp_dep = declare_dependency(link_with: dsp_lib, include_directories: server_includes,
-  dependencies: math_dep)
+  dependencies: [math_dep, platform_dep])

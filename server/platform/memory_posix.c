@@ -2,11 +2,9 @@
 
 #include <stdlib.h>
 
-#include "platform/minmax.h"
-
 void *os_aligned_alloc(size_t alignment, size_t size) {
-    void *memory;
-    return posix_memalign(&memory, MAX(alignment, sizeof memory), size) == 0 ? memory : NULL;
+    size_t whole = (size + alignment - 1) & ~(alignment - 1);
+    return whole < size ? NULL : aligned_alloc(alignment, whole);
 }
 
 void os_aligned_free(void *memory) {

@@ -5,10 +5,11 @@
 
 #include "base/numbers.h"
 #include "mix/acoustics/return.h"
+#include "platform/memory.h"
 
 struct mix_acoustics *mix_acoustics_create(const struct mixer_options *options,
                                            struct mix_bus *root) {
-    struct mix_acoustics *acoustics = aligned_alloc(SIMD_ALIGNMENT, sizeof *acoustics);
+    struct mix_acoustics *acoustics = os_aligned_alloc(SIMD_ALIGNMENT, sizeof *acoustics);
     if (!acoustics) return NULL;
     *acoustics = (struct mix_acoustics){.references = 1,
                                         .rate = options->rate,
@@ -38,7 +39,7 @@ void mix_acoustics_retain(struct mix_acoustics *acoustics) {
 void mix_acoustics_release(struct mix_acoustics *acoustics) {
     if (!acoustics || --acoustics->references) return;
     acoustics_return_destroy(&acoustics->root_return);
-    free(acoustics);
+    os_aligned_free(acoustics);
 }
 
 enum { SHORTEST_LINE = 8192 };

@@ -7,18 +7,19 @@
 #include "mix/acoustics.h"
 #include "mix/hearing/binaural.h"
 #include "mix/voices/emitter.h"
+#include "platform/memory.h"
 
 void *mix_allocate(size_t size) {
     size = (size + SIMD_ALIGNMENT - 1) / SIMD_ALIGNMENT * SIMD_ALIGNMENT;
-    void *memory = aligned_alloc(SIMD_ALIGNMENT, size);
+    void *memory = os_aligned_alloc(SIMD_ALIGNMENT, size);
     return memory ? memset(memory, 0, size) : NULL;
 }
 
 void pack_destroy(struct pack *pack) {
     list_remove(&pack->control.in_scene);
-    free(pack->binaural);
-    free(pack->older_history);
-    free(pack);
+    os_aligned_free(pack->binaural);
+    os_aligned_free(pack->older_history);
+    os_aligned_free(pack);
 }
 
 void mix_scene_destroy(struct mix_scene *scene) {
@@ -38,7 +39,7 @@ void mix_scene_release(struct mix_scene *scene) {
 
 void mix_bus_destroy(struct mix_bus *bus) {
     effect_chain_destroy(&bus->control.effects);
-    free(bus);
+    os_aligned_free(bus);
 }
 
 void mix_bus_release(struct mix_bus *bus) {

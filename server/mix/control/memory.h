@@ -12,8 +12,8 @@ struct mix_emitter;
 struct mix_scene;
 struct pack;
 
-/* Zeroed, aligned for any kernel, and for free(). The pages are written here, so that the audio
- * thread meets no page fault. */
+/* Zeroed, aligned for any kernel, and for os_aligned_free(). The pages are written here, so that
+ * the audio thread meets no page fault. */
 void *mix_allocate(size_t size);
 
 void mix_scene_release(struct mix_scene *scene);

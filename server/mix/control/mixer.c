@@ -10,6 +10,7 @@
 #include "mix/render/output_capture.h"
 #include "mix/render/scene.h"
 #include "mix/voices/voice_buffer.h"
+#include "platform/memory.h"
 
 #define HEAD_GLIDE_SECONDS 0.015f
 
@@ -31,8 +32,8 @@ struct mixer *mixer_create(const struct mixer_options *options) {
     mixer->buffers = mix_allocate(sizeof *mixer->buffers);
     if (!mixer->hearing || !mixer->buffers) {
         hearing_stage_destroy(mixer->hearing);
-        free(mixer->buffers);
-        free(mixer);
+        os_aligned_free(mixer->buffers);
+        os_aligned_free(mixer);
         return NULL;
     }
     mixer->options = *options;
@@ -70,8 +71,8 @@ void mixer_destroy(struct mixer *mixer) {
     mailbox_flush(&mixer->mailbox, applied);
     for (struct voice_end end; commands_collect(mixer, &end);) continue;
     hearing_stage_destroy(mixer->hearing);
-    free(mixer->buffers);
-    free(mixer);
+    os_aligned_free(mixer->buffers);
+    os_aligned_free(mixer);
 }
 
 const struct mixer_options *mixer_get_options(const struct mixer *mixer) {
