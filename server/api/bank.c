@@ -1,3 +1,4 @@
+/* bank.*. */
 #include "model/cues/bank.h"
 
 #include "api/call.h"
@@ -6,7 +7,7 @@
 #include "platform/files.h"
 
 /* False when the call has been failed, or is to wait until the bank has been read. */
-static bool is_at_rest(struct call *call, const char *given, char path[OS_PATH_SIZE]) {
+static bool find_idle_path(struct call *call, const char *given, char path[OS_PATH_SIZE]) {
     struct fault fault;
     if (!path_make_absolute(call->core->settings, given, path, &fault)) {
         call_fail(call, &fault);
@@ -28,8 +29,8 @@ static void answer_load(void *call, const struct bank *bank, const struct fault 
 void api_bank_load(struct call *call, const struct wire_bank_load *params) {
     char path[OS_PATH_SIZE];
     struct fault fault;
-    if (!is_at_rest(call, params->path, path)) return;
-    if (bank_open(call->client, call->scene, path, params->watch, answer_load, call, &fault))
+    if (!find_idle_path(call, params->path, path)) return;
+    if (banks_load(call->client, call->scene, path, params->watch, answer_load, call, &fault))
         call_defer(call);
     else
         call_fail(call, &fault);
@@ -37,7 +38,7 @@ void api_bank_load(struct call *call, const struct wire_bank_load *params) {
 
 void api_bank_free(struct call *call, const struct wire_bank_free *params) {
     char path[OS_PATH_SIZE];
-    if (!is_at_rest(call, params->path, path)) return;
+    if (!find_idle_path(call, params->path, path)) return;
     struct bank *bank = bank_find(call->scene, path);
     if (!bank) {
         call_refuse(call, FAULT_NOT_FOUND, "%s: no such bank is loaded", path);

@@ -1,8 +1,8 @@
-/* One call, from its arrival to its answer.
+/* A call is one request or notification from a client, from its arrival to its answer.
  *
  * A handler gets checked parameters, and does exactly one thing with the call: it answers, defers
- * or asks for a retry. An answer to a notification goes nowhere, and its failure becomes an
- * `error` event. The call and its parameters are gone once it is answered. */
+ * or asks for a retry. An answer to a notification goes nowhere, and its failure becomes an `error`
+ * event. The call and its parameters are gone once it is answered. */
 #pragma once
 
 #include "base/list.h"
@@ -25,11 +25,11 @@ struct call {
     enum { CALL_QUEUED, CALL_RUNNING, CALL_TO_RETRY, CALL_DEFERRED, CALL_ANSWERED } state;
     const struct wire_value *id, *raw_method, *raw_params;
     const struct fault *rejection; /* why it cannot run, found while parsing */
-    struct wire_writer message;    /* the bytes that it points into; in a batch, its answer */
+    struct wire_writer message;    /* the call's bytes; in a batch, its answer */
     struct call *batch;            /* the batch that it is part of */
     struct call *parts;            /* a batch's calls */
     size_t part_count, unanswered_parts;
-    uint64_t *handles; /* all that it names, sorted; made when first needed */
+    uint64_t *handles; /* that the call names, sorted; made when first needed */
     size_t handle_count;
     uint64_t made_handle;
     bool inside_handler, failed, was_monitored;
@@ -39,7 +39,7 @@ struct call {
 void call_reply(struct call *call, const void *result);
 void call_reply_as(struct call *call, const struct wire_type *type, const void *result);
 
-/* For a result that is already MessagePack. It frees the writer. */
+/* For a result that is already MessagePack. Frees the writer. */
 void call_reply_written(struct call *call, struct wire_writer *result);
 
 /* Both put the method's name in front of the message. */

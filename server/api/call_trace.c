@@ -30,8 +30,8 @@ static void put_parts(struct wire_writer *out, const struct call *batch) {
     }
 }
 
-/* As they came, but made to stand alone: with no `scene`, an absolute path, and in a batch the
- * handle that the call made. */
+/* Writes a call's parameters as they came, but made to stand alone: with no `scene`, an absolute
+ * path, and in a batch the handle that the call made. */
 static void put_params(struct wire_writer *out, const struct call *call) {
     bool adds_handle = call->batch && call->made_handle;
     size_t start = wire_begin_map(out);

@@ -1,3 +1,4 @@
+/* capture.*. */
 #include "model/devices/capture.h"
 
 #include "api/call.h"

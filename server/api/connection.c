@@ -6,7 +6,7 @@
 #include "model/scenes/scene.h"
 #include "protocol/escape.h"
 
-/* Its time depends on the length of `given` alone, which the caller knows already. */
+/* Compares in a time that depends only on the length of `given`, so the time reveals nothing. */
 static bool is_token(const char *given, const char *token) {
     size_t given_size = strlen(given), size = strlen(token);
     volatile size_t difference = given_size ^ size;
@@ -15,7 +15,7 @@ static bool is_token(const char *given, const char *token) {
 }
 
 /* A client that fails here is not given a second try. */
-static bool let_in(const struct session *session, const char *token, struct fault *fault) {
+static bool authorize(const struct session *session, const char *token, struct fault *fault) {
     const struct sessions *all = session->all;
     int64_t most = all->engine->core.settings->limits.clients;
     if (session->client->remote && !(token && all->token && is_token(token, all->token)))
@@ -28,7 +28,7 @@ static bool greet(struct session *session, const struct wire_hello *params, stru
     struct client *client = session->client;
     const char *scene = params->has.scene ? params->scene : NULL;
     if (session->greeted) return fail(fault, FAULT_INVALID, "this connection has said hello");
-    session->dismissed = !let_in(session, params->token, fault);
+    session->dismissed = !authorize(session, params->token, fault);
     if (session->dismissed) return false;
     if (params->protocol != WIRE_PROTOCOL)
         return fail(fault, FAULT_UNSUPPORTED, "this daemon speaks protocol %d, not %lld",

@@ -1,3 +1,4 @@
+/* contact.define and contacts. */
 #include <math.h>
 
 #include "api/call.h"
@@ -29,7 +30,7 @@ static bool define(struct scene *scene, const struct wire_contact_rule *rule, st
     const char *missing = missing_cue(scene, rule);
     if (missing) return fail(fault, FAULT_NOT_FOUND, "there is no cue \"%s\"", missing);
     bool is_new = !cues_find_rule(scene, rule->materials.items[0], rule->materials.items[1]);
-    if (!cues_make_room(scene, 0, is_new, fault)) return false;
+    if (!cues_reserve(scene, 0, is_new, fault)) return false;
     cues_put_rule(scene, rule, NULL);
     return true;
 }

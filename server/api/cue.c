@@ -1,3 +1,4 @@
+/* cue.*. */
 #include "api/call.h"
 #include "model/cues/bank.h"
 #include "model/cues/cues.h"
@@ -27,7 +28,7 @@ static bool define(struct call *call, const struct wire_cue_define *params, stru
         wire_arena_alloc(call->arena, cue_sound_count(&params->cue) * sizeof(struct sound *));
     if (!sounds) return fail_no_memory(fault);
     if (!find_sounds(call->scene, &params->cue, sounds, fault) ||
-        !cues_make_room(call->scene, !cues_find(call->scene, params->name), 0, fault))
+        !cues_reserve(call->scene, !cues_find(call->scene, params->name), 0, fault))
         return false;
     struct cue *cue = cue_create(call->core, params->name, &params->cue, sounds);
     if (!cue) return fail_no_memory(fault);
@@ -47,15 +48,15 @@ void api_cue_play(struct call *call, const struct wire_cue_play *params) {
         return;
     }
     struct fault fault;
-    struct voice_order order = voice_order_from(&params->start, call->client, call->scene);
+    struct voice_request request = voice_request_from(&params->start, call->client, call->scene);
     const struct voice *voice =
-        cue ? cue_play(cue, order, &params->properties, &params->start, &fault) : NULL;
+        cue ? cue_play(cue, request, &params->properties, &params->start, &fault) : NULL;
     if (voice) {
         call_reply(call, &(struct wire_cue_play_result){.handle = voice->object.handle});
         return;
     }
     if (!cue) fault_format(&fault, FAULT_NOT_FOUND, "there is no cue \"%s\"", params->name);
-    voice_fail_lease(call->client, call->scene, order.terms.lease, order.tag);
+    voice_fail_lease(call->client, call->scene, request.terms.lease, request.tag);
     call_fail(call, &fault);
 }
 
@@ -67,11 +68,12 @@ void api_cue_list(struct call *call, const struct wire_cue_list *params) {
     if (!states) return;
     for (size_t index = 0; index < count; index++) {
         const struct cue *cue = cues->all[index];
-        states[index] = (struct wire_cue_state){.sounds = (int64_t)cue_sound_count(cue->recipe),
-                                                .layers = cue_layer_count(cue),
-                                                .instances = cue_instance_count(cue),
-                                                .bank = cue->load ? cue->load->path : NULL,
-                                                .has.bank = cue->load};
+        states[index] =
+            (struct wire_cue_state){.sounds = (int64_t)cue_sound_count(cue->recipe),
+                                    .layers = cue_layer_count(cue),
+                                    .instances = cue_instance_count(cue),
+                                    .bank = cue->defined_by ? cue->defined_by->path : NULL,
+                                    .has.bank = cue->defined_by};
         memcpy(states[index].name, cue->name, sizeof cue->name);
     }
     call_reply(call, &(struct wire_cue_list_result){.cues = {states, count}});

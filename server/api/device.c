@@ -1,3 +1,4 @@
+/* device.*. */
 #include "api/call.h"
 #include "model/core/core.h"
 #include "model/devices/devices.h"

@@ -8,10 +8,10 @@
 #include "model/engine.h"
 #include "model/voices/voice_start.h"
 
-static bool admit(struct call *call, struct fault *fault) {
+static bool check_call(struct call *call, struct fault *fault) {
     bool is_hello = call->method && call->method->params == &wire_hello_type;
-    bool is_stranger = !call->session->greeted && !is_hello;
-    if (is_stranger) {
+    bool lacks_hello = !call->session->greeted && !is_hello;
+    if (lacks_hello) {
         call->session->dismissed = call->client->remote;
         return fail(fault, FAULT_DENIED, "hello must come first");
     }
@@ -27,7 +27,7 @@ static bool admit(struct call *call, struct fault *fault) {
     return call->scene != NULL;
 }
 
-/* Whoever used a lease may be waiting to hear what became of it. */
+/* A client that used a lease in a rejected call may be waiting to hear what became of it. */
 static void fail_lease(struct call *call) {
     if (!call->method || !call->client->scene || !request_makes_handle(call)) return;
     uint64_t lease = (uint64_t)wire_integer(wire_member(call->raw_params, "handle"));
@@ -47,7 +47,7 @@ void session_run(struct call *call) {
     struct fault fault;
     call->state = CALL_RUNNING;
     call->inside_handler = true;
-    if (admit(call, &fault)) {
+    if (check_call(call, &fault)) {
         api_run_handler(call->method, call, call->params);
     } else {
         fail_lease(call);

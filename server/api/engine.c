@@ -119,7 +119,7 @@ void api_transforms(struct call *call, const struct wire_transforms *params) {
 
 void api_handles_lease(struct call *call, const struct wire_handles_lease *params) {
     struct fault fault;
-    if (!client_may_hold(call->client, params->count, &fault)) {
+    if (!client_may_own(call->client, params->count, &fault)) {
         call_fail(call, &fault);
         return;
     }

@@ -1,3 +1,4 @@
+/* feed.*. */
 #include "model/sounds/feed_sound.h"
 
 #include <math.h>

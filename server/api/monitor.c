@@ -1,4 +1,4 @@
-/* monitor. */
+/* monitor: makes the connection a monitor of its scene. */
 #include "api/session.h"
 #include "model/core/client.h"
 #include "model/core/core.h"

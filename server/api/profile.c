@@ -1,3 +1,4 @@
+/* profile.* and head.set. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -59,10 +60,10 @@ void api_profile_set(struct call *call, const struct wire_profile_set *params) {
         return;
     }
     struct fault fault;
-    enum admission admission = hearing_admit_profile(call->core, &params->profile, &fault);
-    if (admission == ADMISSION_PENDING)
+    enum preparation preparation = hearing_prepare_profile(call->core, &params->profile, &fault);
+    if (preparation == PREPARATION_PENDING)
         call_retry_later(call);
-    else if (admission == ADMISSION_REFUSED)
+    else if (preparation == PREPARATION_FAILED)
         call_fail(call, &fault);
     else if (params->save)
         start_saving(call, &params->profile);

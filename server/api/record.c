@@ -1,3 +1,4 @@
+/* record.*. */
 #include "api/call.h"
 #include "model/devices/recording.h"
 
@@ -13,22 +14,22 @@ static void answer_start(void *call, const struct recording *recording, const st
 }
 
 void api_record_start(struct call *call, const struct wire_record_start *params) {
-    struct recording_order order = {.terms = {call->client, call->scene, params->handle, false},
-                                    .path = params->path,
-                                    .scene_only = params->source.has.mix &&
-                                                  params->source.mix == WIRE_RECORD_MIX_SCENE,
-                                    .overwrite = params->overwrite,
-                                    .max_seconds = params->max_seconds};
+    struct recording_request request = {.terms = {call->client, call->scene, params->handle, false},
+                                        .path = params->path,
+                                        .scene_only = params->source.has.mix &&
+                                                      params->source.mix == WIRE_RECORD_MIX_SCENE,
+                                        .overwrite = params->overwrite,
+                                        .max_seconds = params->max_seconds};
     struct fault fault;
     if (params->source.has.capture) {
-        order.capture = capture_find(call->scene, params->source.capture, &fault);
-        if (!order.capture) {
+        request.capture = capture_find(call->scene, params->source.capture, &fault);
+        if (!request.capture) {
             call_fail(call, &fault);
             return;
         }
     }
     call_defer(call);
-    if (!recording_start(&order, (struct recording_waiter){answer_start, call}, &fault))
+    if (!recording_start(&request, (struct recording_waiter){answer_start, call}, &fault))
         call_fail(call, &fault);
 }
 

@@ -1,16 +1,16 @@
-/* From a message's bytes to a call with checked parameters. It touches no state of the daemon, so
- * a large message can be parsed on a worker. */
+/* Parses a message's bytes into a call with checked parameters. Parsing touches no state of the
+ * daemon, so a large message can be parsed on a worker. */
 #pragma once
 
 #include "api/call.h"
 
-/* Takes over `message`. NULL, with a fault, if it is no request or notification at all; a call
- * that is merely wrong has its `rejection` set. */
+/* Takes over `message`. NULL, with a fault, if the message is no request or notification at all; a
+ * call that is merely wrong has its `rejection` set. */
 struct call *request_parse(struct wire_writer *message, const struct wire_limits *limits,
                            struct fault *fault);
 void request_free(struct call *call);
 
-/* The value of its key `scene`: empty if it has none. */
+/* The call's key `scene`: empty if it was not given. */
 char *request_scene_name(const struct call *call);
 
 /* The value of a struct's key `handle`, or 0. */

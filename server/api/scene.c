@@ -12,10 +12,10 @@
 void api_scene_set(struct call *call, const struct wire_scene_set *params) {
     struct fault fault;
     const struct wire_scene_properties *change = &params->properties;
-    switch (hearing_admit_scene(call->scene, change, call->client->remote, &fault)) {
-    case ADMISSION_PENDING: call_retry_later(call); break;
-    case ADMISSION_REFUSED: call_fail(call, &fault); break;
-    case ADMISSION_GRANTED:
+    switch (hearing_prepare_scene(call->scene, change, call->client->remote, &fault)) {
+    case PREPARATION_PENDING: call_retry_later(call); break;
+    case PREPARATION_FAILED: call_fail(call, &fault); break;
+    case PREPARATION_DONE:
         call_answer(call, scene_set(call->scene, change, params->fade, &fault), NULL, &fault);
         break;
     }
@@ -43,7 +43,7 @@ void api_scene_get(struct call *call, const struct wire_scene_get *params) {
     call_reply(call, &result);
 }
 
-/* Writes the names of its clients to `names`. */
+/* Writes the names of the scene's clients to `names`. */
 static struct wire_scene_entry describe(const struct scene *scene, const char **names) {
     struct wire_scene_entry entry = {
         .private = scene->private,

@@ -1,3 +1,4 @@
+/* sound.*. */
 #include <math.h>
 
 #include "api/call.h"

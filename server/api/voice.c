@@ -33,15 +33,15 @@ void api_voice_play(struct call *call, const struct wire_voice_play *params) {
         .offset = params->start.offset,
         .fade_in = params->start.fade_in,
     };
-    struct voice_order order = voice_order_from(&params->start, call->client, call->scene);
-    order.layers = &layer;
-    order.layer_count = 1;
-    const struct voice *voice = layer.sound ? voice_start(&order, &fault) : NULL;
+    struct voice_request request = voice_request_from(&params->start, call->client, call->scene);
+    request.layers = &layer;
+    request.layer_count = 1;
+    const struct voice *voice = layer.sound ? voice_start(&request, &fault) : NULL;
     if (voice) {
         call_reply(call, &(struct wire_voice_play_result){.handle = voice->object.handle});
         return;
     }
-    voice_fail_lease(call->client, call->scene, order.terms.lease, order.tag);
+    voice_fail_lease(call->client, call->scene, request.terms.lease, request.tag);
     call_fail(call, &fault);
 }
 
@@ -53,7 +53,7 @@ void api_voice_set(struct call *call, const struct wire_voice_set *params) {
     call_answer(call, done, NULL, &fault);
 }
 
-/* Of the first layer that is sounding; but the voice is audible if any layer is. */
+/* Describes a voice by its first sounding layer; but the voice is audible if any layer is. */
 static struct wire_voice_report describe(const struct voice *layer) {
     const struct voice *voice = layer->first_layer;
     struct wire_voice_report report = {

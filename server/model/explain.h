@@ -1,7 +1,8 @@
-/* Why a voice is as loud or as silent as it is: each gain on its way, and the same in words.
+/* voice.explain: why a voice is as loud or as silent as it is. The answer lists each gain on the
+ * voice's way to the output as a stage, and says the same in words.
  *
- * The stages add up to its level at the scene's output, for a sound at full scale. For a voice of
- * several layers they are those of the loudest. */
+ * The stages add up to the voice's level at the scene's output, for a sound at full scale. For a
+ * voice of several layers they are those of the loudest. */
 #pragma once
 
 #include <stddef.h>
@@ -10,7 +11,7 @@ struct voice;
 
 enum {
     EXPLAIN_NAME_SIZE = 80,
-    EXPLAIN_MAX_STAGES = 4 * 64 + 24, /* four for each of the deepest buses, and its own */
+    EXPLAIN_MAX_STAGES = 4 * 64 + 24, /* four for each of the deepest buses, and the voice's own */
     EXPLAIN_TEXT_SIZE = 8192,
 };
 
@@ -20,7 +21,7 @@ struct explanation {
         float db;
     } stages[EXPLAIN_MAX_STAGES];
     size_t stage_count;
-    char text[EXPLAIN_TEXT_SIZE]; /* sentences, one a line, the verdict first */
+    char text[EXPLAIN_TEXT_SIZE]; /* sentences, one a line, the summary first */
 };
 
 /* The voice must have a layer that is sounding. */

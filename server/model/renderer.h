@@ -1,7 +1,7 @@
-/* Runs the manual clock for `render`.
+/* The renderer runs the manual clock: it mixes the blocks that `render` calls ask for.
  *
  * Renders take turns, and each is mixed in short stretches, so that the loop goes on serving other
- * clients. The model does its work between all blocks alike, so where a stretch happens to end
+ * clients. The model does the same work between all blocks, so where a stretch happens to end
  * changes nothing that is heard. */
 #pragma once
 
@@ -16,7 +16,7 @@ struct voice_pool;
 struct render {
     const struct client *client; /* when it leaves, the render is cut short */
     int64_t frames;              /* whole blocks */
-    float *pcm;                  /* room for them, or NULL to discard them */
+    float *pcm;                  /* space for `frames`, or NULL to discard them */
     void (*done)(struct render *render);
 
     int64_t mixed;

@@ -1,5 +1,5 @@
-#include "model/handles.h"
-#include "model/tally.h"
+#include "model/core/expiring_count.h"
+#include "model/core/handles.h"
 #include "unit.h"
 
 static uint64_t take(struct handles *handles) {
@@ -8,11 +8,11 @@ static uint64_t take(struct handles *handles) {
     return handles_take(handles);
 }
 
-START_TEST(a_slot_whose_magics_are_spent_is_never_used_again) {
+START_TEST(a_slot_whose_generations_are_spent_is_never_used_again) {
     struct handles handles;
     handles_init(&handles, 1);
     take(&handles);
-    handles.slots[0].magic = 0x7fffffff;
+    handles.slots[0].generation = 0x7fffffff;
     uint64_t last = (uint64_t)0x7fffffff << HANDLE_INDEX_BITS;
     ck_assert_uint_lt(last + HANDLE_MAX_SLOTS - 1, 1ull << 53);
     handles_retire(&handles, last);
@@ -33,28 +33,28 @@ START_TEST(a_full_table_refuses) {
 }
 END_TEST
 
-START_TEST(a_tally_never_counts_too_few_and_keeps_up) {
+START_TEST(an_expiring_count_never_counts_too_few_and_keeps_up) {
     enum { STEPS = 5000, LONGEST = 20 };
     static size_t passing[STEPS + LONGEST + 1];
     struct random random = {7};
-    struct tally tally = {0};
+    struct expiring_count counter = {0};
     size_t truth = 0;
     for (uint64_t now = 0; now < STEPS; now++) {
         truth -= passing[now];
-        tally_advance(&tally, now);
-        ck_assert_uint_ge(tally.count, truth);
-        ck_assert_uint_le(tally.count, 2 * (size_t)LONGEST);
+        expiring_count_advance(&counter, now);
+        ck_assert_uint_ge(counter.count, truth);
+        ck_assert_uint_le(counter.count, 2 * (size_t)LONGEST);
         uint64_t passes_at = now + 1 + random_below(&random, LONGEST);
-        tally_add(&tally, 1, passes_at);
+        expiring_count_add(&counter, 1, passes_at);
         passing[passes_at]++, truth++;
     }
-    tally_advance(&tally, STEPS + LONGEST);
-    ck_assert_uint_eq(tally.count, 0);
+    expiring_count_advance(&counter, STEPS + LONGEST);
+    ck_assert_uint_eq(counter.count, 0);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_slot_whose_magics_are_spent_is_never_used_again);
+    tcase_add_test(tests, a_slot_whose_generations_are_spent_is_never_used_again);
     tcase_add_test(tests, a_full_table_refuses);
-    tcase_add_test(tests, a_tally_never_counts_too_few_and_keeps_up);
+    tcase_add_test(tests, an_expiring_count_never_counts_too_few_and_keeps_up);
 }

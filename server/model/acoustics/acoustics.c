@@ -42,7 +42,7 @@ static enum wire_acoustics_model acoustics_model(const struct acoustics *acousti
 void acoustics_geometry_changed(struct acoustics *acoustics) {
     world_release(acoustics->world);
     acoustics->world = NULL;
-    acoustics->hurried = true;
+    acoustics->urgent = true;
     if (acoustics->scene->ended || acoustics->model == acoustics_model(acoustics)) return;
     acoustics->model = acoustics_model(acoustics);
     LIST_EACH(link, &acoustics->scene->voices) {

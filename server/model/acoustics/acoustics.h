@@ -1,16 +1,16 @@
-/* A scene's acoustics, on the control thread: its geometry, and the voices that hear it.
+/* A scene's acoustics, on the control thread: its geometry, and the voices that the geometry
+ * affects.
  *
- * The room reads the requested positions of the listener and the voices about ten times a second,
- * has them simulated on a worker, and hands the results to the mixer. A scene has no room until it
- * is given geometry or asks for `air` or `travel_time`, and until then each function here does
- * nothing. */
+ * About ten times a second the requested positions of the listener and the voices are read and
+ * simulated on a worker, and the results go to the mixer. A scene has no acoustics, and pays
+ * nothing for them, until it is given geometry or asks for `air` or `travel_time`. */
 #pragma once
 
 #include <stdbool.h>
 
 struct voice;
 
-/* What the room does to a voice, for voice.explain. Levels are at 1 kHz. */
+/* What the acoustics do to a voice, for voice.explain. Levels are at 1 kHz. */
 struct acoustics_report {
     int walls;             /* surfaces in the straight line */
     float occlusion;       /* of the "walls" model; the rest is of the "full" one */

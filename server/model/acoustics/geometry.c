@@ -54,7 +54,7 @@ static int64_t cost_of(const struct mesh_source *source) {
                         MAX(source->vertex_count / 3, source->material_count - 1));
 }
 
-static bool has_room_for(const struct acoustics *acoustics, int64_t cost, struct fault *fault) {
+static bool check_limits(const struct acoustics *acoustics, int64_t cost, struct fault *fault) {
     const struct wire_limits *limits = &acoustics->simulator->core->settings->limits;
     if (acoustics->mesh_count >= limits->meshes)
         return fail(fault, FAULT_LIMIT, "a scene has at most %" PRId64 " meshes (meshes)",
@@ -72,7 +72,7 @@ struct geometry *geometry_add(const struct object_terms *terms, const struct mes
     struct acoustics *acoustics = acoustics_of(terms->scene, fault);
     struct geometry staged = {.enabled = enabled, .cost = cost_of(source)};
     if (!acoustics || !read_matrix(matrix, &staged.placed.transform, fault) ||
-        !has_room_for(acoustics, staged.cost, fault))
+        !check_limits(acoustics, staged.cost, fault))
         return NULL;
     staged.placed.mesh = mesh_create(source, acoustics->serial + 1, fault);
     if (!staged.placed.mesh) return NULL;
@@ -95,7 +95,8 @@ bool geometry_set(struct geometry *geometry, const float matrix[16], bool enable
                   struct fault *fault) {
     struct affine map;
     if (!read_matrix(matrix, &map, fault)) return false;
-    /* Games set what has not moved, and each change costs the simulation what it has learnt. */
+    /* Games often set a mesh that has not moved, and each change discards the simulation's
+     * history. */
     bool changed = enabled != geometry->enabled ||
                    (enabled && !affine_equal(&map, &geometry->placed.transform));
     geometry->placed.transform = map;

@@ -1,4 +1,4 @@
-/* A piece of a scene's level: a mesh with a handle and a place. */
+/* A piece of a scene's level geometry: a mesh with a handle and a transform. */
 #pragma once
 
 #include "acoustics/world.h"
@@ -34,11 +34,11 @@ void geometry_free(struct geometry *geometry);
 
 void geometry_matrix(const struct geometry *geometry, float matrix[16]);
 
-/* Whether a voice must wait for it to be built to hear it in its first block. */
+/* Whether the mesh is too large to affect voices before a worker has built it. */
 bool geometry_is_slow(const struct geometry *geometry);
 
-/* As the call that would add it again. */
+/* Adds the geometry.add call that would make the mesh again to a state dump. */
 void geometry_describe(const struct geometry *geometry, struct state_dump *dump);
 
-/* For the room, when a job has built meshes. */
+/* Call when a job has built meshes: answers their waiters, and drops those that failed. */
 void geometry_note_built(struct acoustics *acoustics);

@@ -1,4 +1,4 @@
-/* A room's job: what it takes to the worker, and what becomes of its results. */
+/* The acoustics job: what a scene sends to a worker, and what becomes of the results. */
 #include <stdlib.h>
 
 #include "dsp/denormals.h"
@@ -134,8 +134,8 @@ static bool take_builds(struct acoustics_job *job) {
     return true;
 }
 
-/* Its share of the taps, which changes only when it is well out of date. */
-static int allow(struct acoustics_source *source) {
+/* The source's share of the reflection taps. It changes only when it is well out of date. */
+static int tap_allowance(struct acoustics_source *source) {
     if (source->model != WIRE_ACOUSTICS_MODEL_FULL || !source->importance) return 0;
     float share = source->importance / MAX(source->acoustics->total_importance, source->importance);
     float fair = MIN(SIMULATION_TAP_BUDGET * share, ACOUSTICS_MAX_REFLECTIONS);
@@ -172,7 +172,7 @@ static bool take_sources(struct acoustics_job *job) {
     for (struct link *link = acoustics->due.next;
          link != &acoustics->due && count < MAX_SOURCES_IN_RUN; link = link->next, count++) {
         struct acoustics_source *source = CONTAINER_OF(link, struct acoustics_source, in_queue);
-        source->allowance = allow(source);
+        source->allowance = tap_allowance(source);
         path_count += source->allowance + 1;
     }
     struct acoustics_path *paths = job->paths = malloc(path_count * sizeof *paths);

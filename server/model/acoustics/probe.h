@@ -1,5 +1,5 @@
-/* Probes that wait for a room's worker. Each sees the geometry and settings of when it was asked.
- */
+/* A probe (acoustics.probe) asks how sound gets from one point to another. It waits its turn for
+ * the scene's acoustics job, and sees the geometry and settings of when it was asked. */
 #pragma once
 
 #include "acoustics/probe.h"
@@ -25,7 +25,7 @@ struct probe_request {
 bool acoustics_probe(struct scene *scene, struct probe_request *request, vec3 source,
                      const vec3 *listener, struct fault *fault);
 
-/* ---- For the rest of the room ---- */
+/* ---- For the rest of this folder ---- */
 
 /* A NULL `probe` means that memory ran out. */
 void acoustics_answer_probe(struct probe_request *request, const struct probe *probe);

@@ -7,7 +7,7 @@
 #include "model/acoustics/state.h"
 
 /* Seconds between ticks when geometry has changed: at first, and while it goes on. */
-static const float HURRIED_INTERVAL = 0.04f, BUSY_INTERVAL = 0.08f;
+static const float URGENT_INTERVAL = 0.04f, BUSY_INTERVAL = 0.08f;
 
 static struct simulator *simulator_from(struct module *module) {
     return CONTAINER_OF(module, struct simulator, module);
@@ -15,8 +15,8 @@ static struct simulator *simulator_from(struct module *module) {
 
 static void tick(struct acoustics *acoustics, uint64_t now) {
     acoustics->last_tick = now;
-    acoustics->was_hurried = acoustics->hurried;
-    acoustics->hurried = false;
+    acoustics->was_urgent = acoustics->urgent;
+    acoustics->urgent = false;
     acoustics->refine = true;
     acoustics->total_importance = 0;
     LIST_EACH(link, &acoustics->sources) {
@@ -36,9 +36,9 @@ static void schedule(struct acoustics *acoustics) {
     LIST_EACH(link, &acoustics->fresh) {
         acoustics_source_begin(CONTAINER_OF(link, struct acoustics_source, in_queue), now);
     }
-    float interval = !acoustics->hurried      ? ACOUSTICS_INTERVAL
-                     : acoustics->was_hurried ? BUSY_INTERVAL
-                                              : HURRIED_INTERVAL;
+    float interval = !acoustics->urgent      ? ACOUSTICS_INTERVAL
+                     : acoustics->was_urgent ? BUSY_INTERVAL
+                                             : URGENT_INTERVAL;
     bool is_due = now - acoustics->last_tick >= (uint64_t)(interval * core->rate);
     if (is_due && !acoustics->job) tick(acoustics, now);
 }

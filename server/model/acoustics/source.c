@@ -1,4 +1,4 @@
-/* A voice in its scene's room. */
+/* A source is a voice as the acoustics see it: where it is, how loud, and its latest result. */
 #include <stdlib.h>
 
 #include "mix/readback.h"
@@ -14,9 +14,9 @@ static const float REACH = 2.5f;
 
 static enum wire_acoustics_model model_for(const struct voice *voice,
                                            const struct acoustics *acoustics) {
-    bool is_placed = voice->properties.positional || voice->emitter;
-    return voice->properties.use_geometry && is_placed ? acoustics->model
-                                                       : WIRE_ACOUSTICS_MODEL_OFF;
+    bool is_positional = voice->properties.positional || voice->emitter;
+    return voice->properties.use_geometry && is_positional ? acoustics->model
+                                                           : WIRE_ACOUSTICS_MODEL_OFF;
 }
 
 void acoustics_voice_changed(struct voice *voice) {
@@ -53,7 +53,8 @@ void acoustics_source_end(struct acoustics_source *source) {
 void acoustics_voice_ended(struct voice *voice) {
     struct acoustics_source *source = voice->acoustics;
     if (!source) return;
-    /* A click can be over before its first result, and must still ring in the room. */
+    /* A click can be over before its first result, and must still get its reflections and
+     * reverb. */
     bool awaits_result = source->in_job ? !source->outdated : source->is_first_due;
     if (source->model != WIRE_ACOUSTICS_MODEL_FULL || source->has_result || !awaits_result) {
         acoustics_source_end(source);
@@ -83,7 +84,7 @@ static vec3 locate(const struct scene *scene, const struct voice_properties *voi
     return affine_point(&frame, own);
 }
 
-/* The root of the cone's mean square over the sphere: what the room gets of the voice. */
+/* The root of the cone's mean square over the sphere: how much of the voice reaches the walls. */
 static float cone_mean(const struct voice_properties *voice) {
     enum { RINGS = 32 };
     const struct cone_settings *cone = &voice->cone;
@@ -121,7 +122,7 @@ void acoustics_source_read(struct acoustics_source *source, uint64_t now) {
     source->importance = source->loudness / (source->meters + TYPICAL_DETOUR);
 }
 
-static void take_walls(struct acoustics_source *source, int walls) {
+static void apply_walls(struct acoustics_source *source, int walls) {
     float obstruction = source->acoustics->scene->settings->acoustics.obstruction;
     float occlusion = 1 - powf(obstruction, walls);
     if (occlusion != source->occlusion && command_set_walls(source->voice->mix, occlusion))
@@ -137,8 +138,8 @@ static void send_one(struct acoustics_source *source, const struct acoustics_res
 }
 
 /* The straight line alone, found on this thread. False when out of memory. */
-static bool look_straight(const struct acoustics_source *source, struct direct_summary *summary,
-                          struct acoustics_response *response) {
+static bool trace_direct(const struct acoustics_source *source, struct direct_summary *summary,
+                         struct acoustics_response *response) {
     const struct world *world = acoustics_world(source->acoustics);
     if (!world) return false;
     struct conditions conditions = acoustics_conditions(source->acoustics);
@@ -159,7 +160,7 @@ static void choose_model(struct acoustics_source *source) {
         !acoustics_source_attach_audio(source))
         source->model = WIRE_ACOUSTICS_MODEL_WALLS;
     if (was_full && source->model != WIRE_ACOUSTICS_MODEL_FULL) send_one(source, &ACOUSTICS_CLEAR);
-    if (source->model != WIRE_ACOUSTICS_MODEL_WALLS) take_walls(source, 0);
+    if (source->model != WIRE_ACOUSTICS_MODEL_WALLS) apply_walls(source, 0);
 }
 
 void acoustics_source_begin(struct acoustics_source *source, uint64_t now) {
@@ -177,12 +178,12 @@ void acoustics_source_begin(struct acoustics_source *source, uint64_t now) {
     /* The manual clock waits for the whole result, and a voice under way can glide to it. */
     struct acoustics_response response;
     if (acoustics->simulator->core->manual || voice_read(source->voice->mix).started ||
-        !look_straight(source, &source->direct, &response))
+        !trace_direct(source, &source->direct, &response))
         return;
     if (source->model == WIRE_ACOUSTICS_MODEL_FULL)
         send_one(source, &response);
     else
-        take_walls(source, source->direct.walls);
+        apply_walls(source, source->direct.walls);
 }
 
 void acoustics_source_take_result(struct acoustics_source *source, const struct source_task *task,
@@ -198,7 +199,7 @@ void acoustics_source_take_result(struct acoustics_source *source, const struct 
     if (source->model == WIRE_ACOUSTICS_MODEL_FULL)
         acoustics_update_add(update, source, &task->response);
     else
-        take_walls(source, task->direct.walls);
+        apply_walls(source, task->direct.walls);
 }
 
 static float db_from_energy(float energy) {
@@ -214,7 +215,7 @@ bool acoustics_report_voice(const struct voice *voice, struct acoustics_report *
     bool is_known = known->has_result && !known->outdated;
     struct direct_summary direct = known->direct;
     struct acoustics_response unused;
-    if (!is_known && !look_straight(&source, &direct, &unused)) return false;
+    if (!is_known && !trace_direct(&source, &direct, &unused)) return false;
 
     *report = (struct acoustics_report){.walls = direct.walls};
     if ((is_known ? known->model : known->asked_model) == WIRE_ACOUSTICS_MODEL_WALLS) {

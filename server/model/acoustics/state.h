@@ -1,8 +1,8 @@
-/* What the files of this folder share.
+/* The state of a scene's acoustics, which the files of this folder share.
  *
- * A room has at most one job on a worker at a time. The job builds new meshes, and then makes one
- * probe or one run of the simulation. While it is out, `tracer`, `simulation` and the memory of the
- * sources in it are the worker's. */
+ * A scene has at most one job on a worker at a time. The job builds new meshes, and then makes one
+ * probe or one run of the simulation. While the job runs, `tracer`, `simulation` and the `memory`
+ * of the sources in it belong to the worker. */
 #pragma once
 
 #include "acoustics/simulation.h"
@@ -14,7 +14,7 @@
 
 struct probe_request;
 
-/* The core's module: all the rooms. */
+/* The module: the acoustics of all scenes. */
 struct simulator {
     struct module module;
     struct core *core;
@@ -34,7 +34,7 @@ static inline struct simulator *simulator_of(const struct core *core) {
 
 struct acoustics {
     struct simulator *simulator;
-    struct scene *scene; /* NULL once it has ended, and only the job keeps the room */
+    struct scene *scene; /* NULL if the scene ended while a job ran */
     struct link link;
     struct voice_observer observer;
     struct mix_acoustics *audio;
@@ -51,8 +51,8 @@ struct acoustics {
     struct link probes;
     int probe_count;    /* those, and the job's */
     uint64_t last_tick; /* when all sources were last made due, in frames */
-    bool hurried;       /* something has changed that should be heard soon */
-    bool was_hurried;
+    bool urgent;        /* something has changed that should be heard soon */
+    bool was_urgent;
     bool refine; /* the next run is the first of a tick */
     float total_importance;
 
@@ -62,15 +62,15 @@ struct acoustics {
     struct simulation *simulation;
 };
 
-/* A voice's share of its room. */
+/* What the acoustics keep for one voice. */
 struct acoustics_source {
     struct acoustics *acoustics;
     struct voice *voice; /* NULL once it has ended, if the source waits for its first result */
-    bool ended;          /* only the job keeps it */
+    bool ended;          /* freed when its job is back */
     bool is_first_due;
     struct link in_acoustics, in_queue;
     enum wire_acoustics_model asked_model;
-    enum wire_acoustics_model model; /* that it is under; "walls" if there is no line for it */
+    enum wire_acoustics_model model; /* in use: "walls" if no delay line fits */
     struct acoustics_voice *audio;
     bool in_job, outdated; /* `outdated`: start afresh, and ignore the job's result */
 
@@ -93,19 +93,19 @@ struct acoustics_source {
 
 /* ---- state.c ---- */
 
-/* The geometry as it stands, with no hold for the caller. NULL when out of memory. */
+/* The geometry as it stands, with no reference for the caller. NULL when out of memory. */
 struct world *acoustics_world(struct acoustics *acoustics);
 
 struct conditions acoustics_conditions(const struct acoustics *acoustics);
 
-/* Frees a room whose scene has ended and whose job is back. */
+/* Frees the acoustics of an ended scene, once no job runs. */
 void acoustics_free(struct acoustics *acoustics);
 
 void acoustics_note_age(struct acoustics *acoustics, uint64_t read_at);
 
 /* ---- acoustics.c ---- */
 
-/* The scene's room, which is made if need be. */
+/* The scene's acoustics, which are made if need be. */
 struct acoustics *acoustics_of(struct scene *scene, struct fault *fault);
 void acoustics_geometry_changed(struct acoustics *acoustics);
 
@@ -114,14 +114,14 @@ void acoustics_settings_changed(struct scene *scene);
 
 /* ---- source.c ---- */
 
-/* After a layer's command_play, and after any change that may make it positional or alter its
- * `use_geometry`. Its direct sound is found before the command is published. */
+/* The scene's voice observer. A new voice's direct sound is found before its command is
+ * published. */
 void acoustics_voice_changed(struct voice *voice);
 
 /* When the mixer has let go of the layer. */
 void acoustics_voice_ended(struct voice *voice);
 
-/* Frees it, now or when its job is back. */
+/* Frees the source, now or when its job is back. */
 void acoustics_source_end(struct acoustics_source *source);
 
 /* Reads where the voice is, and how loud. */

@@ -1,4 +1,4 @@
-/* All that a room tells the mixer. */
+/* Sends the acoustics' results to the mixer, within the limit `acoustics_bytes`. */
 #include "model/acoustics/state.h"
 #include "model/voices/voice.h"
 

@@ -6,7 +6,7 @@
 #include "base/numbers.h"
 #include "model/core/core.h"
 
-/* Once half of the table is in use, the other half is shared out evenly. */
+/* Once half of the handle table is in use, the other half is shared out evenly among clients. */
 enum { CROWDED_SLOTS = HANDLE_MAX_SLOTS / 2 };
 
 struct client *client_open(struct core *core, bool remote) {
@@ -21,7 +21,7 @@ struct client *client_open(struct core *core, bool remote) {
     return client;
 }
 
-bool client_may_hold(const struct client *client, int64_t count, struct fault *fault) {
+bool client_may_own(const struct client *client, int64_t count, struct fault *fault) {
     const struct wire_limits *limits = &client->core->settings->limits;
     const struct handles *handles = &client->core->handles;
     int64_t most = limits->client_handles;
@@ -38,7 +38,7 @@ bool client_lease(struct client *client, uint64_t *handles, int64_t count, struc
     if (client->lease_count + count > most)
         return fail(fault, FAULT_LIMIT, "a client has at most %" PRId64 " unused leases (leases)",
                     most);
-    if (!client_may_hold(client, count, fault) || !handles_reserve(table, (uint32_t)count, fault))
+    if (!client_may_own(client, count, fault) || !handles_reserve(table, (uint32_t)count, fault))
         return false;
     for (int64_t i = 0; i < count; i++) {
         handles[i] = handles_take(table);

@@ -1,5 +1,8 @@
-/* A connection as the model sees it: its scene, the objects that end with it, its leases and its
- * unread events. */
+/* A client is a connection as the model sees it: its scene, the objects that end with it, its
+ * leases and its unread events.
+ *
+ * A lease is a handle reserved ahead of time, so that a client can name a new object without
+ * waiting for the answer to the call that makes it. */
 #pragma once
 
 #include <stdbool.h>
@@ -21,19 +24,19 @@ struct client {
 
     struct link in_core;
     struct link objects;
-    struct link voices; /* those that it started, detached ones too */
+    struct link voices; /* that this client started, detached ones too */
     int64_t lease_count, object_count;
     struct game_clock game_clock;
     uint64_t next_transform_warning; /* on the loop's clock */
 
-    struct sound_account *sound_account; /* model/sounds/sound.h */
+    struct sound_account *sound_account; /* model/sounds/sound_account.h */
 };
 
 /* NULL when out of memory. */
 struct client *client_open(struct core *core, bool remote);
 
-/* Whether it may have `count` more objects or leases. */
-bool client_may_hold(const struct client *client, int64_t count, struct fault *fault);
+/* Whether the client may have `count` more objects or leases. */
+bool client_may_own(const struct client *client, int64_t count, struct fault *fault);
 
 /* Reserves `count` handles, or none. */
 bool client_lease(struct client *client, uint64_t *handles, int64_t count, struct fault *fault);

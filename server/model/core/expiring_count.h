@@ -1,7 +1,8 @@
-/* A count of things that each pass when some rising number, such as the time, reaches theirs.
+/* A count of things that each expire when a rising number, such as the time, reaches theirs.
  *
- * It takes constant memory, and errs only by counting for too long: it marks all that it holds, and
- * forgets that much once the latest of it has passed. */
+ * The count takes constant memory, so it is an upper bound: a thing may be counted for too long,
+ * but is never dropped early. `marked` is what was counted at the last advance, all of which has
+ * expired by `mark`. */
 #pragma once
 
 #include <stddef.h>

@@ -4,10 +4,10 @@
 
 #include "base/numbers.h"
 
-/* Magics start in the lower half, which leaves each slot a billion tenants or more. The last one
- * still gives a handle below 2^53. */
-#define LAST_MAGIC 0x7fffffffu
-#define LAST_FIRST_MAGIC (LAST_MAGIC / 2)
+/* Generations start in the lower half of their range, so each slot can be reused a billion times or
+ * more. The last generation still gives a handle below 2^53. */
+#define LAST_GENERATION 0x7fffffffu
+#define LAST_FIRST_GENERATION (LAST_GENERATION / 2)
 
 enum { FIRST_CAPACITY = 256 };
 
@@ -43,15 +43,16 @@ uint64_t handles_take(struct handles *handles) {
         handles->free_count--;
     } else {
         index = handles->count++;
-        uint32_t magic = 1 + random_below(&handles->random, LAST_FIRST_MAGIC);
-        handles->slots[index] = (struct handle_slot){.magic = magic};
+        uint32_t generation = 1 + random_below(&handles->random, LAST_FIRST_GENERATION);
+        handles->slots[index] = (struct handle_slot){.generation = generation};
     }
-    return (uint64_t)handles->slots[index].magic << HANDLE_INDEX_BITS | index;
+    return (uint64_t)handles->slots[index].generation << HANDLE_INDEX_BITS | index;
 }
 
 static void retire_slot(struct handles *handles, struct handle_slot *slot) {
-    *slot = (struct handle_slot){.magic = slot->magic + 1, .next_free = handles->first_free};
-    if (slot->magic > LAST_MAGIC) return;
+    *slot =
+        (struct handle_slot){.generation = slot->generation + 1, .next_free = handles->first_free};
+    if (slot->generation > LAST_GENERATION) return;
     handles->first_free = (uint32_t)(slot - handles->slots);
     handles->free_count++;
 }

@@ -1,9 +1,9 @@
-/* The one table that names every object that a client can hold.
+/* The handle table, which names every object that a client can refer to.
  *
- * A handle is a slot's index with the slot's magic number above it. The magic moves on when the
- * slot is given up, and a slot whose magics are spent is never used again, so no handle is given
- * out twice. A slot is free, leased to a client, or the home of an object (model/scenes/object.h).
- */
+ * A handle is a slot's index with the slot's generation above it. The generation goes up when the
+ * slot is given up, and a slot that has used up its generations is never used again, so no handle
+ * is given out twice. A slot is free, leased to a client, or holds an object
+ * (model/scenes/object.h). */
 #pragma once
 
 #include <stddef.h>
@@ -18,7 +18,7 @@ struct object;
 enum { HANDLE_INDEX_BITS = 22, HANDLE_MAX_SLOTS = 1 << HANDLE_INDEX_BITS };
 
 struct handle_slot {
-    uint32_t magic;
+    uint32_t generation;
     uint32_t next_free : HANDLE_INDEX_BITS, is_leased : 1;
     union {
         struct object *object;
@@ -26,7 +26,7 @@ struct handle_slot {
     };
 };
 
-/* It takes NULL. */
+/* `slot` may be NULL. */
 static inline bool slot_is_leased_to(const struct handle_slot *slot, const struct client *client) {
     return slot && slot->is_leased && slot->lessee == client;
 }
@@ -38,7 +38,7 @@ struct handles {
     struct random random;
 };
 
-/* `seed` decides the first magics, and should differ from daemon to daemon. */
+/* `seed` decides the first generations, and should differ from daemon to daemon. */
 void handles_init(struct handles *handles, uint64_t seed);
 void handles_destroy(struct handles *handles);
 
@@ -53,12 +53,12 @@ void handles_retire(struct handles *handles, uint64_t handle);
 
 void handles_retire_leases(struct handles *handles, const struct client *lessee);
 
-/* NULL when the handle is stale. The address holds until the next handles_reserve(). */
+/* NULL when the handle is stale. The address is good until the next handles_reserve(). */
 static inline struct handle_slot *handles_slot(const struct handles *handles, uint64_t handle) {
     uint32_t index = handle & (HANDLE_MAX_SLOTS - 1);
     if (index >= handles->count) return NULL;
     struct handle_slot *slot = &handles->slots[index];
-    return slot->magic == handle >> HANDLE_INDEX_BITS ? slot : NULL;
+    return slot->generation == handle >> HANDLE_INDEX_BITS ? slot : NULL;
 }
 
 /* NULL when the handle is stale, or only leased. */

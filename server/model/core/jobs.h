@@ -1,5 +1,7 @@
-/* Slow work, on libuv's workers. Each owner has at most a few jobs running, and the rest wait in
- * order, so that one client's loads cannot take every worker. */
+/* Jobs: slow work that runs on libuv's worker threads and finishes on the control thread.
+ *
+ * Each owner has at most a few jobs running, and the rest wait in order, so that one client's loads
+ * cannot take every worker. */
 #pragma once
 
 #include <uv.h>
@@ -24,8 +26,8 @@ struct jobs {
     struct link running, waiting;
 };
 
-/* Call while the loop is still empty. libuv would otherwise start them for the first job, and abort
- * if memory had run out by then. */
+/* Call while the loop is still empty. libuv would otherwise start the workers for the first job,
+ * and abort if memory had run out by then. */
 void jobs_start_workers(uv_loop_t *loop);
 
 void jobs_init(struct jobs *jobs, uv_loop_t *loop);

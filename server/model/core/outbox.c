@@ -11,8 +11,8 @@ void outbox_destroy(struct outbox *outbox) {
     wire_writer_free(&outbox->held);
 }
 
-/* Where the next event goes, or NULL if it is not wanted or is lost. */
-static struct wire_writer *room_for_event(struct outbox *outbox) {
+/* Where the next event goes. NULL if the client wants no events, or the event must be dropped. */
+static struct wire_writer *writer_for_event(struct outbox *outbox) {
     if (!outbox->wants_events || outbox->queued.failed) return NULL;
     bool full = outbox->queued_event_bytes + outbox->taken_event_bytes >= outbox->event_limit;
     if (!full && !outbox->lost_events) return outbox->holding ? &outbox->held : &outbox->queued;
@@ -29,7 +29,7 @@ static void count_event(struct outbox *outbox, struct wire_writer *writer, size_
 }
 
 void outbox_event(struct outbox *outbox, const struct wire_type *type, const void *event) {
-    struct wire_writer *writer = room_for_event(outbox);
+    struct wire_writer *writer = writer_for_event(outbox);
     if (!writer) return;
     size_t start = writer->size;
     wire_begin_notification(writer, type->name);

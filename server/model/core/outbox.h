@@ -1,5 +1,7 @@
-/* The bytes on their way to one client: responses and events, in order. The connection takes them
- * once a turn. Events are bounded: past the limit they are counted, and `overflow` says so. */
+/* An outbox holds the bytes on their way to one client: responses and events, in order.
+ *
+ * The connection takes the bytes once a loop turn. Unread events have a limit. Past it they are
+ * dropped and counted, and an `overflow` event tells the client how many. */
 #pragma once
 
 #include "protocol/schema.h"
@@ -28,6 +30,7 @@ void outbox_release_events(struct outbox *outbox);
 
 size_t outbox_unread_response_bytes(const struct outbox *outbox);
 
-/* Swaps what is queued for the connection's empty buffer; outbox_sent follows when it is out. */
+/* Swaps the queued bytes for the connection's empty buffer. Call outbox_sent() once they have been
+ * written. */
 void outbox_take(struct outbox *outbox, struct wire_writer *empty);
 void outbox_sent(struct outbox *outbox);

@@ -23,7 +23,7 @@ static bool lies_under(const char *root, const char *real) {
     return strncmp(real, root, length) == 0 && (real[length] == '/' || !real[length]);
 }
 
-/* Judged by as much of the path as exists, so that the answer tells a remote client nothing of
+/* Decided by as much of the path as exists, so that the answer tells a remote client nothing of
  * what lies outside. A symlink that leads nowhere may lead outside. */
 static bool leads_under(const char *root, const char *absolute) {
     char part[OS_PATH_SIZE], real[OS_PATH_SIZE];

@@ -5,7 +5,7 @@
 #include "platform/files.h"
 #include "protocol/schema.h"
 
-/* The absolute form of the path, which need not exist. It grants nothing. */
+/* The absolute form of the path, which need not exist. Access is not checked. */
 bool path_make_absolute(const struct wire_settings *settings, const char *path,
                         char absolute[OS_PATH_SIZE], struct fault *fault);
 

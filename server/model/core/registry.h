@@ -1,4 +1,5 @@
-/* A module that is only a list of its members, made when the first one needs it. */
+/* A registry is a module that holds only a list, such as that of the open captures. It is made when
+ * its first member is, so a feature that is never used is never polled. */
 #pragma once
 
 #include "model/core/module.h"

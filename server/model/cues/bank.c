@@ -25,9 +25,9 @@ void bank_free(struct bank *bank) {
     free(bank);
 }
 
-/* ---- Reading editions ---- */
+/* ---- Loading and reloading ---- */
 
-static void announce_reload(const struct bank *bank, const struct fault *fault) {
+static void report_reload(const struct bank *bank, const struct fault *fault) {
     if (!fault) {
         scene_send_event(bank->scene, bank->loader, &wire_bank_reloaded_event_type,
                          &(struct wire_bank_reloaded_event){.path = bank->path});
@@ -61,7 +61,7 @@ static void finish_load(struct bank_load *load) {
         bank->current = load;
         bank->watched = bank->wants_watch;
     }
-    /* A broken edition's files are watched too: the mend may be a sound that appears. */
+    /* A failed load's files are watched too, since the fix may be to add a missing sound. */
     file_watch_stop(bank->watch);
     bank->watch = bank->watched ? file_watch_start(load->core, &load->files, reload, bank) : NULL;
 
@@ -69,13 +69,13 @@ static void finish_load(struct bank_load *load) {
     if (bank->answer)
         bank->answer(bank->context, bank, fault);
     else
-        announce_reload(bank, fault);
+        report_reload(bank, fault);
     bank->answer = NULL;
     if (!applied) bank_load_free(load);
     if (!bank->current) bank_free(bank);
 }
 
-static bool read_next(struct bank *bank, struct fault *fault) {
+static bool start_load(struct bank *bank, struct fault *fault) {
     struct bank_load *load = calloc(1, sizeof *load);
     if (!load) return fail_no_memory(fault);
     load->core = bank->scene->core;
@@ -94,7 +94,7 @@ static void reload(void *context) {
     struct fault fault;
     if (bank->next) return;
     bank->wants_watch = true;
-    if (!read_next(bank, &fault)) announce_reload(bank, &fault);
+    if (!start_load(bank, &fault)) report_reload(bank, &fault);
 }
 
 /* ---- The daemon's banks ---- */
@@ -164,14 +164,14 @@ static struct bank *add_bank(struct scene *scene, const char *path, struct fault
     return bank;
 }
 
-bool bank_open(struct client *client, struct scene *scene, const char *path, bool watch,
-               bank_answer *answer, void *context, struct fault *fault) {
+bool banks_load(struct client *client, struct scene *scene, const char *path, bool watch,
+                bank_answer *answer, void *context, struct fault *fault) {
     struct bank *bank = bank_find(scene, path);
     if (!bank && !(bank = add_bank(scene, path, fault))) return false;
     bank->loader = client;
     bank->remote = client->remote;
     bank->wants_watch = watch;
-    if (!read_next(bank, fault)) {
+    if (!start_load(bank, fault)) {
         if (!bank->current) bank_free(bank);
         return false;
     }

@@ -1,6 +1,7 @@
-/* A bank that a scene has loaded. It lasts until bank.free or the scene's end, like the cues that
- * it defines. Each load or reload reads a new edition (edition.h), which replaces the last one
- * whole or not at all. */
+/* A bank is a file of cues, contact rules and buses. This is a bank that a scene has loaded.
+ *
+ * It lasts until bank.free or the scene's end, like the cues that it defines. Each load or reload
+ * reads the file into a new `struct bank_load`, which replaces the last one whole or not at all. */
 #pragma once
 
 #include "model/cues/bank_load.h"
@@ -16,7 +17,7 @@ struct bank {
     struct client *loader; /* NULL once it has left */
     bool remote, watched;
     struct bank_load *current; /* NULL until the first has taken effect */
-    struct bank_load *next;    /* while it is being read */
+    struct bank_load *next;    /* the load that is under way, or NULL */
     struct file_watch *watch;
 
     /* While a call waits for `next`. */
@@ -33,10 +34,12 @@ struct bank *bank_find(const struct scene *scene, const char *path);
 /* Whether a call that loads a bank into the scene has yet to be answered. */
 bool banks_are_loading(const struct scene *scene);
 
-/* No edition of that bank may be being read. `answer` follows, if this succeeds. */
-bool bank_open(struct client *client, struct scene *scene, const char *path, bool watch,
-               bank_answer *answer, void *context, struct fault *fault);
+/* Loads or reloads the bank at `path`, which must not be loading already. If this returns true,
+ * `answer` is called later. */
+bool banks_load(struct client *client, struct scene *scene, const char *path, bool watch,
+                bank_answer *answer, void *context, struct fault *fault);
 void bank_free(struct bank *bank);
 
-/* Puts the next edition into the scene, or else changes nothing and reports to that edition. */
+/* Puts `bank->next` into the scene. On failure nothing changes, and the faults are in
+ * `bank->next`. */
 bool bank_apply(struct bank *bank);

@@ -1,4 +1,4 @@
-/* Puts a bank's edition into its scene, whole or not at all. */
+/* Puts a bank that has been read into its scene, whole or not at all. */
 #include <stdlib.h>
 
 #include "model/cues/bank.h"
@@ -20,19 +20,21 @@ struct bus_step {
     struct wire_bus_properties before;
 };
 
-/* Leaves named in `change` only the keys that differ from `old`, and with `insist` also all that
- * it gives. So a save does not undo what the game has set, such as a player's volume slider. */
+/* Leaves named in `change` only the keys that differ from `old`, and with `all_given` also every
+ * key that the bank gives. So a reload does not undo what the game has set, such as a player's
+ * volume slider. */
 static bool name_differences(const struct wire_type *type, char *change, const char *old,
-                             bool insist) {
+                             bool all_given) {
     bool any = false;
     for (const struct wire_field *key = type->fields; key < type->fields + type->count; key++) {
         bool differs;
         if (key->type->kind == WIRE_TYPE_STRUCT) {
-            differs = name_differences(key->type, change + key->offset, old + key->offset, insist);
+            differs =
+                name_differences(key->type, change + key->offset, old + key->offset, all_given);
             change[key->has_offset] = true;
         } else {
             differs = change[key->has_offset] != old[key->has_offset] ||
-                      (insist && change[key->has_offset]) ||
+                      (all_given && change[key->has_offset]) ||
                       memcmp(change + key->offset, old + key->offset, key->type->size) != 0;
         }
         change[key->named_offset] = differs;
@@ -42,9 +44,9 @@ static bool name_differences(const struct wire_type *type, char *change, const c
 }
 
 static bool change_bus(struct bus *bus, struct wire_bus_properties change,
-                       const struct wire_bus_properties *old, bool insist, float fade,
+                       const struct wire_bus_properties *old, bool all_given, float fade,
                        struct fault *fault) {
-    name_differences(&wire_bus_properties_type, (char *)&change, (const char *)old, insist);
+    name_differences(&wire_bus_properties_type, (char *)&change, (const char *)old, all_given);
     return bus_set(bus, &change, fade, fault);
 }
 
@@ -76,11 +78,11 @@ static bool make_bus(struct scene *scene, struct bus_step *step, struct fault *f
 }
 
 static bool set_bus(const struct bank *bank, const struct bus_step *step, struct fault *fault) {
-    bool has_history = bank->current && !step->is_new;
+    bool is_reload = bank->current && !step->is_new;
     const struct wire_bus_properties *old =
-        has_history ? bank_find_bus(&bank->current->content, step->name) : NULL;
+        is_reload ? bank_find_bus(&bank->current->content, step->name) : NULL;
     return change_bus(step->bus, *step->wanted, old ? old : &wire_bus_properties_defaults,
-                      bank->answer, has_history ? BUS_FADE : 0, fault);
+                      bank->answer, is_reload ? BUS_FADE : 0, fault);
 }
 
 static void undo_buses(const struct bus_step *steps, size_t count) {
@@ -110,7 +112,7 @@ static bool apply_buses(const struct bank *bank, struct fault *fault) {
 
 /* ---- Cues and contact rules ---- */
 
-static bool make_room(const struct bank *bank, struct fault *fault) {
+static bool reserve(const struct bank *bank, struct fault *fault) {
     const struct wire_bank *content = &bank->next->content;
     size_t cues = 0, rules = 0;
     for (size_t index = 0; index < content->cues.count; index++)
@@ -119,7 +121,7 @@ static bool make_room(const struct bank *bank, struct fault *fault) {
         const struct wire_contact_rule *rule = &content->contacts.items[index];
         rules += !cues_find_rule(bank->scene, rule->materials.items[0], rule->materials.items[1]);
     }
-    return cues_make_room(bank->scene, cues, rules, fault);
+    return cues_reserve(bank->scene, cues, rules, fault);
 }
 
 static bool make_cues(const struct bank_load *load, struct cue **cues, struct fault *fault) {
@@ -129,7 +131,7 @@ static bool make_cues(const struct bank_load *load, struct cue **cues, struct fa
         const struct wire_cue *recipe = &load->content.cues.items[index].value;
         cues[index] = cue_create(load->core, load->content.cues.items[index].key, recipe, sounds);
         if (!cues[index]) return fail_no_memory(fault);
-        cues[index]->load = load;
+        cues[index]->defined_by = load;
         sounds += cue_sound_count(recipe);
     }
     return true;
@@ -140,7 +142,7 @@ static bool apply_all(const struct bank *bank, struct fault *fault) {
     struct cue **cues = calloc(content->cues.count + 1, sizeof(struct cue *));
     if (!cues) return fail_no_memory(fault);
     bool applies =
-        make_room(bank, fault) && make_cues(bank->next, cues, fault) && apply_buses(bank, fault);
+        reserve(bank, fault) && make_cues(bank->next, cues, fault) && apply_buses(bank, fault);
     for (size_t index = 0; index < content->cues.count; index++) {
         if (applies && cues[index])
             cues_put(bank->scene, cues[index]);
@@ -159,11 +161,11 @@ static bool has_bus(void *bank, const char *name) {
     return bus_find(((const struct bank *)bank)->scene, name, NULL);
 }
 
-/* What the last edition defined is about to go. */
+/* Cues of the bank's previous load do not count, since they are about to be removed. */
 static bool has_cue(void *context, const char *name) {
     const struct bank *bank = context;
     const struct cue *cue = cues_find(bank->scene, name);
-    return cue && (!cue->load || cue->load != bank->current);
+    return cue && (!cue->defined_by || cue->defined_by != bank->current);
 }
 
 bool bank_apply(struct bank *bank) {

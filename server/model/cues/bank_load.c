@@ -24,7 +24,7 @@ static void report_sound(struct bank_load *load, const struct bank_sound *sound,
 static void list_sound(void *context, const struct bank_sound *sound) {
     struct bank_load *load = context;
     load->sound_count++;
-    if (load->remote) { /* it must not learn when files change that it may not read */
+    if (load->remote) { /* a TCP client must not learn of changes to files it may not read */
         struct fault ignored;
         int descriptor = path_open(load->core->settings, true, sound->path, &ignored);
         if (descriptor < 0) return;

@@ -1,5 +1,5 @@
-/* One reading of a bank's file, with its sounds. The file is read on a worker, and then the sounds
- * load. Nothing in the scene changes until all of it is there and right. */
+/* A bank load is one reading of a bank's file, with its sounds. The file is read on a worker, and
+ * then the sounds load. Nothing in the scene changes until all of that has succeeded. */
 #pragma once
 
 #include "model/core/jobs.h"
@@ -9,18 +9,18 @@
 #include "protocol/bank.h"
 
 struct bank_load {
-    /* Filled in by whoever asks for it, who may clear `payer` and `finished` at any time. */
+    /* Filled in by the caller, who may clear `payer` and `finished` at any time. */
     struct core *core;
     struct client *payer; /* for the sounds; NULL is the daemon */
     bool remote;
     char path[OS_PATH_SIZE];
-    void (*finished)(struct bank_load *load); /* with none, it frees itself */
+    void (*finished)(struct bank_load *load); /* if NULL, the load frees itself */
     void *context;
 
     struct wire_arena *arena;
     struct wire_bank content;
     struct file_list files;
-    struct sound **sounds; /* held, in the order of bank_each_sound */
+    struct sound **sounds; /* retained, in the order of bank_each_sound */
     size_t sound_count;
     struct fault fault; /* the first, or FAULT_NONE */
     int fault_count;
@@ -30,12 +30,12 @@ struct bank_load {
     size_t settled;
 };
 
-/* `edition` comes from calloc. */
+/* `load` comes from calloc. */
 void bank_load_start(struct bank_load *load);
 
-/* For one that has finished. Harmless for NULL. */
+/* For a load that has finished. Harmless for NULL. */
 void bank_load_free(struct bank_load *load);
 void bank_load_release_sounds(struct bank_load *load);
 
-/* A wire_report. */
+/* Notes a fault in the load. It has the type wire_report. */
 void bank_load_report(void *load, const struct fault *fault);

@@ -5,7 +5,7 @@
 #include "base/numbers.h"
 #include "model/core/core.h"
 #include "model/core/registry.h"
-#include "model/cues/touch.h"
+#include "model/cues/manifold.h"
 #include "model/scenes/scene.h"
 #include "model/voices/voice_set.h"
 
@@ -17,7 +17,7 @@ struct slide {
     uint64_t bodies[2];
     uint64_t voice; /* a handle, since anyone may end it */
     char cue[WIRE_KEY_SIZE];
-    float volume, pitch; /* the cue's own part of them */
+    float volume, pitch; /* the cue's own factors */
     bool paused;
     uint64_t paused_at;
 };
@@ -37,7 +37,7 @@ static struct voice *voice_of(const struct reporter *reporter, const struct slid
     return slide->voice ? voice_find(reporter->scene, slide->voice, &ignored) : NULL;
 }
 
-static struct wire_voice_properties placed(vec3 position, float volume, float pitch) {
+static struct wire_voice_properties positioned(vec3 position, float volume, float pitch) {
     struct wire_voice_properties properties = wire_voice_properties_defaults;
     vec3_store(properties.position, position);
     properties.volume = fminf(volume, CUE_MOST_VOLUME);
@@ -52,25 +52,25 @@ static struct voice *play(struct reporter *reporter, struct cue *cue, vec3 posit
     if (!reporter->starts_left ||
         cue_is_cooling(cue, reporter->reported_at, reporter->scene->core->rate))
         return NULL;
-    if (slides && !cue_make_room_quietly(cue)) return NULL;
+    if (slides && !cue_try_free_instance(cue)) return NULL;
     reporter->starts_left--;
-    struct wire_voice_properties properties = placed(position, volume, pitch);
+    struct wire_voice_properties properties = positioned(position, volume, pitch);
     properties.loop = slides;
     properties.has.loop = properties.named.loop = true;
     struct wire_voice_start start = wire_voice_start_defaults;
     start.tag = cue->name;
     start.fade_in = SLIDE_FADE_IN;
     start.has.fade_in = start.named.fade_in = slides;
-    struct voice_order order = voice_order_from(&start, reporter->client, reporter->scene);
-    order.automatic = true;
+    struct voice_request request = voice_request_from(&start, reporter->client, reporter->scene);
+    request.automatic = true;
     struct fault ignored;
-    return cue_play(cue, order, &properties, &start, &ignored);
+    return cue_play(cue, request, &properties, &start, &ignored);
 }
 
 /* ---- Impacts ---- */
 
 static int compare_impacts(const void *first, const void *second) {
-    const struct touch *a = first, *b = second;
+    const struct manifold *a = first, *b = second;
     if (a->impact != b->impact)
         return strcmp(a->impact ? a->impact->name : "", b->impact ? b->impact->name : "");
     if (a->impulse != b->impulse) return a->impulse > b->impulse ? -1 : 1;
@@ -78,41 +78,43 @@ static int compare_impacts(const void *first, const void *second) {
 }
 
 /* Of more impacts than a cue has instances, only the hardest start: the rest would be stolen. */
-static void play_impacts(struct reporter *reporter, struct touch *touches, size_t count) {
-    qsort(touches, count, sizeof *touches, compare_impacts);
+static void play_impacts(struct reporter *reporter, struct manifold *manifolds, size_t count) {
+    qsort(manifolds, count, sizeof *manifolds, compare_impacts);
     int64_t played = 0;
-    for (const struct touch *touch = touches; touch < touches + count; touch++) {
-        struct cue *cue = touch->impact;
-        if (touch > touches && cue != touch[-1].impact) played = 0;
+    for (const struct manifold *manifold = manifolds; manifold < manifolds + count; manifold++) {
+        struct cue *cue = manifold->impact;
+        if (manifold > manifolds && cue != manifold[-1].impact) played = 0;
         if (cue && (!cue->recipe->max_instances || played++ < cue->recipe->max_instances))
-            play(reporter, cue, touch->impact_position, touch->impact_volume, 1, false);
+            play(reporter, cue, manifold->impact_position, manifold->impact_volume, 1, false);
     }
 }
 
 /* ---- Slides ---- */
 
-static bool start_slide(struct reporter *reporter, struct slide *slide, const struct touch *touch) {
-    struct voice *voice = play(reporter, touch->slide, touch->slide_position, touch->slide_volume,
-                               touch->slide_pitch, true);
+static bool start_slide(struct reporter *reporter, struct slide *slide,
+                        const struct manifold *manifold) {
+    struct voice *voice = play(reporter, manifold->slide, manifold->slide_position,
+                               manifold->slide_volume, manifold->slide_pitch, true);
     if (!voice) return false;
-    *slide = (struct slide){.bodies = {touch->bodies[0], touch->bodies[1]},
+    *slide = (struct slide){.bodies = {manifold->bodies[0], manifold->bodies[1]},
                             .voice = voice->object.handle,
-                            .volume = voice->properties.volume / touch->slide_volume,
-                            .pitch = voice->properties.pitch / touch->slide_pitch};
-    memcpy(slide->cue, touch->slide->name, sizeof slide->cue);
+                            .volume = voice->properties.volume / manifold->slide_volume,
+                            .pitch = voice->properties.pitch / manifold->slide_pitch};
+    memcpy(slide->cue, manifold->slide->name, sizeof slide->cue);
     return true;
 }
 
 /* Each of these two is false when the slide is over. */
-static bool follow(struct reporter *reporter, struct slide *slide, const struct touch *touch) {
+static bool update_slide(struct reporter *reporter, struct slide *slide,
+                         const struct manifold *manifold) {
     struct voice *voice = voice_of(reporter, slide);
-    if (!voice || strcmp(slide->cue, touch->slide->name) != 0) {
+    if (!voice || strcmp(slide->cue, manifold->slide->name) != 0) {
         if (voice) voice_stop(voice, END_STOPPED, 0, AT_ONCE);
-        return start_slide(reporter, slide, touch);
+        return start_slide(reporter, slide, manifold);
     }
     struct wire_voice_properties change =
-        placed(touch->slide_position, slide->volume * touch->slide_volume,
-               slide->pitch * touch->slide_pitch);
+        positioned(manifold->slide_position, slide->volume * manifold->slide_volume,
+                   slide->pitch * manifold->slide_pitch);
     change.has.paused = change.named.paused = slide->paused;
     struct fault ignored;
     if (voice_set(voice, &change, slide->paused ? 0 : SLIDE_FADE, AT_ONCE, &ignored))
@@ -120,7 +122,7 @@ static bool follow(struct reporter *reporter, struct slide *slide, const struct 
     return true;
 }
 
-static bool rest(struct reporter *reporter, struct slide *slide, uint64_t now) {
+static bool pause_slide(struct reporter *reporter, struct slide *slide, uint64_t now) {
     static const struct wire_voice_properties pause = {
         .paused = true, .has.paused = true, .named.paused = true};
     struct voice *voice = voice_of(reporter, slide);
@@ -136,32 +138,34 @@ static bool rest(struct reporter *reporter, struct slide *slide, uint64_t now) {
     return false;
 }
 
-/* Walks the old slides and the touches together, since both are in the order of their bodies. */
-static void update_slides(struct reporter *reporter, const struct touch *touches, size_t count,
+/* Walks the old slides and the manifolds together, since both are in the order of their bodies. */
+static void update_slides(struct reporter *reporter, const struct manifold *manifolds, size_t count,
                           struct slide *next) {
     size_t old = 0, kept = 0;
     for (size_t index = 0; index < count || old < reporter->slide_count;) {
         int order = old == reporter->slide_count ? 1 : -1;
         if (order < 0 && index < count)
-            order = bodies_compare(reporter->slides[old].bodies, touches[index].bodies);
+            order = bodies_compare(reporter->slides[old].bodies, manifolds[index].bodies);
         next[kept] = order <= 0 ? reporter->slides[old++] : (struct slide){0};
-        const struct touch *touch = order >= 0 ? &touches[index++] : NULL;
-        kept += touch && touch->slide ? follow(reporter, &next[kept], touch)
-                                      : rest(reporter, &next[kept], reporter->reported_at);
+        const struct manifold *manifold = order >= 0 ? &manifolds[index++] : NULL;
+        kept += manifold && manifold->slide
+                    ? update_slide(reporter, &next[kept], manifold)
+                    : pause_slide(reporter, &next[kept], reporter->reported_at);
     }
     free(reporter->slides);
     reporter->slides = next;
     reporter->slide_count = kept;
 }
 
-/* Between steps, pauses run out; and a game that has stopped reporting must not scrape for ever. */
+/* Between steps, ends the slides that have been paused for too long, and pauses those of a game
+ * that has stopped reporting. */
 static void sweep(struct reporter *reporter, uint64_t now) {
-    uint64_t patience = (uint64_t)SILENT_GAME_SECONDS * reporter->scene->core->rate;
-    bool is_silent = now - reporter->reported_at > patience;
+    uint64_t timeout = (uint64_t)SILENT_GAME_SECONDS * reporter->scene->core->rate;
+    bool is_silent = now - reporter->reported_at > timeout;
     size_t kept = 0;
     for (size_t index = 0; index < reporter->slide_count; index++) {
         struct slide *slide = &reporter->slides[index];
-        if (!(slide->paused || is_silent) || rest(reporter, slide, now))
+        if (!(slide->paused || is_silent) || pause_slide(reporter, slide, now))
             reporter->slides[kept++] = *slide;
     }
     reporter->slide_count = kept;
@@ -220,18 +224,18 @@ static struct reporter *reporter_of(struct client *client, struct scene *scene) 
 bool contacts_report(struct client *client, struct scene *scene, const struct contact *points,
                      size_t count, struct fault *fault) {
     struct reporter *reporter = reporter_of(client, scene);
-    struct touch *touches = reporter ? malloc((count + 1) * sizeof *touches) : NULL;
-    if (!touches) return fail_no_memory(fault);
-    count = touches_gather(scene, points, count, touches);
+    struct manifold *manifolds = reporter ? malloc((count + 1) * sizeof *manifolds) : NULL;
+    if (!manifolds) return fail_no_memory(fault);
+    count = manifolds_gather(scene, points, count, manifolds);
     struct slide *next = malloc((reporter->slide_count + count + 1) * sizeof *next);
     bool has_memory = next;
     if (has_memory) {
         reporter->reported_at = core_time(scene->core);
         reporter->starts_left = MOST_STARTS_A_STEP;
-        update_slides(reporter, touches, count, next);
+        update_slides(reporter, manifolds, count, next);
         reporter->starts_left = MOST_STARTS_A_STEP;
-        play_impacts(reporter, touches, count);
+        play_impacts(reporter, manifolds, count);
     }
-    free(touches);
+    free(manifolds);
     return has_memory || fail_no_memory(fault);
 }

@@ -1,7 +1,7 @@
-/* Turns the contact points of one physics step into impacts and slides.
+/* Turns the contact points of one physics step into impact and slide sounds.
  *
- * The points of a pair of bodies become one touch. An impact is a one-shot, and needs no memory. A
- * slide is a looping voice that is remembered from step to step, for each client by itself, since
+ * The points of a pair of bodies become one manifold. An impact is a one-shot, and needs no memory.
+ * A slide is a looping voice that is remembered from step to step, for each client by itself, since
  * two games may number their bodies alike. */
 #pragma once
 
@@ -22,6 +22,6 @@ struct contact {
     uint64_t age;
 };
 
-/* It fails only for lack of memory. A voice that cannot start is left out. */
+/* Fails only when out of memory. A voice that cannot start is left out. */
 bool contacts_report(struct client *client, struct scene *scene, const struct contact *points,
                      size_t count, struct fault *fault);

@@ -18,7 +18,7 @@ struct instance {
     struct cue *cue;
     struct voice *voice;
     int layer_count;
-    uint64_t luck;                 /* decides where in each range it lies */
+    uint64_t seed;                 /* decides its values within the cue's ranges */
     struct voice_modulation baked; /* the cue's part of the voice's properties */
 };
 
@@ -39,7 +39,7 @@ int cue_layer_count(const struct cue *cue) {
 
 static struct voice_modulation draw_ranges(const struct instance *instance, size_t number) {
     const struct wire_cue_layer *layer = cue_layer(instance->cue->recipe, number);
-    struct random random = {instance->luck + number};
+    struct random random = {instance->seed + number};
     float volume = random_between(&random, layer->volume[0], layer->volume[1]);
     float pitch = random_between(&random, layer->pitch[0], layer->pitch[1]);
     return (struct voice_modulation){volume, pitch, 0};
@@ -130,7 +130,7 @@ static void steal_oldest(struct cue *cue, uint64_t at) {
     }
 }
 
-bool cue_make_room_quietly(struct cue *cue) {
+bool cue_try_free_instance(struct cue *cue) {
     if (instances_left(cue) > 0) return true;
     LIST_EACH(link, &cue->instances) {
         struct instance *instance = instance_at(link);
@@ -144,7 +144,8 @@ bool cue_make_room_quietly(struct cue *cue) {
 
 /* ---- Playing ---- */
 
-/* On both sides of the latest play, since that may have been for a time far ahead. */
+/* The cooldown lies on both sides of the latest play, since that may have been scheduled far
+ * ahead. */
 bool cue_is_cooling(const struct cue *cue, uint64_t time, int rate) {
     return cue->has_played &&
            llabs((int64_t)(time - cue->played_at)) < llround(cue->recipe->cooldown * rate);
@@ -185,7 +186,7 @@ static void pick_sounds(struct cue *cue, struct voice_layer *layers, bool refuse
     }
 }
 
-static struct voice *start_voice(const struct instance *instance, struct voice_order order,
+static struct voice *start_voice(const struct instance *instance, struct voice_request request,
                                  const struct wire_voice_properties *properties,
                                  const struct wire_voice_start *start, struct fault *fault) {
     struct cue *cue = instance->cue;
@@ -196,33 +197,35 @@ static struct voice *start_voice(const struct instance *instance, struct voice_o
         all[index] = plan_properties(instance, number, properties);
         /* A wrong emitter is voice_start's to report. */
         const struct emitter *emitter =
-            all[index].emitter ? emitter_find(order.terms.scene, all[index].emitter, fault) : NULL;
+            all[index].emitter ? emitter_find(request.terms.scene, all[index].emitter, fault)
+                               : NULL;
         layers[index] = (struct voice_layer){
             .properties = &all[index], .modulation = modulation_of(instance, number, emitter)};
         plan_start(&layers[index], &cue->recipe->base.start, &cue_layer(cue->recipe, number)->start,
                    start);
     }
-    pick_sounds(cue, layers, order.refused);
-    order.layers = layers;
-    order.layer_count = instance->layer_count;
-    return voice_start(&order, fault);
+    pick_sounds(cue, layers, request.refused);
+    request.layers = layers;
+    request.layer_count = instance->layer_count;
+    return voice_start(&request, fault);
 }
 
-struct voice *cue_play(struct cue *cue, struct voice_order order,
+struct voice *cue_play(struct cue *cue, struct voice_request request,
                        const struct wire_voice_properties *properties,
                        const struct wire_voice_start *start, struct fault *fault) {
-    struct core *core = order.terms.scene->core;
+    struct core *core = request.terms.scene->core;
     struct instance *instance = malloc(sizeof *instance);
     if (!instance) return (void)fail_no_memory(fault), NULL;
     struct random random = cue->random;
     *instance = (struct instance){.watcher = {.ended = forget, .parameters_changed = remodulate},
                                   .cue = cue,
                                   .layer_count = cue_layer_count(cue),
-                                  .luck = ~random_bits(&random)};
+                                  .seed = ~random_bits(&random)};
     instance->baked = draw_ranges(instance, 0);
     uint64_t now = core_time(core), time = MAX(now, core_at(core, start->at));
-    order.refused = cue_is_cooling(cue, time, core->rate);
-    struct voice *voice = instance->voice = start_voice(instance, order, properties, start, fault);
+    request.refused = cue_is_cooling(cue, time, core->rate);
+    struct voice *voice = instance->voice =
+        start_voice(instance, request, properties, start, fault);
     if (!voice || !voice_sounding_layer(voice)) {
         free(instance);
         return voice;
@@ -250,37 +253,37 @@ struct cue *cue_create(const struct core *core, const char *name, const struct w
     size_t count = cue_sound_count(recipe);
     struct cue *cue = calloc(1, sizeof *cue + (recipe->layers.count + 1) * sizeof(struct picker));
     struct wire_cue *copy = wire_clone(&wire_cue_type, recipe);
-    struct sound **held = calloc(count, sizeof(struct sound *));
-    if (!cue || !copy || !held) {
+    struct sound **retained = calloc(count, sizeof(struct sound *));
+    if (!cue || !copy || !retained) {
         free(cue);
         free(copy);
-        free(held);
+        free(retained);
         return NULL;
     }
     snprintf(cue->name, sizeof cue->name, "%s", name);
     cue->recipe = copy;
-    cue->sounds = held;
+    cue->sounds = retained;
     cue->random.state = recipe->has.seed ? (uint64_t)recipe->seed : own_seed(core, name);
     list_init(&cue->instances);
-    for (size_t index = 0; index < count; index++) sound_retain(held[index] = sounds[index]);
+    for (size_t index = 0; index < count; index++) sound_retain(retained[index] = sounds[index]);
     return cue;
 }
 
-void cue_free(struct cue *cue, struct cue *heir) {
+void cue_free(struct cue *cue, struct cue *successor) {
     if (!cue) return;
-    if (heir) {
-        heir->has_played = cue->has_played;
-        heir->played_at = cue->played_at;
+    if (successor) {
+        successor->has_played = cue->has_played;
+        successor->played_at = cue->played_at;
     }
     LIST_EACH(link, &cue->instances) {
         struct instance *instance = instance_at(link);
-        if (!heir) {
+        if (!successor) {
             forget(&instance->watcher, instance->voice);
             continue;
         }
         list_remove(link);
-        list_append(&heir->instances, link);
-        instance->cue = heir;
+        list_append(&successor->instances, link);
+        instance->cue = successor;
         remodulate(&instance->watcher, instance->voice, NEW_RECIPE_FADE);
     }
     for (size_t index = cue_sound_count(cue->recipe); index--;) sound_release(cue->sounds[index]);

@@ -8,7 +8,7 @@
 #include "model/cues/picker.h"
 #include "model/voices/voice_start.h"
 
-/* The ranges of a voice, which products are held to. */
+/* The ranges of a voice, to which products are clamped. */
 #define CUE_MOST_VOLUME 16.f
 #define CUE_LEAST_PITCH 0.01f
 #define CUE_MOST_PITCH 64.f
@@ -17,9 +17,9 @@ struct bank_load;
 
 struct cue {
     char name[WIRE_KEY_SIZE];
-    const struct bank_load *load; /* of the bank that defined it, or NULL */
+    const struct bank_load *defined_by; /* NULL unless it came from a bank */
     struct wire_cue *recipe;
-    struct sound **sounds; /* held; of all layers in turn */
+    struct sound **sounds; /* retained; of all layers in turn */
     struct random random;
     bool has_played;
     uint64_t played_at;      /* the time that its latest play was for */
@@ -31,22 +31,23 @@ struct cue {
 struct cue *cue_create(const struct core *core, const char *name, const struct wire_cue *recipe,
                        struct sound *const *sounds);
 
-/* Its instances play on. `heir`, if given, takes them and the cooldown over, and their volume,
- * pitch and curves become the heir's. Harmless for NULL. */
-void cue_free(struct cue *cue, struct cue *heir);
+/* The cue's instances play on. `successor`, if given, takes over the instances and the cooldown,
+ * and their volume, pitch and curves become the successor's. Harmless for NULL. */
+void cue_free(struct cue *cue, struct cue *successor);
 
 /* The layers that have sounds. */
 int cue_layer_count(const struct cue *cue);
 
-/* Those that are not on their way out. */
+/* The instances that are not stopping. */
 int64_t cue_instance_count(const struct cue *cue);
 
 bool cue_is_cooling(const struct cue *cue, uint64_t time, int rate);
 
-/* Makes room for one more instance without ending one that is heard, if it can. */
-bool cue_make_room_quietly(struct cue *cue);
+/* Whether one more instance can start without stealing one that is heard. A paused instance may be
+ * stolen for it. */
+bool cue_try_free_instance(struct cue *cue);
 
-/* Like voice_start, for an order with no layers yet. */
-struct voice *cue_play(struct cue *cue, struct voice_order order,
+/* Like voice_start, for a request with no layers yet. */
+struct voice *cue_play(struct cue *cue, struct voice_request request,
                        const struct wire_voice_properties *properties,
                        const struct wire_voice_start *start, struct fault *fault);

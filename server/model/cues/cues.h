@@ -1,13 +1,13 @@
-/* What a scene has been told to sound like: its cues and its contact rules, both in order of name.
- * Room is made first, so that putting a whole bank in cannot fail half way. */
+/* A scene's table of cues and contact rules, both sorted by name. Memory is reserved first, so that
+ * putting a whole bank in cannot fail half way. */
 #pragma once
 
 #include "model/cues/cue.h"
 
 struct contact_rule {
-    char materials[2][WIRE_KEY_SIZE]; /* in order */
-    struct wire_contact_rule values;  /* but for its materials */
-    const struct bank_load *load;     /* of the bank that defined it, or NULL */
+    char materials[2][WIRE_KEY_SIZE];   /* in order */
+    struct wire_contact_rule values;    /* but for its materials */
+    const struct bank_load *defined_by; /* NULL unless it came from a bank */
 };
 
 struct cues {
@@ -17,15 +17,15 @@ struct cues {
     size_t rule_count;
 };
 
-/* For so many new ones. */
-bool cues_make_room(struct scene *scene, size_t cues, size_t rules, struct fault *fault);
+/* Checks the limits, and reserves memory, for so many new cues and rules. */
+bool cues_reserve(struct scene *scene, size_t cues, size_t rules, struct fault *fault);
 
 /* Each replaces the one of the same name or materials. */
 void cues_put(struct scene *scene, struct cue *cue);
 void cues_put_rule(struct scene *scene, const struct wire_contact_rule *rule,
                    const struct bank_load *load);
 
-/* Removes what that edition of a bank defined. */
+/* Removes the cues and rules that came from this load of a bank. */
 void cues_forget_bank_load(struct scene *scene, const struct bank_load *load);
 
 /* NULL when there is none. */

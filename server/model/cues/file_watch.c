@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "model/core/core.h"
 
-enum { LOOK_MILLISECONDS = 100, FILES_A_MILLISECOND = 4 };
+enum { CHECK_MILLISECONDS = 100, FILES_A_MILLISECOND = 4 };
 
 struct file_watch {
     struct core *core;
@@ -15,7 +15,7 @@ struct file_watch {
     void *context;
     uv_timer_t timer;
     struct job job;
-    bool looking;
+    bool checking;
     uint64_t seen, seen_before;
 };
 
@@ -37,7 +37,7 @@ void file_list_add(struct file_list *list, const char *path) {
     list->count++;
 }
 
-static void look(struct job *job) {
+static void check_files(struct job *job) {
     struct file_watch *watch = CONTAINER_OF(job, struct file_watch, job);
     const char *path = watch->list.paths.data;
     watch->seen_before = watch->seen;
@@ -46,15 +46,15 @@ static void look(struct job *job) {
         watch->seen = stamp_with(watch->seen, path);
 }
 
-static void start_looking(uv_timer_t *timer) {
+static void start_check(uv_timer_t *timer) {
     struct file_watch *watch = CONTAINER_OF(timer, struct file_watch, timer);
-    watch->looking = true;
+    watch->checking = true;
     jobs_submit(&watch->core->jobs, &watch->job);
 }
 
-static void look_later(struct file_watch *watch) {
-    uv_timer_start(&watch->timer, start_looking,
-                   LOOK_MILLISECONDS + watch->list.count / FILES_A_MILLISECOND, 0);
+static void schedule_check(struct file_watch *watch) {
+    uv_timer_start(&watch->timer, start_check,
+                   CHECK_MILLISECONDS + watch->list.count / FILES_A_MILLISECOND, 0);
 }
 
 static void free_watch(uv_handle_t *timer) {
@@ -63,15 +63,15 @@ static void free_watch(uv_handle_t *timer) {
     free(watch);
 }
 
-static void finish_looking(struct job *job) {
+static void finish_check(struct job *job) {
     struct file_watch *watch = CONTAINER_OF(job, struct file_watch, job);
-    watch->looking = false;
+    watch->checking = false;
     if (!watch->changed)
         file_watch_stop(watch);
     else if (watch->seen != watch->list.stamp && watch->seen == watch->seen_before)
         watch->changed(watch->context);
     else
-        look_later(watch);
+        schedule_check(watch);
 }
 
 struct file_watch *file_watch_start(struct core *core, struct file_list *list,
@@ -82,17 +82,17 @@ struct file_watch *file_watch_start(struct core *core, struct file_list *list,
                                  .list = *list,
                                  .changed = changed,
                                  .context = context,
-                                 .job = {.run = look, .finish = finish_looking, .owner = core},
+                                 .job = {.run = check_files, .finish = finish_check, .owner = core},
                                  .seen = list->stamp};
     *list = (struct file_list){0};
     uv_timer_init(core->loop, &watch->timer);
     uv_unref((uv_handle_t *)&watch->timer);
-    look_later(watch);
+    schedule_check(watch);
     return watch;
 }
 
 void file_watch_stop(struct file_watch *watch) {
     if (!watch) return;
     watch->changed = NULL;
-    if (!watch->looking) uv_close((uv_handle_t *)&watch->timer, free_watch);
+    if (!watch->checking) uv_close((uv_handle_t *)&watch->timer, free_watch);
 }

@@ -1,6 +1,8 @@
-/* Notices that one of some files has been saved, however it was: in place, by a rename, through a
- * link or on a shared folder. It looks at them on a worker, and speaks up once they have changed
- * and then stayed the same for one look, so that a file is not read half written. */
+/* A file watch notices that one of a list of files has been saved, however that was done: in place,
+ * by a rename, through a link or on a shared folder.
+ *
+ * The files are polled on a worker. A change is reported once it has stayed the same for one more
+ * poll, so that a file is not read half written. */
 #pragma once
 
 #include "protocol/writer.h"
@@ -11,10 +13,10 @@ struct core;
 struct file_list {
     struct wire_writer paths; /* each with its NUL */
     size_t count;
-    uint64_t stamp; /* of how they were when they were added */
+    uint64_t stamp; /* a hash of the files' state when they were added */
 };
 
-/* It looks at the file, so it belongs on a worker. The file need not exist. */
+/* Reads the file's status, so call it on a worker. The file need not exist. */
 void file_list_add(struct file_list *list, const char *path);
 
 struct file_watch;

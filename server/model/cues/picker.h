@@ -1,4 +1,5 @@
-/* Chooses which of a cue's sounds comes next. Zero it to start. */
+/* A picker chooses which of a cue's sounds comes next: in order, at random, or shuffled. Zero it to
+ * start. */
 #pragma once
 
 #include "base/random.h"

@@ -14,7 +14,7 @@
 
 #define LEVEL_SPAN_NS MILLISECONDS(100)
 #define FEED_SECONDS 0.25    /* the furthest that a voice can lag behind the microphone */
-#define CUSHION_SECONDS 0.06 /* silence that a voice plays first, so that it does not run dry */
+#define PREROLL_SECONDS 0.06 /* silence that a voice plays first, so that it does not run dry */
 /* So that an input faster than this thread loses frames, and holds nobody up. */
 #define LONGEST_PUMP_NS MILLISECONDS(5)
 
@@ -30,7 +30,7 @@ static bool open_feed(struct capture *capture, struct capture_feed *feed) {
     struct fault ignored;
     feed->stream = stream_create_feed(format.channels, (int64_t)(FEED_SECONDS * format.rate));
     if (!feed->stream) return false;
-    for (int frame = 0; frame < CUSHION_SECONDS * format.rate; frame++)
+    for (int frame = 0; frame < PREROLL_SECONDS * format.rate; frame++)
         stream_append(feed->stream, silence, 1);
     feed->sound = sound_from_feed(capture->captures->core, feed->stream, format.rate,
                                   format.channels, &ignored);
@@ -51,8 +51,8 @@ static struct sound *sound_of(struct object *object) {
 
 static void keep_for_reader(struct capture *capture, const float *pcm, size_t frames) {
     size_t too_many = frames - MIN(frames, capture->unread.capacity);
-    size_t kept = frames - too_many, room = ring_writable(&capture->unread);
-    if (kept > room) capture->dropped += (int64_t)ring_read(&capture->unread, NULL, kept - room);
+    size_t kept = frames - too_many, space = ring_writable(&capture->unread);
+    if (kept > space) capture->dropped += (int64_t)ring_read(&capture->unread, NULL, kept - space);
     capture->dropped += (int64_t)too_many;
     ring_write(&capture->unread, pcm + too_many * capture->format.channels, kept);
 }
@@ -61,9 +61,9 @@ static void distribute(struct capture *capture, const float *pcm, int frames) {
     for (int index = 0; index < frames * capture->format.channels; index++)
         capture->peak = MAX(capture->peak, fabsf(pcm[index]));
     keep_for_reader(capture, pcm, frames);
-    LIST_EACH(link, &capture->listeners) {
-        struct capture_listener *listener = CONTAINER_OF(link, struct capture_listener, link);
-        listener->hear(listener, pcm, frames);
+    LIST_EACH(link, &capture->sinks) {
+        struct capture_sink *sink = CONTAINER_OF(link, struct capture_sink, link);
+        sink->receive(sink, pcm, frames);
     }
     for (int index = 0; index < CAPTURE_MAX_VOICES; index++) {
         struct capture_feed *feed = &capture->feeds[index];
@@ -72,11 +72,11 @@ static void distribute(struct capture *capture, const float *pcm, int frames) {
     }
 }
 
-static void cut_off_listeners(struct capture *capture, bool whole) {
-    LIST_EACH(link, &capture->listeners) {
-        struct capture_listener *listener = CONTAINER_OF(link, struct capture_listener, link);
+static void cut_off_sinks(struct capture *capture, bool whole) {
+    LIST_EACH(link, &capture->sinks) {
+        struct capture_sink *sink = CONTAINER_OF(link, struct capture_sink, link);
         list_remove(link);
-        listener->cut_off(listener, whole);
+        sink->cut_off(sink, whole);
     }
 }
 
@@ -89,7 +89,7 @@ void capture_pump(struct capture *capture) {
         capture->span_began_ns = now;
     }
     capture->dropped += lost;
-    if (lost) cut_off_listeners(capture, false);
+    if (lost) cut_off_sinks(capture, false);
     do {
         int frames;
         const float *pcm = microphone_read(capture->input, &frames);
@@ -109,7 +109,7 @@ static void free_capture(struct capture *capture) {
 
 void capture_close(struct capture *capture) {
     capture_pump(capture);
-    cut_off_listeners(capture, capture->input);
+    cut_off_sinks(capture, capture->input);
     for (int index = 0; index < CAPTURE_MAX_VOICES; index++)
         if (capture->feeds[index].sound) drop_feed(&capture->feeds[index]);
     if (capture->input) {
@@ -118,7 +118,7 @@ void capture_close(struct capture *capture) {
     }
     object_remove(&capture->object);
     list_remove(&capture->in_captures);
-    if (!capture->opened) free_capture(capture); /* else its errand still points to it */
+    if (!capture->opened) free_capture(capture); /* else its device request still points to it */
 }
 
 static void abandon(struct object *object) {
@@ -179,7 +179,7 @@ bool capture_open(const struct object_terms *terms, const char *device, struct f
     if (!capture) return fail_no_memory(fault);
     *capture = (struct capture){
         .captures = captures, .format = format, .opened = opened, .context = context};
-    list_init(&capture->listeners);
+    list_init(&capture->sinks);
     if (!(ring_init(&capture->unread, frame_bytes, frames) || fail_no_memory(fault)) ||
         !object_add(&capture->object, &capture_class, terms, fault) ||
         !devices_ask(terms->client, REQUEST_CAPTURE, device, &format, finish_opening, capture,

@@ -1,7 +1,9 @@
-/* A capture: an open input, apart from the mix.
+/* A capture is an open input, such as a microphone. It is not part of the mix unless a voice plays
+ * it.
  *
  * At each poll, what the device has delivered goes three ways: into the buffer that the client
- * reads, which drops its oldest; to recordings; and into one feed for each voice that plays it. */
+ * reads, which drops its oldest frames; to sinks, which are recordings; and into one feed for each
+ * voice that plays the capture. */
 #pragma once
 
 #include "base/ring.h"
@@ -10,23 +12,23 @@
 
 enum { CAPTURE_MAX_VOICES = 16 };
 
-/* Embed one to get a capture's audio. To stop: list_remove(&listener->link). */
-struct capture_listener {
+/* Embed one to get a capture's audio. To stop: list_remove(&sink->link). */
+struct capture_sink {
     struct link link;
-    void (*hear)(struct capture_listener *listener, const float *pcm, int frames);
-    /* The capture has closed (`whole`), or has lost frames. It is no longer listened to. */
-    void (*cut_off)(struct capture_listener *listener, bool whole);
+    void (*receive)(struct capture_sink *sink, const float *pcm, int frames);
+    /* The capture has closed (`whole`), or has lost frames. The sink has been removed. */
+    void (*cut_off)(struct capture_sink *sink, bool whole);
 };
 
 struct capture {
     struct object object;
     struct registry *captures;
-    struct link in_captures, listeners;
+    struct link in_captures, sinks;
     struct format format;
     char device[DEVICE_NAME_SIZE];
     struct microphone *input; /* NULL while it opens */
 
-    /* Set while it opens. */
+    /* Set while the capture opens. */
     void (*opened)(void *context, struct capture *capture, const struct fault *fault);
     void *context;
 

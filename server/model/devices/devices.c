@@ -10,23 +10,23 @@
 #define MODULE_NAME "devices"
 #define DEADLINE_NS MILLISECONDS(1500)
 #define GRACE_NS MILLISECONDS(400) /* for a switch that was made just in time */
-enum { MOST_ERRANDS = 64 };
+enum { MOST_PENDING = 64 };
 
 struct devices {
     struct module module;
     struct core *core;
-    uv_async_t news;
-    struct link errands;
-    int errand_count;
+    uv_async_t changed;
+    struct link pending;
+    int pending_count;
     char announced[DEVICE_NAME_SIZE];
     int64_t starting_until_ns; /* 0 once the first try for a device is over */
 };
 
-struct errand {
+struct pending_request {
     struct link link;
     struct client *client;
     struct request *request;
-    errand_done *done;
+    devices_answer *done;
     void *context;
 };
 
@@ -34,38 +34,39 @@ static struct driver *driver_of(const struct devices *devices) {
     return clock_driver(devices->core->clock);
 }
 
-static void end_errand(struct devices *devices, struct errand *errand, const struct fault *fault) {
-    list_remove(&errand->link);
-    devices->errand_count--;
-    errand->done(errand->context, fault->code ? NULL : errand->request, fault);
-    driver_release_request(driver_of(devices), errand->request);
-    free(errand);
+static void end_request(struct devices *devices, struct pending_request *pending,
+                        const struct fault *fault) {
+    list_remove(&pending->link);
+    devices->pending_count--;
+    pending->done(pending->context, fault->code ? NULL : pending->request, fault);
+    driver_release_request(driver_of(devices), pending->request);
+    free(pending);
 }
 
-static bool poll_errands(struct module *module) {
+static bool poll_requests(struct module *module) {
     static const struct fault too_late = {FAULT_DEVICE, "the sound system does not answer"};
     struct devices *devices = CONTAINER_OF(module, struct devices, module);
-    LIST_EACH(link, &devices->errands) {
-        struct errand *errand = CONTAINER_OF(link, struct errand, link);
-        if (driver_is_done(driver_of(devices), errand->request))
-            end_errand(devices, errand, &errand->request->fault);
-        else if (os_now_ns() > errand->request->deadline_ns + GRACE_NS)
-            end_errand(devices, errand, &too_late);
+    LIST_EACH(link, &devices->pending) {
+        struct pending_request *pending = CONTAINER_OF(link, struct pending_request, link);
+        if (driver_is_done(driver_of(devices), pending->request))
+            end_request(devices, pending, &pending->request->fault);
+        else if (os_now_ns() > pending->request->deadline_ns + GRACE_NS)
+            end_request(devices, pending, &too_late);
     }
-    return devices->errand_count;
+    return devices->pending_count;
 }
 
-static void drop_errands(struct module *module, struct client *client) {
+static void drop_requests(struct module *module, struct client *client) {
     static const struct fault left = {FAULT_DEVICE, "the client has left"};
     struct devices *devices = CONTAINER_OF(module, struct devices, module);
-    LIST_EACH(link, &devices->errands) {
-        struct errand *errand = CONTAINER_OF(link, struct errand, link);
-        if (errand->client == client) end_errand(devices, errand, &left);
+    LIST_EACH(link, &devices->pending) {
+        struct pending_request *pending = CONTAINER_OF(link, struct pending_request, link);
+        if (pending->client == client) end_request(devices, pending, &left);
     }
 }
 
-static void announce_change(uv_async_t *news) {
-    struct devices *devices = CONTAINER_OF(news, struct devices, news);
+static void announce_change(uv_async_t *changed) {
+    struct devices *devices = CONTAINER_OF(changed, struct devices, changed);
     struct clock_status status;
     clock_get_status(devices->core->clock, &status);
     /* The device that the daemon starts on is no change. */
@@ -83,31 +84,31 @@ static void announce_change(uv_async_t *news) {
 }
 
 static void wake(void *context) {
-    uv_async_send(&((struct devices *)context)->news);
+    uv_async_send(&((struct devices *)context)->changed);
 }
 
-static void free_devices(uv_handle_t *news) {
-    free(CONTAINER_OF(news, struct devices, news));
+static void free_devices(uv_handle_t *changed) {
+    free(CONTAINER_OF(changed, struct devices, changed));
 }
 
 static void destroy(struct module *module) {
-    uv_close((uv_handle_t *)&CONTAINER_OF(module, struct devices, module)->news, free_devices);
+    uv_close((uv_handle_t *)&CONTAINER_OF(module, struct devices, module)->changed, free_devices);
 }
 
 bool devices_start(struct core *core, struct fault *fault) {
     static const struct module_class class = {.name = MODULE_NAME,
-                                              .poll = poll_errands,
-                                              .client_closed = drop_errands,
+                                              .poll = poll_requests,
+                                              .client_closed = drop_requests,
                                               .destroy = destroy};
     struct devices *devices = calloc(1, sizeof *devices);
-    if (!devices || uv_async_init(core->loop, &devices->news, announce_change)) {
+    if (!devices || uv_async_init(core->loop, &devices->changed, announce_change)) {
         free(devices);
         return fail_no_memory(fault);
     }
-    uv_unref((uv_handle_t *)&devices->news);
+    uv_unref((uv_handle_t *)&devices->changed);
     devices->core = core;
     devices->starting_until_ns = os_now_ns() + MILLISECONDS(CLOCK_FIRST_TRY_MS);
-    list_init(&devices->errands);
+    list_init(&devices->pending);
     core_add_module(core, &devices->module, &class);
     if (core->settings->clock == WIRE_CLOCK_DEVICE) {
         driver_set_waker(driver_of(devices), wake, devices);
@@ -117,16 +118,16 @@ bool devices_start(struct core *core, struct fault *fault) {
 }
 
 bool devices_ask(struct client *client, enum request_kind kind, const char *device,
-                 const struct format *format, errand_done *done, void *context,
+                 const struct format *format, devices_answer *done, void *context,
                  struct fault *fault) {
     struct devices *devices =
         CONTAINER_OF(core_find_module(client->core, MODULE_NAME), struct devices, module);
-    if (devices->errand_count == MOST_ERRANDS)
-        return fail(fault, FAULT_DEVICE, "%d calls already wait for the devices", MOST_ERRANDS);
-    struct errand *errand = malloc(sizeof *errand);
+    if (devices->pending_count == MOST_PENDING)
+        return fail(fault, FAULT_DEVICE, "%d calls already wait for the devices", MOST_PENDING);
+    struct pending_request *pending = malloc(sizeof *pending);
     struct request *request = calloc(1, sizeof *request);
-    if (!errand || !request || !driver_of(devices)) {
-        free(errand);
+    if (!pending || !request || !driver_of(devices)) {
+        free(pending);
         free(request);
         return fail_no_memory(fault);
     }
@@ -134,10 +135,10 @@ bool devices_ask(struct client *client, enum request_kind kind, const char *devi
     request->deadline_ns = os_now_ns() + DEADLINE_NS;
     if (device) snprintf(request->device, sizeof request->device, "%s", device);
     if (format) request->format = *format;
-    *errand =
-        (struct errand){.client = client, .request = request, .done = done, .context = context};
-    list_append(&devices->errands, &errand->link);
-    devices->errand_count++;
+    *pending = (struct pending_request){
+        .client = client, .request = request, .done = done, .context = context};
+    list_append(&devices->pending, &pending->link);
+    devices->pending_count++;
     driver_submit(driver_of(devices), request);
     return true;
 }

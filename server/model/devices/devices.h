@@ -1,5 +1,6 @@
-/* The model's side of the devices: errands for the driver's thread, which may never come back, and
- * the news that the output has moved. */
+/* The model's side of the sound devices. It passes requests (list, switch, open an input) to the
+ * driver's thread, and fails them if that thread hangs. It also sends `device.changed` when the
+ * output moves. */
 #pragma once
 
 #include "device/driver.h"
@@ -11,9 +12,9 @@ bool devices_start(struct core *core, struct fault *fault);
 
 /* Called exactly once, and never from within devices_ask: with the finished request, or with NULL
  * and a fault when it failed, the driver took too long, or the client left. */
-typedef void errand_done(void *context, struct request *request, const struct fault *fault);
+typedef void devices_answer(void *context, struct request *request, const struct fault *fault);
 
 /* `device` may be NULL for the default, and `format` NULL but for a capture. */
 bool devices_ask(struct client *client, enum request_kind kind, const char *device,
-                 const struct format *format, errand_done *done, void *context,
+                 const struct format *format, devices_answer *done, void *context,
                  struct fault *fault);

@@ -7,15 +7,15 @@
 
 static struct file_writer *replace(const char *path, const struct file_description *description,
                                    struct fault *fault) {
-    struct atomic_file atomic;
-    int descriptor = atomic_file_open(&atomic, path, false, fault);
+    struct atomic_file file;
+    int descriptor = atomic_file_open(&file, path, false, fault);
     if (descriptor < 0) return NULL;
     struct file_writer *writer = file_writer_open(descriptor, path, description, fault);
     if (!writer) {
-        atomic_file_discard(&atomic);
+        atomic_file_discard(&file);
         return NULL;
     }
-    if (atomic_file_commit(&atomic, fault)) return writer;
+    if (atomic_file_commit(&file, fault)) return writer;
     file_writer_close(writer, &(struct fault){0});
     return NULL;
 }

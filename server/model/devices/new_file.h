@@ -1,4 +1,5 @@
-/* Creates a sound file without harm to one that is there. It blocks, so it belongs on a worker. */
+/* Creates the file of a recording without harm to one that is there. This blocks, so it belongs on
+ * a worker. */
 #pragma once
 
 #include "media/file_writer.h"

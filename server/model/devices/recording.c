@@ -36,7 +36,7 @@ static void announce_end(const struct recording *recording, const struct object 
 static void end(struct recording *recording) {
     struct recorder *recorder = &recording->recorder;
     recording->ended = true;
-    list_remove(&recording->listener.link);
+    list_remove(&recording->sink.link);
     if (recording->captures_output)
         command_detach_capture(recording->recordings->core->mixer, &recorder->output);
     if (!recorder->fault.code) recorder->fault = recording->source_fault;
@@ -81,18 +81,18 @@ static void finish_job(struct job *job) {
 }
 
 static void cut(struct recording *recording) {
-    list_remove(&recording->listener.link);
+    list_remove(&recording->sink.link);
     recorder_cut(&recording->recorder);
     advance(recording);
 }
 
-static void hear(struct capture_listener *listener, const float *pcm, int frames) {
-    struct recorder *recorder = &CONTAINER_OF(listener, struct recording, listener)->recorder;
+static void receive(struct capture_sink *sink, const float *pcm, int frames) {
+    struct recorder *recorder = &CONTAINER_OF(sink, struct recording, sink)->recorder;
     recorder->output.dropped += frames - ring_write(&recorder->ring, pcm, frames);
 }
 
-static void lose_capture(struct capture_listener *listener, bool whole) {
-    struct recording *recording = CONTAINER_OF(listener, struct recording, listener);
+static void lose_capture(struct capture_sink *sink, bool whole) {
+    struct recording *recording = CONTAINER_OF(sink, struct recording, sink);
     if (!whole && (int64_t)recording->recorder.ring.written < recording->recorder.length)
         fault_format(&recording->source_fault, FAULT_DEVICE, "samples were dropped by the input");
     cut(recording);
@@ -174,7 +174,7 @@ static void destroy(struct module *module) {
 static const struct module_class recordings_class = {
     .poll = advance_all, .is_settled = can_take_a_block, .destroy = destroy};
 
-static bool make_room(struct registry *recordings, struct fault *fault) {
+static bool check_limit(struct registry *recordings, struct fault *fault) {
     int running = 0, unclaimed = 0;
     for (struct link *link = recordings->all.previous; link != &recordings->all;
          link = link->previous) {
@@ -189,52 +189,53 @@ static bool make_room(struct registry *recordings, struct fault *fault) {
 }
 
 static bool prepare_recorder(struct recorder *recorder, const struct core *core,
-                             const struct recording_order *order, struct fault *fault) {
+                             const struct recording_request *request, struct fault *fault) {
     struct format format =
-        order->capture ? order->capture->format : (struct format){core->rate, core->channels};
-    int64_t length = MAX(llround(order->max_seconds * format.rate), 1);
+        request->capture ? request->capture->format : (struct format){core->rate, core->channels};
+    int64_t length = MAX(llround(request->max_seconds * format.rate), 1);
     char path[OS_PATH_SIZE];
-    if (order->path && !path_make_absolute(core->settings, order->path, path, fault)) return false;
-    if (!order->path &&
+    if (request->path && !path_make_absolute(core->settings, request->path, path, fault))
+        return false;
+    if (!request->path &&
         length * format.channels * (int64_t)sizeof(float) > core->settings->limits.recording_bytes)
         return fail(fault, FAULT_LIMIT, "max_seconds %g passes the limit `recording_bytes`",
-                    order->max_seconds);
-    recorder->overwrite = order->overwrite;
-    return recorder_init(recorder, order->path ? path : NULL, format.rate, format.channels, length,
-                         fault);
+                    request->max_seconds);
+    recorder->overwrite = request->overwrite;
+    return recorder_init(recorder, request->path ? path : NULL, format.rate, format.channels,
+                         length, fault);
 }
 
-static bool attach(struct recording *recording, const struct recording_order *order,
+static bool attach(struct recording *recording, const struct recording_request *request,
                    struct fault *fault) {
-    if (order->capture) {
-        capture_pump(order->capture); /* what came before now is not part of it */
-        list_append(&order->capture->listeners, &recording->listener.link);
+    if (request->capture) {
+        capture_pump(request->capture); /* what came before now is not part of it */
+        list_append(&request->capture->sinks, &recording->sink.link);
         return true;
     }
-    struct mix_scene *scene = order->scene_only ? order->terms.scene->mix : NULL;
+    struct mix_scene *scene = request->scene_only ? request->terms.scene->mix : NULL;
     recording->captures_output = true;
     return command_attach_capture(recording->recordings->core->mixer, scene,
                                   &recording->recorder.output) ||
            fail_no_memory(fault);
 }
 
-bool recording_start(const struct recording_order *order, struct recording_waiter starter,
+bool recording_start(const struct recording_request *request, struct recording_waiter starter,
                      struct fault *fault) {
-    struct core *core = order->terms.client->core;
+    struct core *core = request->terms.client->core;
     struct registry *recordings = registry_of(core, &recordings_class);
-    if (recordings && !make_room(recordings, fault)) return false;
+    if (recordings && !check_limit(recordings, fault)) return false;
     struct recording *recording = recordings ? malloc(sizeof *recording) : NULL;
     if (!recording) return fail_no_memory(fault);
     *recording =
         (struct recording){.recordings = recordings,
-                           .listener = {.hear = hear, .cut_off = lose_capture},
+                           .sink = {.receive = receive, .cut_off = lose_capture},
                            .job = {.run = run_job, .finish = finish_job, .owner = recording},
                            .starter = starter};
-    list_init(&recording->listener.link);
+    list_init(&recording->sink.link);
     list_append(&recordings->all, &recording->link);
-    if (!prepare_recorder(&recording->recorder, core, order, fault) ||
-        !object_add(&recording->object, &recording_class, &order->terms, fault) ||
-        !attach(recording, order, fault)) {
+    if (!prepare_recorder(&recording->recorder, core, request, fault) ||
+        !object_add(&recording->object, &recording_class, &request->terms, fault) ||
+        !attach(recording, request, fault)) {
         object_remove(&recording->object);
         free_recording(recording);
         return false;

@@ -1,7 +1,8 @@
-/* A recording: a handle, a source, and a take (take.h) that a worker keeps writing.
+/* A recording: a handle, a source (the output, a scene or a capture), and a recorder that a worker
+ * keeps writing.
  *
- * Its handle outlives its end until record.stop asks how it went, so that a client that gets no
- * events can never take a failure for a success. */
+ * The handle outlives the recording's end until record.stop asks how it went, so that a client that
+ * gets no events can never mistake a failure for a success. */
 #pragma once
 
 #include "model/core/jobs.h"
@@ -24,21 +25,21 @@ struct recording {
     struct registry *recordings;
     struct link link;
     struct recorder recorder;
-    struct capture_listener listener;
+    struct capture_sink sink;
     bool captures_output;
     struct fault source_fault;
 
     struct job job;
-    bool busy; /* a job has the take */
+    bool busy; /* a job has the recorder */
     struct recording_waiter starter, stopper;
 
-    /* The take's, as of the last job. */
+    /* The recorder's, as of the last job. */
     int64_t frames;
     float level;
     bool ended;
 };
 
-struct recording_order {
+struct recording_request {
     struct object_terms terms;
     const char *path;        /* NULL for memory */
     struct capture *capture; /* or else the scene, or the whole output */
@@ -46,8 +47,8 @@ struct recording_order {
     double max_seconds;
 };
 
-/* It records from now on. `starter` is answered once the file has opened. */
-bool recording_start(const struct recording_order *order, struct recording_waiter starter,
+/* Records from now on. `starter` is answered once the file has opened. */
+bool recording_start(const struct recording_request *request, struct recording_waiter starter,
                      struct fault *fault);
 
 /* `stopper` is answered once the file is whole, which may be at once. The handle then goes. */

@@ -14,7 +14,7 @@
 /* A scene's or the profile's own SOFA file, if it has one. */
 struct set_choice {
     struct hrtf_set *chosen;
-    struct hrtf_set *candidate; /* of the change that waits, or has just been admitted */
+    struct hrtf_set *candidate; /* of the change that waits, or has just been prepared */
 };
 
 struct hearing {
@@ -53,18 +53,18 @@ static bool is_waiting(const struct set_choice *choice) {
     return choice->candidate && choice->candidate->state == HRTF_SET_LOADING;
 }
 
-static enum admission admit_file(struct hearing *hearing, struct set_choice *choice,
-                                 const char *path, bool remote, struct fault *fault) {
-    if (is_waiting(choice)) return ADMISSION_PENDING;
-    if (!path) return ADMISSION_GRANTED;
+static enum preparation prepare_file(struct hearing *hearing, struct set_choice *choice,
+                                     const char *path, bool remote, struct fault *fault) {
+    if (is_waiting(choice)) return PREPARATION_PENDING;
+    if (!path) return PREPARATION_DONE;
     struct hrtf_set *set = hrtf_sets_use(&hearing->sets, *path ? path : NULL, remote, fault);
     hrtf_set_replace(&choice->candidate, set);
-    if (!set) return ADMISSION_REFUSED;
-    if (set->state == HRTF_SET_LOADING) return ADMISSION_PENDING;
-    if (set->state == HRTF_SET_READY) return ADMISSION_GRANTED;
+    if (!set) return PREPARATION_FAILED;
+    if (set->state == HRTF_SET_LOADING) return PREPARATION_PENDING;
+    if (set->state == HRTF_SET_READY) return PREPARATION_DONE;
     *fault = set->fault;
     hrtf_set_replace(&choice->candidate, NULL);
-    return ADMISSION_REFUSED;
+    return PREPARATION_FAILED;
 }
 
 static void choose_file(struct set_choice *choice, const char *path) {
@@ -86,8 +86,8 @@ static bool need_default_set(struct hearing *hearing, struct fault *fault) {
 }
 
 /* A change to `spatial` may need the default set, whose absence should be an error now. */
-static enum admission admit_default(struct hearing *hearing, bool needed, struct fault *fault) {
-    return !needed || need_default_set(hearing, fault) ? ADMISSION_GRANTED : ADMISSION_REFUSED;
+static enum preparation prepare_default(struct hearing *hearing, bool needed, struct fault *fault) {
+    return !needed || need_default_set(hearing, fault) ? PREPARATION_DONE : PREPARATION_FAILED;
 }
 
 /* NULL while it loads. */
@@ -137,8 +137,8 @@ static void update_scenes(struct hearing *hearing) {
 }
 
 /* No call waits for these sets, so only the log can say that they failed. */
-static void take_news(struct hearing *hearing) {
-    hearing->sets.has_news = false;
+static void review_finished_sets(struct hearing *hearing) {
+    hearing->sets.any_finished = false;
     hearing->is_stale = true;
     struct hrtf_set *chosen = hearing->profile_set.chosen, *fallback = hearing->default_set;
     if (chosen && chosen->state == HRTF_SET_FAILED) {
@@ -151,7 +151,7 @@ static void take_news(struct hearing *hearing) {
 
 static bool poll_sets(struct module *module) {
     struct hearing *hearing = CONTAINER_OF(module, struct hearing, module);
-    if (hearing->sets.has_news) take_news(hearing);
+    if (hearing->sets.any_finished) review_finished_sets(hearing);
     if (hearing->is_stale) update_scenes(hearing);
     return hearing->is_stale;
 }
@@ -248,29 +248,30 @@ bool hearing_start(struct core *core, struct fault *fault) {
     return true;
 }
 
-enum admission hearing_admit_scene(struct scene *scene, const struct wire_scene_properties *change,
-                                   bool remote, struct fault *fault) {
+enum preparation hearing_prepare_scene(struct scene *scene,
+                                       const struct wire_scene_properties *change, bool remote,
+                                       struct fault *fault) {
     struct hearing *hearing = hearing_of(scene->core);
     struct set_choice *choice = &scene->hearing->set;
-    enum admission admission = admit_file(hearing, choice, change->hrtf, remote, fault);
-    if (admission != ADMISSION_GRANTED) return admission;
+    enum preparation preparation = prepare_file(hearing, choice, change->hrtf, remote, fault);
+    if (preparation != PREPARATION_DONE) return preparation;
     bool has_file = change->hrtf || choice->chosen || hearing->profile_set.chosen;
-    return admit_default(hearing, change->spatial == WIRE_SPATIAL_HRTF && !has_file, fault);
+    return prepare_default(hearing, change->spatial == WIRE_SPATIAL_HRTF && !has_file, fault);
 }
 
 const struct wire_profile *hearing_profile(const struct core *core) {
     return hearing_of(core)->profile;
 }
 
-enum admission hearing_admit_profile(struct core *core, const struct wire_profile *change,
-                                     struct fault *fault) {
+enum preparation hearing_prepare_profile(struct core *core, const struct wire_profile *change,
+                                         struct fault *fault) {
     struct hearing *hearing = hearing_of(core);
     struct set_choice *choice = &hearing->profile_set;
-    if (hearing->profile_is_reserved) return ADMISSION_PENDING;
-    enum admission admission = admit_file(hearing, choice, file_of(change), false, fault);
-    if (admission != ADMISSION_GRANTED) return admission;
+    if (hearing->profile_is_reserved) return PREPARATION_PENDING;
+    enum preparation preparation = prepare_file(hearing, choice, file_of(change), false, fault);
+    if (preparation != PREPARATION_DONE) return preparation;
     bool has_file = file_of(change) || choice->chosen;
-    return admit_default(hearing, change->spatial == WIRE_SPATIAL_HRTF && !has_file, fault);
+    return prepare_default(hearing, change->spatial == WIRE_SPATIAL_HRTF && !has_file, fault);
 }
 
 bool hearing_change_profile(struct core *core, const struct wire_profile *change,

@@ -1,6 +1,8 @@
-/* How each scene is heard: its own choice of placement where it makes one, and the player's
- * profile for the rest. A scene whose HRTF set is still being prepared uses the head model until
- * then, and a manual render waits for it. */
+/* How each scene is heard: its own choice of spatialization where it makes one, and the player's
+ * profile for the rest.
+ *
+ * A scene whose HRTF set is still loading uses the head model meanwhile, and a manual render waits
+ * for the set. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,25 +15,26 @@ struct scene;
 struct wire_profile;
 struct wire_scene_properties;
 
-enum admission {
-    ADMISSION_GRANTED,
-    ADMISSION_PENDING, /* a SOFA file is being read: ask again later */
-    ADMISSION_REFUSED,
+enum preparation {
+    PREPARATION_DONE,
+    PREPARATION_PENDING, /* a SOFA file is being read: ask again later */
+    PREPARATION_FAILED,
 };
 
-/* Takes up the profile in the settings. Call once the mixer exists; the core ends it. */
+/* Applies the profile that the settings hold. The core frees the module. */
 bool hearing_start(struct core *core, struct fault *fault);
 
-/* Whether a change to the scene can be made. It changes nothing that can be heard. While one change
- * waits for its file, so do all others. */
-enum admission hearing_admit_scene(struct scene *scene, const struct wire_scene_properties *change,
-                                   bool remote, struct fault *fault);
+/* Call before scene_set(): loads the HRTF set that `change` needs, and changes nothing that is
+ * heard. While one change waits for its file, so do all others. */
+enum preparation hearing_prepare_scene(struct scene *scene,
+                                       const struct wire_scene_properties *change, bool remote,
+                                       struct fault *fault);
 
 const struct wire_profile *hearing_profile(const struct core *core);
 
-/* The same two steps for the profile. If the second fails, nothing has changed. */
-enum admission hearing_admit_profile(struct core *core, const struct wire_profile *change,
-                                     struct fault *fault);
+/* The profile is likewise prepared, and then changed. If the change fails, nothing has changed. */
+enum preparation hearing_prepare_profile(struct core *core, const struct wire_profile *change,
+                                         struct fault *fault);
 bool hearing_change_profile(struct core *core, const struct wire_profile *change,
                             struct fault *fault);
 

@@ -68,10 +68,10 @@ static void finish_loading(struct job *job) {
     struct hrtf_set *set = CONTAINER_OF(job, struct hrtf_set, job);
     set->state = set->hrtf ? HRTF_SET_READY : HRTF_SET_FAILED;
     set->owner->loading--;
-    set->owner->has_news = true;
+    set->owner->any_finished = true;
 }
 
-/* It takes over the descriptor, unless it fails. */
+/* Takes over the descriptor, unless it fails. */
 static struct hrtf_set *start_loading(struct hrtf_sets *sets, const char *path, int descriptor,
                                       const struct os_file_status *file) {
     size_t path_size = strlen(path) + 1;
@@ -122,7 +122,7 @@ struct hrtf_set *hrtf_sets_use(struct hrtf_sets *sets, const char *path, bool re
     return set;
 }
 
-void hrtf_set_replace(struct hrtf_set **place, struct hrtf_set *set) {
-    if (*place) (*place)->users--;
-    *place = set;
+void hrtf_set_replace(struct hrtf_set **user, struct hrtf_set *set) {
+    if (*user) (*user)->users--;
+    *user = set;
 }

@@ -1,5 +1,6 @@
-/* The HRTF sets that are loaded or loading. A file is prepared once, on a worker, for all who use
- * it, and again if it changes. A few sets that nobody uses are kept, for comparing them by ear. */
+/* The cache of HRTF sets that are loaded or loading. A file is prepared once, on a worker, for all
+ * who use it, and again if it changes. A few sets that nobody uses are kept, for comparing them by
+ * ear. */
 #pragma once
 
 #include "model/core/jobs.h"
@@ -13,7 +14,7 @@ struct hrtf_sets {
     struct core *core;
     struct link sets; /* the most recently asked for first */
     int loading;
-    bool has_news; /* a set has finished since its owner last cleared this */
+    bool any_finished; /* a load has ended since this was last cleared */
 };
 
 struct hrtf_set {
@@ -39,6 +40,6 @@ void hrtf_sets_destroy(struct hrtf_sets *sets);
 struct hrtf_set *hrtf_sets_use(struct hrtf_sets *sets, const char *path, bool remote,
                                struct fault *fault);
 
-/* Makes `*place` hold `set`, whose use it takes over, and ends the use of what it held. Either may
- * be NULL. */
-void hrtf_set_replace(struct hrtf_set **place, struct hrtf_set *set);
+/* Points `*user` at `set`, taking over one use of it, and gives up the set that was there. Either
+ * may be NULL. */
+void hrtf_set_replace(struct hrtf_set **user, struct hrtf_set *set);

@@ -20,9 +20,10 @@
 struct state_dump {
     struct scene *scene;
     struct monitor *monitor;
-    /* Sounds with no handle. Each stands under its index plus 1, which is below any real handle. */
-    struct sound **nameless;
-    size_t nameless_count;
+    /* Sounds with no handle. Each is dumped with its index plus 1 as a handle, which is below any
+     * real one. */
+    struct sound **unnamed;
+    size_t unnamed_count;
 };
 
 void state_dump_call(struct state_dump *dump, const char *method, const void *params,
@@ -54,7 +55,7 @@ static void mark_changes(const struct wire_type *type, void *value) {
     }
 }
 
-static void tell_settings(struct state_dump *dump) {
+static void dump_settings(struct state_dump *dump) {
     const struct scene *scene = dump->scene;
     state_dump_call(dump, "scene.set", &(struct wire_scene_set){.properties = *scene->settings}, 0);
     struct wire_listener_set listener = {.properties = listener_report(&scene->listener)};
@@ -62,8 +63,8 @@ static void tell_settings(struct state_dump *dump) {
     state_dump_call(dump, "listener.set", &listener, 0);
 }
 
-/* Twice over, since a bus may name a later one. */
-static void tell_buses(struct state_dump *dump) {
+/* In two passes, since a bus may name a later bus as its parent or ducker. */
+static void dump_buses(struct state_dump *dump) {
     for (int pass = 0; pass < 2; pass++) {
         LIST_EACH(link, &dump->scene->buses) {
             const struct bus *bus = CONTAINER_OF(link, struct bus, in_scene);
@@ -75,7 +76,7 @@ static void tell_buses(struct state_dump *dump) {
     }
 }
 
-static void tell_feed(struct state_dump *dump, const struct sound *sound, uint64_t handle) {
+static void dump_feed(struct state_dump *dump, const struct sound *sound, uint64_t handle) {
     struct wire_feed_open open = wire_feed_open_defaults;
     open.rate = sound->info.rate;
     open.channels = sound->info.channels;
@@ -86,7 +87,7 @@ static void tell_feed(struct state_dump *dump, const struct sound *sound, uint64
         state_dump_call(dump, "feed.end", &(struct wire_feed_end){.handle = handle}, 0);
 }
 
-static bool tell_samples(struct state_dump *dump, const struct samples *samples, uint64_t handle) {
+static bool dump_samples(struct state_dump *dump, const struct samples *samples, uint64_t handle) {
     size_t size = (size_t)samples->frames * samples->channels * sizeof(float);
     float *pcm = malloc(size + 1);
     if (!pcm) return false;
@@ -102,13 +103,13 @@ static bool tell_samples(struct state_dump *dump, const struct samples *samples,
     return true;
 }
 
-static bool tell_sound(struct state_dump *dump, const struct sound *sound, uint64_t handle) {
+static bool dump_sound(struct state_dump *dump, const struct sound *sound, uint64_t handle) {
     char path[OS_PATH_SIZE];
     struct fault unused;
     bool streamed = sound->info.kind == SOUND_STREAMED;
     struct wire_sound_load load = {.stream = streamed, .has.stream = streamed};
     if (sound->info.kind == SOUND_FEED) {
-        tell_feed(dump, sound, handle);
+        dump_feed(dump, sound, handle);
         return true;
     }
     if (sound->path &&
@@ -121,7 +122,7 @@ static bool tell_sound(struct state_dump *dump, const struct sound *sound, uint6
         load.data = (struct wire_bytes){sound->file->input.memory, (size_t)sound->file->input.size};
         load.has.data = true;
     } else {
-        return tell_samples(dump, sound->decoded->samples, handle);
+        return dump_samples(dump, sound->decoded->samples, handle);
     }
     state_dump_call(dump, "sound.load", &load, handle);
     return true;
@@ -129,22 +130,22 @@ static bool tell_sound(struct state_dump *dump, const struct sound *sound, uint6
 
 uint64_t state_dump_sound(struct state_dump *dump, struct sound *sound) {
     if (sound_handle(sound)) return sound_handle(sound);
-    size_t count = dump->nameless_count;
+    size_t count = dump->unnamed_count;
     for (size_t i = 0; i < count; i++)
-        if (dump->nameless[i] == sound) return i + 1;
-    struct sound **grown = realloc(dump->nameless, (count + 1) * sizeof(struct sound *));
+        if (dump->unnamed[i] == sound) return i + 1;
+    struct sound **grown = realloc(dump->unnamed, (count + 1) * sizeof(struct sound *));
     if (!grown) return 0;
-    dump->nameless = grown;
-    if (!tell_sound(dump, sound, count + 1)) return 0;
+    dump->unnamed = grown;
+    if (!dump_sound(dump, sound, count + 1)) return 0;
     grown[count] = sound;
-    return ++dump->nameless_count;
+    return ++dump->unnamed_count;
 }
 
-static void tell_objects(struct state_dump *dump) {
+static void dump_objects(struct state_dump *dump) {
     LIST_EACH(link, &dump->scene->objects) {
         struct object *object = CONTAINER_OF(link, struct object, in_scene);
         if (object->class == &sound_class)
-            tell_sound(dump, sound_from_object(object), object->handle);
+            dump_sound(dump, sound_from_object(object), object->handle);
         if (object->class != &emitter_class) continue;
         const struct emitter *emitter = CONTAINER_OF(object, struct emitter, object);
         struct wire_emitter_create create = {.properties = emitter_report(emitter)};
@@ -171,7 +172,7 @@ static struct wire_voice_start start_of(const struct voice *layer) {
 }
 
 /* Each layer of a cue becomes a voice of its own, and the handle stays with the first. */
-static void tell_layer(struct state_dump *dump, struct voice *layer) {
+static void dump_layer(struct state_dump *dump, struct voice *layer) {
     struct voice *voice = layer->first_layer;
     if (voice->automatic || list_is_empty(&voice->in_slots)) return;
     struct wire_voice_play play = {
@@ -190,17 +191,17 @@ static void tell_layer(struct state_dump *dump, struct voice *layer) {
 
 void state_dump_send(struct scene *scene, struct monitor *monitor) {
     struct state_dump dump = {.scene = scene, .monitor = monitor};
-    tell_settings(&dump);
-    tell_buses(&dump);
-    tell_objects(&dump);
+    dump_settings(&dump);
+    dump_buses(&dump);
+    dump_objects(&dump);
     LIST_EACH(link, &scene->core->modules) {
         struct module *module = module_at(link);
         if (module->class->describe) module->class->describe(module, scene, &dump);
     }
     LIST_EACH(link, &scene->voices) {
-        tell_layer(&dump, CONTAINER_OF(link, struct voice, in_scene));
+        dump_layer(&dump, CONTAINER_OF(link, struct voice, in_scene));
     }
-    for (size_t i = 0; i < dump.nameless_count; i++)
+    for (size_t i = 0; i < dump.unnamed_count; i++)
         state_dump_call(&dump, "sound.free", &(struct wire_sound_free){.handle = i + 1}, 0);
-    free(dump.nameless);
+    free(dump.unnamed);
 }

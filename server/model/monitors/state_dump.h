@@ -1,8 +1,9 @@
-/* Tells a new monitor what a scene holds, as the ordinary calls that would build it again.
+/* A state dump tells a new monitor what a scene holds, as the ordinary calls that would build it
+ * again.
  *
  * Things come before what names them: settings, buses, sounds and emitters, then what the modules
- * keep, then voices. What lives only in the mixer is left out: fades and changes that wait for a
- * time count as done, and tails and what a feed has buffered are not heard. */
+ * keep, then voices. What lives only in the mixer is left out: fades and scheduled changes count as
+ * done, and reverb tails and a feed's buffered samples are not in the dump. */
 #pragma once
 
 #include <stdbool.h>
@@ -25,5 +26,5 @@ void state_dump_call(struct state_dump *dump, const char *method, const void *pa
                      uint64_t handle);
 
 /* The handle by which a call can name a sound. One that has none is loaded under a made-up handle,
- * and freed at the end. 0 when it cannot be told. */
+ * and freed at the end. 0 when the sound cannot be dumped. */
 uint64_t state_dump_sound(struct state_dump *dump, struct sound *sound);

@@ -1,5 +1,8 @@
-/* A bus's control half. Buses have names, not handles, and belong to their scene alone: no client
- * takes one with it. They form a tree whose root is the scene, written as a NULL bus. */
+/* A bus's control half. A bus mixes a group of voices and other buses, and applies volume, effects
+ * and ducking to the sum.
+ *
+ * Buses have names, not handles, and belong to their scene: they outlast the client that made them.
+ * They form a tree whose root is the scene, written as a NULL bus. */
 #pragma once
 
 #include "base/list.h"
@@ -23,7 +26,7 @@ struct bus {
     bool fades;            /* its volume was last given a fade or a time */
 };
 
-/* With a NULL `fault`, a missing bus is no more than NULL. */
+/* NULL when the scene has no such bus. `fault` may be NULL. */
 struct bus *bus_find(const struct scene *scene, const char *name, struct fault *fault);
 
 /* Makes the bus, or sets the one that has this name. */
@@ -32,7 +35,8 @@ struct bus *bus_create(struct scene *scene, const char *name,
 bool bus_set(struct bus *bus, const struct wire_bus_properties *change, float fade,
              struct fault *fault);
 
-/* Its voices and buses move to its parent, and what ducked under it no longer does. */
+/* The bus's voices and child buses move to its parent. Buses that it ducked are no longer
+ * ducked. */
 void bus_free(struct bus *bus);
 
 /* What a bus and the buses above it do to whatever plays on it. */

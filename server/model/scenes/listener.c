@@ -12,7 +12,7 @@ void listener_init(struct listener *listener) {
         (struct listener){listener_defaults, listener_defaults.forward, listener_defaults.up};
 }
 
-void listener_take(struct listener *listener, const struct listener_properties *asked) {
+void listener_update(struct listener *listener, const struct listener_properties *asked) {
     listener->properties.position = asked->position;
     listener->properties.velocity = asked->velocity;
     listener->asked_forward = asked->forward;
@@ -32,7 +32,7 @@ bool listener_set(struct scene *scene, const struct wire_listener_properties *ch
     listener_properties_copy(&asked, &given, changed);
     if (!change->named.forward) asked.forward = listener.asked_forward;
     if (!change->named.up) asked.up = listener.asked_up;
-    listener_take(&listener, &asked);
+    listener_update(&listener, &asked);
     if (!scene_may_schedule(scene, AT_ONCE, 0, fault)) return false;
     if (!command_set_listener(scene->mix, &listener.properties, changed,
                               core_at(scene->core, AT_ONCE)))

@@ -1,4 +1,6 @@
-/* A scene's listener. Its orientation is the last `forward` and `up` that made sense together. */
+/* A scene's listener: the position and orientation from which the scene is heard.
+ *
+ * If `forward` and `up` are parallel, the listener keeps its last valid orientation. */
 #pragma once
 
 #include "mix/properties.h"
@@ -14,8 +16,8 @@ struct listener {
 
 void listener_init(struct listener *listener);
 
-/* Takes new values, and tells the mixer nothing. */
-void listener_take(struct listener *listener, const struct listener_properties *asked);
+/* Changes the control half alone. */
+void listener_update(struct listener *listener, const struct listener_properties *asked);
 
 bool listener_set(struct scene *scene, const struct wire_listener_properties *change,
                   struct fault *fault);

@@ -9,8 +9,8 @@ bool client_may_enter(const struct client *client, const char *name);
 /* Joins the scene of that name, which is made if need be, or with NULL a private one. */
 bool client_enter_scene(struct client *client, const char *name, struct fault *fault);
 
-/* Ends its objects and its private scene, and frees it. */
+/* Ends the client's objects and its private scene, and frees the client. */
 void client_close(struct client *client);
 
-/* Gives each of its clients a private scene, and ends it. */
+/* Moves each of the scene's clients to a new private scene, and ends the scene. */
 bool scene_free(struct scene *scene, struct fault *fault);

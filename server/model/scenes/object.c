@@ -9,7 +9,7 @@
 static uint64_t redeem_lease(const struct object_terms *terms, struct fault *fault) {
     struct handle_slot *slot = handles_slot(&terms->scene->core->handles, terms->lease);
     if (terms->client && slot_is_leased_to(slot, terms->client)) {
-        *slot = (struct handle_slot){.magic = slot->magic};
+        *slot = (struct handle_slot){.generation = slot->generation};
         terms->client->lease_count--;
         return terms->lease;
     }
@@ -28,7 +28,7 @@ static uint64_t redeem_lease(const struct object_terms *terms, struct fault *fau
 static uint64_t claim_handle(const struct object_terms *terms, struct fault *fault) {
     if (terms->lease) return redeem_lease(terms, fault);
     struct handles *handles = &terms->scene->core->handles;
-    if (terms->client && !client_may_hold(terms->client, 1, fault)) return 0;
+    if (terms->client && !client_may_own(terms->client, 1, fault)) return 0;
     return handles_reserve(handles, 1, fault) ? handles_take(handles) : 0;
 }
 
@@ -103,7 +103,8 @@ void objects_abandon_owned(struct client *client) {
 }
 
 void objects_abandon_in(struct scene *scene) {
-    /* One object may take others with it, so no link is kept: each goes to the back in turn. */
+    /* Abandoning one object may remove others, so no link is kept: each goes to the back in
+     * turn. */
     for (size_t left = list_length(&scene->objects); left && !list_is_empty(&scene->objects);
          left--) {
         struct link *link = scene->objects.next;

@@ -1,4 +1,5 @@
-/* What all things with a handle share: a kind, a scene, and the client that they end with.
+/* An object is anything with a handle: a sound, a voice, an emitter, a mesh. It has a kind and a
+ * scene, and usually an owner, the client that it ends with.
  *
  * A kind of object embeds `struct object`, and gets back from it with CONTAINER_OF. */
 #pragma once
@@ -16,8 +17,9 @@ struct sound;
 
 struct object_class {
     const char *name; /* for messages: "voice", "sound" */
-    /* Its owner has left, or its scene is ending: called once, with `owner` already NULL. It must
-     * call object_remove(), now or when it has faded out. The scene lasts until it has. */
+    /* Called once, when the object's owner has left or its scene is ending; `owner` is already
+     * NULL. The object must call object_remove(), now or when it has faded out. The scene lasts
+     * until then. */
     void (*abandon)(struct object *object);
     /* What voices play. NULL for a kind that is not playable. */
     struct sound *(*sound)(struct object *object);
@@ -37,7 +39,7 @@ struct object_terms {
     struct client *client;
     struct scene *scene;
     uint64_t lease; /* a handle that `client` has leased, or 0 for a new one */
-    bool detach;    /* outlive the client; it means nothing in a private scene */
+    bool detach;    /* outlive the client; ignored in a private scene */
 };
 
 /* Gives the object its handle. On failure nothing has changed. */

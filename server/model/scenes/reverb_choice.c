@@ -43,7 +43,7 @@ struct wire_reverb reverb_choice_report(const struct wire_reverb *choice) {
     struct wire_reverb report = reverb_choice_from_settings(&settings);
     report.preset = choice->preset;
     report.has.preset = choice->has.preset;
-    /* As it was given, not rounded by the way there and back. */
+    /* Report room_size as it was given, not rounded by conversion to a decay and back. */
     if (!choice->has.decay && (choice->has.room_size || !choice->has.preset))
         report.room_size = choice->room_size;
     return report;

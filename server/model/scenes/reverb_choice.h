@@ -1,6 +1,7 @@
-/* Between a reverb as clients give it and the values that it stands for.
+/* Converts between a reverb as clients give it (a preset and overrides) and the values that the
+ * mixer needs.
  *
- * What is stored is only what a client gave. The preset fills in the rest, and `room_size` and
+ * Only the keys that a client gave are stored, and the preset fills in the rest. `room_size` and
  * `decay` are two ways to say one thing, of which the later counts. */
 #pragma once
 

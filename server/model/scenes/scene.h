@@ -39,7 +39,7 @@ struct scene {
     bool private, ended;
 
     struct wire_scene_properties *settings; /* as requested; `has` says which a client gave */
-    struct scene_properties properties;     /* the mixer's share of those */
+    struct scene_properties properties;     /* those that the mixer needs */
     struct listener listener;
 
     struct link in_core;
@@ -62,8 +62,8 @@ struct scene {
 /* NULL when there is none of that name. */
 struct scene *scene_find(struct core *core, const char *name);
 
-/* Ask before each command that may wait for `at`, or for its batch's time. `parts` is the records,
- * zones or further commands that come with it. */
+/* Checks the limit `scheduled`. Call before each command that may wait for `at`, or for its batch's
+ * time. `parts` counts the records, zones or further commands that come with it. */
 bool scene_may_schedule(struct scene *scene, uint64_t at, size_t parts, struct fault *fault);
 
 /* Sends an event to `client`, which may be NULL, and to the scene's monitors. */

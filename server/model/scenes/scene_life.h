@@ -8,7 +8,7 @@ struct core;
 struct fault;
 struct scene;
 
-/* With no name it is private, and is given one. */
+/* With a NULL `name` the scene is private, and is named "private-N". */
 struct scene *scene_create(struct core *core, const char *name, struct fault *fault);
 
 /* For a scene that no client is in. */

@@ -23,7 +23,7 @@ static bool convert_zone(const struct wire_zone *given, size_t index, struct zon
     return true;
 }
 
-/* `zones` has room for those of the settings. */
+/* `zones` has space for the zones of the settings. */
 static bool convert(const struct wire_scene_properties *settings, struct zone *zones,
                     struct scene_properties *properties, struct fault *fault) {
     for (size_t i = 0; i < settings->zones.count; i++)
@@ -34,7 +34,7 @@ static bool convert(const struct wire_scene_properties *settings, struct zone *z
     return true;
 }
 
-/* A copy of its own, or NULL. */
+/* A new copy of the scene's settings with `change` merged in. NULL when out of memory. */
 static struct wire_scene_properties *merge(const struct scene *scene,
                                            const struct wire_scene_properties *change) {
     struct wire_scene_properties merged = *scene->settings;

@@ -3,6 +3,6 @@
 
 #include "model/scenes/scene.h"
 
-/* For a change that hearing_admit_scene() has just granted. */
+/* If `change` concerns hearing, hearing_prepare_scene() must have just accepted it. */
 bool scene_set(struct scene *scene, const struct wire_scene_properties *change, float fade,
                struct fault *fault);

@@ -1,4 +1,5 @@
-/* A feed: a sound that its client writes as it plays. This is the writing end. */
+/* A feed is a sound whose samples a client writes while it plays. This is the writing end, which
+ * also sends `feed.low` when the buffer is under half full. */
 #pragma once
 
 #include "model/sounds/sound.h"
@@ -18,7 +19,7 @@ struct feed {
 int64_t feed_write(struct feed *feed, struct client *writer, const void *pcm, int64_t frames);
 void feed_end(struct feed *feed);
 
-/* For the sound, and the daemon's sounds. */
+/* For the other files of this folder. */
 void feed_free(struct feed *feed);
 void feeds_report_low(struct sounds *sounds);
 void feeds_forget_writer(struct sounds *sounds, const struct client *client);

@@ -97,7 +97,7 @@ bool sound_is_shared(const struct sound *sound) {
     return sound->references > 1;
 }
 
-/* For a sound that only its own load still holds. */
+/* For a sound that nothing but its own load refers to any more. */
 static void cancel_load(struct sound *sound) {
     struct decoded *decoded = sound->decoded;
     if (decoded && decoded->users.next != decoded->users.previous) return; /* others wait for it */

@@ -1,8 +1,8 @@
 /* Sounds: what voices play. A sound is a loaded file, a streamed file, a feed or a capture.
  *
- * A sound is counted: its handle holds it, and so does each voice, cue or bank that uses it, so
- * voices play on after sound.free. It exists from the moment that its load is asked for, and
- * becomes ready, or fails, later. All of this belongs to the control thread. */
+ * A sound is reference-counted: its handle has a reference, and so does each voice, cue or bank
+ * that uses it, so voices play on after sound.free. A sound exists from the moment that its load is
+ * asked for, and becomes ready, or fails, later. All of this belongs to the control thread. */
 #pragma once
 
 #include <stdint.h>
@@ -39,7 +39,7 @@ bool sounds_start(struct core *core, struct fault *fault);
 int64_t sounds_count(const struct core *core);
 int64_t sounds_bytes(const struct core *core);
 
-/* ---- Holding one ---- */
+/* ---- References and state ---- */
 
 /* The sound behind an object of the handle table, or NULL when it is of another kind. */
 struct sound *sound_from_object(struct object *object);
@@ -63,7 +63,7 @@ struct sound_waiter {
 };
 void sound_wait(struct sound *sound, struct sound_waiter *waiter);
 
-/* ---- Its handle ---- */
+/* ---- A sound's handle ---- */
 
 extern const struct object_class sound_class;
 
@@ -75,7 +75,7 @@ void sound_free_handle(struct sound *sound);
 /* The sound or feed that a call in `scene` means. Faults as object_find(). */
 struct sound *sound_find(const struct scene *scene, uint64_t handle, struct fault *fault);
 
-/* ---- Playing one ---- */
+/* ---- Playing a sound ---- */
 
 /* One voice's own decoder of a streamed file. Other sounds need none. */
 struct sound_cursor;
@@ -86,22 +86,23 @@ struct sound_cursor;
 bool sound_cursor_open(struct sound_cursor **cursor, const struct sound *sound,
                        struct client *client, int64_t start, struct fault *fault);
 
-/* Call once the mixer has let go of the voice, while the sound is still held. It takes NULL. */
+/* Call once the mixer has let go of the voice, while the sound still has its reference. Harmless
+ * for NULL. */
 void sound_cursor_close(struct sound_cursor *cursor);
 
 /* What a voice reads: exactly one of these is not NULL. */
 const struct samples *sound_samples(const struct sound *sound);
 struct stream *sound_stream(const struct sound *sound, const struct sound_cursor *cursor);
 
-/* ---- Making one with no handle. Each gives one reference, or NULL. ---- */
+/* ---- Making a sound with no handle. Each gives one reference, or NULL. ---- */
 
 /* Starts to load a file for `client`, under its rules for paths and its limits. Use sound_wait. A
  * file that is already in memory and has not changed is shared. */
 struct sound *sound_load_path(struct client *client, const char *path, bool streamed,
                               struct fault *fault);
 
-/* The same when no client is left to pay, as for a watched bank. All such sounds together are
- * held to the limits of one client. */
+/* The same when no client is left to pay, as for a watched bank. All such sounds together are kept
+ * within the limits of one client. */
 struct sound *sound_load_unowned(struct core *core, bool remote, const char *path, bool streamed,
                                  struct fault *fault);
 

@@ -12,7 +12,7 @@ struct sound_account *sound_account_of(struct sounds *sounds, struct client *cli
     if (!*account) {
         if (!(*account = calloc(1, sizeof **account))) return (void)fail_no_memory(fault), NULL;
         (*account)->sounds = sounds;
-        (*account)->references = 1; /* its holder's */
+        (*account)->references = 1; /* the client's, or the daemon's */
         list_init(&(*account)->waiting_loads);
     }
     (*account)->references++;

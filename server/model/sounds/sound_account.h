@@ -1,5 +1,8 @@
-/* What one client's sounds take, held against its limits and the daemon's. It is counted, because
- * a detached sound, or one that a voice still plays, outlives its client. */
+/* An account counts the memory and streams of one client's sounds, toward that client's limits and
+ * the daemon's.
+ *
+ * An account is reference-counted, because a detached sound, or one that a voice still plays,
+ * outlives its client. */
 #pragma once
 
 #include <stdint.h>

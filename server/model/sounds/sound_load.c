@@ -1,5 +1,5 @@
-/* A load goes to a worker twice: to examine the file, and then, once the control thread has found
- * no copy to share and has checked the limits, to decode it. */
+/* Loads sounds. A load goes to a worker twice: to examine the file, and then, once the control
+ * thread has found no copy to share and has checked the limits, to decode it. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -54,11 +54,11 @@ static bool save_atomically(struct save *save) {
     struct os_file_status old;
     if (!save->overwrite && os_path_status(save->path, &old) && old.kind == OS_FILE_REGULAR)
         return fail(&save->fault, FAULT_IO, "%s: it exists, and overwrite is false", save->path);
-    struct atomic_file atomic;
-    int descriptor = atomic_file_open(&atomic, save->path, false, &save->fault);
+    struct atomic_file file;
+    int descriptor = atomic_file_open(&file, save->path, false, &save->fault);
     if (descriptor < 0) return false;
-    if (write_all(save, descriptor)) return atomic_file_commit(&atomic, &save->fault);
-    atomic_file_discard(&atomic);
+    if (write_all(save, descriptor)) return atomic_file_commit(&file, &save->fault);
+    atomic_file_discard(&file);
     return false;
 }
 

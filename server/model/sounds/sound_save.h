@@ -1,5 +1,5 @@
-/* Writes a sound to a file, on a worker. It goes to a new file beside the target, which then takes
- * the target's name, so a failure leaves what was there. */
+/* sound.save: writes a sound to a file, on a worker. The data goes to a new file beside the target,
+ * which is then renamed over it, so a failure leaves the old file whole. */
 #pragma once
 
 #include "model/sounds/sound.h"

@@ -1,7 +1,8 @@
-/* The insides of sounds, for the files that make them up. The rest of the model uses sound.h.
+/* The insides of sounds, for the files of this folder. The rest of the model uses sound.h.
  *
  * A loaded sound's samples belong to a `struct decoded`, which all sounds of the same unchanged
- * file share. The daemon pays for it once, and so does each client that uses it. */
+ * file share. Its bytes count once toward the daemon's limit, and once toward that of each client
+ * that uses it. */
 #pragma once
 
 #include "media/file_identity.h"
@@ -72,5 +73,5 @@ void sound_refund(struct sound *sound);
 /* Makes the sound a user of `decoded`, or with NULL of a new one, whose samples are yet to come. */
 bool sound_use_decoded(struct sound *sound, struct decoded *decoded, struct fault *fault);
 
-/* Ends the wait: as failed if `fault` is given. */
+/* Makes a loading sound ready, or failed if `fault` is given, and calls its waiters. */
 void sound_settle(struct sound *sound, const struct fault *fault);

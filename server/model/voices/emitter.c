@@ -36,7 +36,7 @@ const float *emitter_parameter(const struct emitter *emitter, const char *name) 
     return i < emitter->parameter_count ? &emitter->parameters[i].value : NULL;
 }
 
-/* Checks the count, and makes the room, so that take_parameters() cannot fail. */
+/* Checks the limit and allocates, so that merge_parameters() cannot fail. */
 static bool reserve_parameters(struct emitter *emitter,
                                const struct wire_emitter_properties *change, struct fault *fault) {
     size_t added = 0, removed = 0;
@@ -46,16 +46,17 @@ static bool reserve_parameters(struct emitter *emitter,
         removed += !change->parameters.items[i].has && known;
     }
     if (!added) return true;
-    size_t room = emitter->parameter_count + added;
-    if (room - removed > MAX_PARAMETERS)
+    size_t capacity = emitter->parameter_count + added;
+    if (capacity - removed > MAX_PARAMETERS)
         return fail(fault, FAULT_LIMIT, "an emitter has at most %d parameters", MAX_PARAMETERS);
-    struct emitter_parameter *grown = realloc(emitter->parameters, room * sizeof *grown);
+    struct emitter_parameter *grown = realloc(emitter->parameters, capacity * sizeof *grown);
     if (!grown) return fail_no_memory(fault);
     emitter->parameters = grown;
     return true;
 }
 
-static void take_parameters(struct emitter *emitter, const struct wire_emitter_properties *change) {
+static void merge_parameters(struct emitter *emitter,
+                             const struct wire_emitter_properties *change) {
     if (change->named.parameters && !change->has.parameters) emitter->parameter_count = 0;
     for (size_t i = 0; i < change->parameters.count; i++) {
         size_t index = parameter_index(emitter, change->parameters.items[i].key);
@@ -71,8 +72,8 @@ static void take_parameters(struct emitter *emitter, const struct wire_emitter_p
 }
 
 /* Returns the mixer's mask. */
-static property_mask take_properties(struct emitter *emitter,
-                                     const struct wire_emitter_properties *change) {
+static property_mask merge_properties(struct emitter *emitter,
+                                      const struct wire_emitter_properties *change) {
     const struct emitter_properties given = emitter_properties_from_wire(change);
     property_mask changed = emitter_properties_named(change);
     emitter_properties_copy(&emitter->properties, &given, changed);
@@ -101,7 +102,7 @@ struct emitter *emitter_create(const struct object_terms *terms,
     struct emitter *emitter = calloc(1, sizeof *emitter);
     if (!emitter) return (void)fail_no_memory(fault), NULL;
     list_init(&emitter->voices);
-    take_properties(emitter, given);
+    merge_properties(emitter, given);
     emitter->mix = command_create_emitter(terms->scene->mix, &emitter->properties);
     bool good = (emitter->mix || fail_no_memory(fault)) &&
                 reserve_parameters(emitter, given, fault) &&
@@ -110,7 +111,7 @@ struct emitter *emitter_create(const struct object_terms *terms,
         discard(emitter);
         return NULL;
     }
-    take_parameters(emitter, given);
+    merge_parameters(emitter, given);
     terms->scene->emitter_count++;
     return emitter;
 }
@@ -122,7 +123,7 @@ bool emitter_set(struct emitter *emitter, const struct wire_emitter_properties *
         !reserve_parameters(emitter, change, fault))
         return false;
     struct emitter staged = *emitter;
-    property_mask changed = take_properties(&staged, change);
+    property_mask changed = merge_properties(&staged, change);
     uint64_t at = core_at(scene->core, AT_ONCE);
     if (changed && !command_set_emitter(emitter->mix, &staged.properties, changed, at))
         return fail_no_memory(fault);
@@ -131,11 +132,11 @@ bool emitter_set(struct emitter *emitter, const struct wire_emitter_properties *
     emitter->has_velocity = staged.has_velocity;
 
     if (!change->named.parameters) return true;
-    take_parameters(emitter, change);
+    merge_parameters(emitter, change);
     LIST_EACH(link, &emitter->voices) {
         struct voice *layer = CONTAINER_OF(link, struct voice, in_emitter);
         if (layer == voice_sounding_layer(layer->first_layer))
-            voice_tell_of_parameters(layer->first_layer, fade);
+            voice_notify_parameters(layer->first_layer, fade);
     }
     return true;
 }

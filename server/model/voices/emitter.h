@@ -1,7 +1,8 @@
-/* An emitter's control half: a game object's place, and the voices that follow it.
+/* An emitter stands for a game object: a pose and named parameters that its voices follow. This is
+ * its control half.
  *
- * A `velocity` that was set as a property stays until it is reset. One in a transform holds for
- * that transform alone. With neither, the mixer derives it. */
+ * A `velocity` that was set as a property stays until it is reset. One in a transform is good for
+ * that transform alone. With neither, the mixer derives the velocity. */
 #pragma once
 
 #include "mix/command.h"
@@ -19,8 +20,8 @@ struct emitter {
     struct object object;
     struct mix_emitter *mix;
     struct emitter_properties properties;
-    bool keeps_velocity; /* it was set as a property */
-    bool has_velocity;   /* that, or the last move gave one */
+    bool keeps_velocity; /* `velocity` was set as a property */
+    bool has_velocity;   /* that, or the last transform gave one */
     struct link voices;  /* of layers, by in_emitter */
     struct emitter_parameter *parameters;
     size_t parameter_count;
@@ -34,14 +35,14 @@ struct emitter *emitter_find(const struct scene *scene, uint64_t handle, struct 
 struct emitter *emitter_create(const struct object_terms *terms,
                                const struct wire_emitter_properties *given, struct fault *fault);
 
-/* `fade` is for what follows its parameters. */
+/* `fade` is for the cue curves that follow the parameters. */
 bool emitter_set(struct emitter *emitter, const struct wire_emitter_properties *change, float fade,
                  struct fault *fault);
 
-/* Its loops fade out, and its other voices play on where it stood. */
+/* The emitter's looping voices fade out, and its other voices play on where it stood. */
 void emitter_free(struct emitter *emitter, float fade);
 
-/* NULL when it has none of that name. */
+/* NULL when the emitter has no parameter of that name. */
 const float *emitter_parameter(const struct emitter *emitter, const char *name);
 
 /* The report's parameters point into the emitter. */

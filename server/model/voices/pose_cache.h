@@ -1,8 +1,10 @@
-/* What `transforms` needs of an ordinary positional voice, in one cache line.
+/* The pose cache holds what `transforms` needs of each ordinary positional voice, in one cache
+ * line.
  *
- * Tracks lie side by side, by the index of their handles, so that moving thousands of voices never
- * touches the voices themselves. While a voice has a track, that is where its pose is kept. A voice
- * with none (it has layers, or no position yet, or memory was short) is moved the slow way. */
+ * Entries lie side by side, by the index of their handles, so that moving thousands of voices never
+ * touches the voices themselves. While a voice has an entry, that is where its pose is kept. A
+ * voice with none (it has layers, or no position yet, or memory was short) is moved the slow
+ * way. */
 #pragma once
 
 #include "mix/command.h"
@@ -24,10 +26,10 @@ struct pose_cache {
 
 void pose_cache_destroy(struct pose_cache *pose_cache);
 
-/* Adds or replaces one. Short of memory, it adds none. */
+/* Adds or replaces an entry. When out of memory, adds none. */
 void pose_cache_put(struct pose_cache *pose_cache, const struct cached_pose *cached);
 
-/* Harmless for a handle that has none. */
+/* Harmless for a handle that has no entry. */
 void pose_cache_remove(struct pose_cache *pose_cache, uint64_t handle);
 
 static inline struct cached_pose *pose_cache_find(const struct pose_cache *pose_cache,

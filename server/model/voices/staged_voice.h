@@ -1,7 +1,7 @@
-/* Between a voice's properties on the wire and in the model.
+/* Converts a voice's properties between the wire and the model.
  *
- * A draft is a whole set of properties that has been checked, with its bus and emitter found. It
- * lets a call check every layer before it changes any. */
+ * A staged voice is a whole set of properties that has been checked, with its bus and emitter
+ * found, but not yet applied. Staging lets a call check every layer before it changes any. */
 #pragma once
 
 #include "model/voices/voice.h"

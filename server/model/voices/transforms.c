@@ -31,7 +31,7 @@ _Static_assert(sizeof(struct record) == sizeof(struct wire_transform_record) &&
                "the wire's records are copied as they lie");
 
 /* The command that is being filled. */
-struct moves {
+struct builder {
     struct scene *scene;
     struct transforms *transforms;
     size_t skipped;
@@ -52,22 +52,23 @@ static bool check_sizes(const struct core *core, const struct wire_transforms *g
                 most);
 }
 
-/* For a live object that no record may name. One whose scene has ended is as good as stale. */
-static bool judge_stranger(const struct scene *scene, const struct object *object, size_t index,
-                           struct fault *fault) {
+/* Fails for an object of another scene, or of a kind that cannot move. An object whose scene has
+ * ended counts as stale, and is skipped. */
+static bool check_foreign_object(const struct scene *scene, const struct object *object,
+                                 size_t index, struct fault *fault) {
     if (object_find(scene, object->handle, &voice_class, fault)) return true;
     fault_prefix(fault, "data[%zu]", index);
     return fault->code == FAULT_STALE_HANDLE;
 }
 
-/* Counts the mixer's records that a record for an object with no track makes. */
-static bool survey_object(const struct scene *scene, uint64_t handle, size_t index, size_t *needed,
-                          struct fault *fault) {
+/* Checks a record that is not in the pose cache, and counts the mixer's records that it makes. */
+static bool check_uncached_record(const struct scene *scene, uint64_t handle, size_t index,
+                                  size_t *needed, struct fault *fault) {
     const struct object *object = handles_find(&scene->core->handles, handle);
     if (!object) return true;
     if (object->scene != scene ||
         (object->class != &voice_class && object->class != &emitter_class))
-        return judge_stranger(scene, object, index, fault);
+        return check_foreign_object(scene, object, index, fault);
     ++*needed;
     if (object->class == &emitter_class) return true;
     const struct voice *voice = CONTAINER_OF(object, struct voice, object);
@@ -76,8 +77,8 @@ static bool survey_object(const struct scene *scene, uint64_t handle, size_t ind
 }
 
 /* Checks every record before any is applied, and counts the mixer's records that they make. */
-static bool survey(const struct scene *scene, const struct record *records, size_t count,
-                   size_t *needed, struct fault *fault) {
+static bool check_records(const struct scene *scene, const struct record *records, size_t count,
+                          size_t *needed, struct fault *fault) {
     const struct pose_cache pose_cache = scene->voice_pool->pose_cache;
     size_t cached_count = 0;
     *needed = 0;
@@ -88,7 +89,7 @@ static bool survey(const struct scene *scene, const struct record *records, size
         const struct cached_pose *cached = pose_cache_find(&pose_cache, records[i].handle);
         if (cached && cached->scene == scene)
             cached_count++;
-        else if (!survey_object(scene, records[i].handle, i, needed, fault))
+        else if (!check_uncached_record(scene, records[i].handle, i, needed, fault))
             return false;
     }
     *needed += cached_count;
@@ -96,7 +97,7 @@ static bool survey(const struct scene *scene, const struct record *records, size
 }
 
 /* False if a value is not finite. Any beyond the world's extent is brought within it. */
-static bool tame(vec3 *vector) {
+static bool clamp_to_world(vec3 *vector) {
     if (!vec3_is_finite(*vector)) return false;
     *vector = (vec3){clampf(vector->x, -WORLD_EXTENT, WORLD_EXTENT),
                      clampf(vector->y, -WORLD_EXTENT, WORLD_EXTENT),
@@ -104,18 +105,19 @@ static bool tame(vec3 *vector) {
     return true;
 }
 
-/* True only if tame() would change nothing: a quick test that nearly every record passes. */
-static bool is_plainly_tame(const struct pose *pose) {
+/* True only if clamp_to_world() would change nothing: a quick test that nearly every record
+ * passes. */
+static bool is_well_inside_world(const struct pose *pose) {
     return vec3_dot(pose->position, pose->position) + vec3_dot(pose->velocity, pose->velocity) +
                vec3_dot(pose->direction, pose->direction) <
            WORLD_EXTENT * WORLD_EXTENT;
 }
 
-static void skip(struct moves *moves, uint64_t handle) {
-    if (!moves->skipped++) moves->first_skipped = handle;
+static void skip(struct builder *builder, uint64_t handle) {
+    if (!builder->skipped++) builder->first_skipped = handle;
 }
 
-static void take_pose(struct pose *kept, const struct pose *pose, uint32_t flags) {
+static void merge_pose(struct pose *kept, const struct pose *pose, uint32_t flags) {
     if (flags & POSE_POSITION) kept->position = pose->position;
     if (flags & POSE_VELOCITY) kept->velocity = pose->velocity;
     if (flags & POSE_DIRECTION) kept->direction = pose->direction;
@@ -126,7 +128,7 @@ static void move_voice(struct transforms *transforms, struct voice *voice, const
     for (struct voice *layer = voice; layer; layer = layer->next_layer) {
         if (!layer->mix) continue;
         layer->properties.pose = voice_pose(layer);
-        take_pose(&layer->properties.pose, pose, flags);
+        merge_pose(&layer->properties.pose, pose, flags);
         if (flags & POSE_POSITION) layer->properties.positional = true;
         voice_pose_changed(layer);
         transforms->records[transforms->count++] =
@@ -136,7 +138,7 @@ static void move_voice(struct transforms *transforms, struct voice *voice, const
 
 static void move_emitter(struct transforms *transforms, struct emitter *emitter,
                          const struct pose *pose, uint32_t flags) {
-    take_pose(&emitter->properties.pose, pose, flags);
+    merge_pose(&emitter->properties.pose, pose, flags);
     if (emitter->keeps_velocity) flags |= POSE_VELOCITY;
     if (flags & (POSE_POSITION | POSE_VELOCITY)) emitter->has_velocity = flags & POSE_VELOCITY;
     transforms->records[transforms->count++] = (struct transform){
@@ -146,66 +148,67 @@ static void move_emitter(struct transforms *transforms, struct emitter *emitter,
     };
 }
 
-static void move_object(struct moves *moves, struct record record) {
-    struct object *object = handles_find(&moves->scene->core->handles, record.handle);
-    if (!object || object->scene != moves->scene) return;
+static void move_object(struct builder *builder, struct record record) {
+    struct object *object = handles_find(&builder->scene->core->handles, record.handle);
+    if (!object || object->scene != builder->scene) return;
     struct pose pose = record.pose;
-    if (!tame(&pose.position) || !tame(&pose.velocity) || !tame(&pose.direction))
-        skip(moves, record.handle);
+    if (!clamp_to_world(&pose.position) || !clamp_to_world(&pose.velocity) ||
+        !clamp_to_world(&pose.direction))
+        skip(builder, record.handle);
     else if (object->class == &voice_class)
-        move_voice(moves->transforms, CONTAINER_OF(object, struct voice, object), &pose,
+        move_voice(builder->transforms, CONTAINER_OF(object, struct voice, object), &pose,
                    record.flags);
     else
-        move_emitter(moves->transforms, CONTAINER_OF(object, struct emitter, object), &pose,
+        move_emitter(builder->transforms, CONTAINER_OF(object, struct emitter, object), &pose,
                      record.flags);
 }
 
-static void move_objects(struct moves *moves, const struct record *records, size_t count) {
-    const struct pose_cache *pose_cache = &moves->scene->voice_pool->pose_cache;
-    struct transforms *transforms = moves->transforms;
+static void move_objects(struct builder *builder, const struct record *records, size_t count) {
+    const struct pose_cache *pose_cache = &builder->scene->voice_pool->pose_cache;
+    struct transforms *transforms = builder->transforms;
     for (size_t i = 0; i < count; i++) {
         const struct record *record = &records[i];
         struct cached_pose *cached = pose_cache_find(pose_cache, record->handle);
         const struct pose pose = record->pose;
-        if (!cached || cached->scene != moves->scene || !is_plainly_tame(&pose)) {
-            move_object(moves, *record);
+        if (!cached || cached->scene != builder->scene || !is_well_inside_world(&pose)) {
+            move_object(builder, *record);
             continue;
         }
-        take_pose(&cached->pose, &pose, record->flags);
+        merge_pose(&cached->pose, &pose, record->flags);
         transforms->records[transforms->count++] =
             (struct transform){.voice = cached->mix, .pose = pose, .flags = record->flags};
     }
 }
 
-static void move_listener(struct moves *moves, const struct wire_bytes *bytes) {
+static void move_listener(struct builder *builder, const struct wire_bytes *bytes) {
     struct listener_properties asked;
     memcpy(&asked, bytes->data, sizeof asked);
-    if (!tame(&asked.position) || !tame(&asked.forward) || !tame(&asked.up) ||
-        !tame(&asked.velocity)) {
-        skip(moves, 0);
+    if (!clamp_to_world(&asked.position) || !clamp_to_world(&asked.forward) ||
+        !clamp_to_world(&asked.up) || !clamp_to_world(&asked.velocity)) {
+        skip(builder, 0);
         return;
     }
-    listener_take(&moves->scene->listener, &asked);
-    moves->transforms->has_listener = true;
-    moves->transforms->listener = moves->scene->listener.properties;
+    listener_update(&builder->scene->listener, &asked);
+    builder->transforms->has_listener = true;
+    builder->transforms->listener = builder->scene->listener.properties;
 }
 
-static void warn_of_skips(struct client *client, const struct moves *moves) {
+static void warn_of_skips(struct client *client, const struct builder *builder) {
     uint64_t now = uv_now(client->core->loop);
-    if (!moves->skipped || now < client->next_transform_warning) return;
+    if (!builder->skipped || now < client->next_transform_warning) return;
     client->next_transform_warning = now + WARNING_MILLISECONDS;
     struct fault fault;
     fault_format(&fault, FAULT_INVALID,
                  "transforms: skipped %s, which has a value that is not finite (%zu in all)",
-                 moves->first_skipped ? "a record" : "the listener", moves->skipped);
+                 builder->first_skipped ? "a record" : "the listener", builder->skipped);
     const struct wire_error_event event = {
         .method = "transforms",
-        .handle = moves->first_skipped,
+        .handle = builder->first_skipped,
         .code = fault_code_name(fault.code),
         .message = fault.message,
-        .has = {.method = true, .handle = moves->first_skipped != 0},
+        .has = {.method = true, .handle = builder->first_skipped != 0},
     };
-    scene_send_event(moves->scene, client, &wire_error_event_type, &event);
+    scene_send_event(builder->scene, client, &wire_error_event_type, &event);
 }
 
 bool transforms_apply(struct client *client, struct scene *scene,
@@ -213,21 +216,22 @@ bool transforms_apply(struct client *client, struct scene *scene,
     struct core *core = scene->core;
     const struct record *records = given->data.data;
     size_t count = given->data.size / sizeof *records, needed;
-    if (!check_sizes(core, given, fault) || !survey(scene, records, count, &needed, fault) ||
+    if (!check_sizes(core, given, fault) || !check_records(scene, records, count, &needed, fault) ||
         !scene_may_schedule(scene, AT_ONCE, needed, fault))
         return false;
-    struct moves moves = {scene, .transforms = transforms_create(scene->mix, needed)};
-    if (!moves.transforms) return fail_no_memory(fault);
+    struct builder builder = {scene, .transforms = transforms_create(scene->mix, needed)};
+    if (!builder.transforms) return fail_no_memory(fault);
 
     uint64_t at = core_at(core, AT_ONCE);
     if (at <= core_time(core)) at = AT_ONCE;
     /* A timestamp says when a frame was sent, which tells nothing of one that is scheduled. */
     if (given->has.timestamp && at == AT_ONCE)
-        moves.transforms->time = game_clock_map(&client->game_clock, core->mixer, given->timestamp);
-    if (given->has.listener) move_listener(&moves, &given->listener);
-    move_objects(&moves, records, count);
-    command_transforms(moves.transforms, at);
+        builder.transforms->time =
+            game_clock_map(&client->game_clock, core->mixer, given->timestamp);
+    if (given->has.listener) move_listener(&builder, &given->listener);
+    move_objects(&builder, records, count);
+    command_transforms(builder.transforms, at);
     queue_add_work(&core->queue, needed / RECORDS_A_COMMAND);
-    warn_of_skips(client, &moves);
+    warn_of_skips(client, &builder);
     return true;
 }

@@ -1,4 +1,5 @@
-/* One frame's moves: from the wire's packed records to one command for the mixer. */
+/* The `transforms` call: one game frame's poses for the listener, voices and emitters. The wire's
+ * packed records become one command for the mixer. */
 #pragma once
 
 #include "protocol/fault.h"

@@ -59,7 +59,7 @@ void voice_link_emitter(struct voice *layer, struct emitter *emitter) {
     if (emitter) list_append(&emitter->voices, &layer->in_emitter);
 }
 
-void voice_tell_of_parameters(struct voice *voice, float fade) {
+void voice_notify_parameters(struct voice *voice, float fade) {
     struct voice_watcher *watcher = voice->watcher;
     if (watcher && watcher->parameters_changed) watcher->parameters_changed(watcher, voice, fade);
 }

@@ -1,8 +1,10 @@
-/* A voice's control half: what was asked of it, what it plays, and who hears of its end.
+/* A voice is one playing of a sound. This is its control half: what was asked of it, what it plays,
+ * and who is told of its end. See also voice_start.h, voice_set.h and voice_end.h.
  *
- * One handle may stand for several layers. Each layer is a `struct voice` with an audio half of its
- * own. The first holds the handle, and a function that takes a `voice` acts on all of them.
- * Together they take one place in the scene, and end with one event when the last of them has. */
+ * One handle may stand for several layers, as for a cue. Each layer is a `struct voice` with an
+ * audio half of its own. The first layer has the handle, and a function that takes a `voice` acts
+ * on all the layers. Together they take one voice slot, and end with one event when the last of
+ * them has. */
 #pragma once
 
 #include "base/list.h"
@@ -23,11 +25,14 @@ struct voice_modulation {
 
 struct voice;
 
-/* Embed one to follow a voice. Either function may be NULL. */
+/* Embed one, and set a voice's `watcher` to it, to follow that voice. Either function may be
+ * NULL. */
 struct voice_watcher {
-    /* The last call: the voice is freed after it. It never comes from within voice_start(). */
+    /* The last call: the voice is freed after it. This call never comes from within
+     * voice_start(). */
     void (*ended)(struct voice_watcher *watcher, struct voice *voice);
-    /* It has a new emitter, or its emitter has new parameters, which should take `fade` seconds. */
+    /* The voice has a new emitter, or its emitter has new parameters. What follows them should take
+     * `fade` seconds to change. */
     void (*parameters_changed)(struct voice_watcher *watcher, struct voice *voice, float fade);
 };
 
@@ -67,12 +72,12 @@ struct voice {
     double sought_seconds; /* the playhead, until the mixer has applied list `sought_in` */
     uint64_t sought_in;
 
-    /* Its loudness is worked out, not measured, until the mixer's time has passed `changed_at`. */
+    /* Loudness is estimated, not measured, until the mixer's time has passed `changed_at`. */
     uint64_t changed_at, estimated_at;
     float estimated_loudness; /* negative until it is needed */
 
     struct voice_modulation modulation;
-    struct acoustics_source *acoustics; /* model/rooms/room.h */
+    struct acoustics_source *acoustics; /* model/acoustics/state.h */
     bool has_source;                    /* false while its sound loads */
     bool fades;                         /* its volume was last given a fade or a time */
 
@@ -80,7 +85,7 @@ struct voice {
     bool automatic;
     bool unannounced; /* no client learnt its handle */
     enum end_reason reason : 8;
-    struct link in_slots; /* in none once it is on its way out */
+    struct link in_slots; /* in no list once the voice is stopping */
     uint64_t end_time;
     struct client *starter; /* NULL once that client has left */
     struct link in_starter;
@@ -97,41 +102,41 @@ struct voice *voice_find(const struct scene *scene, uint64_t handle, struct faul
 
 void voice_stop(struct voice *voice, enum end_reason reason, float fade, uint64_t at);
 
-/* Stops it within 5 ms, even in a batch that has a time. */
+/* Stops the voice within 5 ms, even in a batch that has a time. */
 void voice_drop(struct voice *voice, enum end_reason reason);
 
-/* Stops those with a layer on `bus` or under it; with NULL, all. */
+/* Stops the voices with a layer on `bus` or under it; with NULL, all. */
 bool voices_stop_all(struct scene *scene, const struct bus *bus, float fade, uint64_t at,
                      struct fault *fault);
 
 /* ---- Asking ---- */
 
-/* The first of its layers that has not ended, or NULL. */
+/* The voice's first layer that has not ended, or NULL. */
 struct voice *voice_sounding_layer(struct voice *voice);
 
-/* Its own, whether or not it follows an emitter. */
+/* The layer's own pose, whether or not it follows an emitter. */
 struct pose voice_pose(const struct voice *layer);
 
-/* What the mixer is told. */
+/* The layer's properties with its modulation applied, which is what the mixer is told. */
 struct voice_properties voice_modulated(const struct voice *layer);
 
-/* The same, with its emitter's pose and occlusion taken in. */
+/* The same, with the emitter's pose and occlusion applied too. */
 struct voice_properties voice_effective(const struct voice *layer);
 
-/* What its place and occlusion do to it, given voice_effective(). For one that is not positional,
- * only `occlusion_gain` and `gain` count. */
+/* What position and occlusion do to the layer, given voice_effective(). For a layer that is not
+ * positional, only `occlusion_gain` and `gain` count. */
 struct voice_geometry voice_geometry_of(const struct voice *layer,
                                         const struct voice_properties *effective);
 
-/* Every gain from the sound to the scene's output. `now` is the mixer's time. */
+/* The product of every gain from the sound to the scene's output. `now` is the mixer's time. */
 float voice_loudness(struct voice *layer, uint64_t now);
 
-/* What it reads, if that is a stream or a feed. */
+/* The stream or feed that the layer reads. NULL for a loaded sound. */
 struct stream *voice_stream(const struct voice *layer);
 
 double voice_seconds(const struct voice *layer);
 
-/* By itself, by a bus or by the scene. */
+/* Whether the layer, one of its buses or the scene is paused. */
 bool voice_is_paused(const struct voice *layer);
 
 /* ---- For the rest of the model ---- */
@@ -147,8 +152,8 @@ void voice_leave_slot(struct voice *voice);
 void voice_link_bus(struct voice *layer, struct bus *bus);
 void voice_link_emitter(struct voice *layer, struct emitter *emitter);
 
-/* Its emitter is about to be freed: it keeps that pose, as it will in the mixer, and a loop fades
- * out. */
+/* For a layer whose emitter is about to be freed. The layer keeps the emitter's last pose, as it
+ * will in the mixer, and fades out if it loops. */
 void voice_leave_emitter(struct voice *layer, float fade);
 
-void voice_tell_of_parameters(struct voice *voice, float fade);
+void voice_notify_parameters(struct voice *voice, float fade);

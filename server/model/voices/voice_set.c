@@ -25,7 +25,7 @@ static bool stage_change(struct staged_voice *staged, const struct voice *layer,
                          const struct wire_voice_properties *change, struct fault *fault) {
     struct wire_voice_properties merged = voice_report(layer);
     wire_merge(&wire_voice_properties_type, &merged, change);
-    /* A range that was taken while the sound loaded does not stand in the way of other changes. */
+    /* A loop range that was accepted while the sound loaded must not block other changes. */
     bool checks_loop = change->named.loop_start || change->named.loop_end;
     return voice_stage(staged, &merged, layer->object.scene, checks_loop ? layer->sound : NULL,
                        fault);
@@ -60,7 +60,7 @@ bool voice_set(struct voice *voice, const struct wire_voice_properties *change, 
         if (!change_layer(layers[i], &staged[i], voice_properties_named(change), fade, at))
             return fail_no_memory(fault);
     if (change->named.priority) voice->properties.priority = (int32_t)change->priority;
-    if (change->named.emitter) voice_tell_of_parameters(voice, fade);
+    if (change->named.emitter) voice_notify_parameters(voice, fade);
     return true;
 }
 

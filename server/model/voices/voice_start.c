@@ -105,11 +105,11 @@ static double seconds_left(const struct voice *layer) {
 }
 
 /* The audio half to wait for: of the layers of that voice, the one with the most left to play. */
-static bool find_predecessor(const struct voice_order *order, struct mix_voice **after,
+static bool find_predecessor(const struct voice_request *request, struct mix_voice **after,
                              struct fault *fault) {
     *after = NULL;
-    if (!order->after) return true;
-    struct voice *voice = voice_find(order->terms.scene, order->after, fault);
+    if (!request->after) return true;
+    struct voice *voice = voice_find(request->terms.scene, request->after, fault);
     if (!voice && fault->code != FAULT_STALE_HANDLE) return fault_prefix(fault, "after"), false;
     const struct voice *last = NULL;
     for (const struct voice *layer = voice; layer; layer = layer->next_layer)
@@ -118,29 +118,30 @@ static bool find_predecessor(const struct voice_order *order, struct mix_voice *
     return true;
 }
 
-static bool check_count(const struct voice_order *order, struct fault *fault) {
-    const struct scene *scene = order->terms.scene;
+static bool check_count(const struct voice_request *request, struct fault *fault) {
+    const struct scene *scene = request->terms.scene;
     int64_t most = scene->core->settings->limits.voices;
-    return scene->voice_pool->count + order->layer_count <= most ||
+    return scene->voice_pool->count + request->layer_count <= most ||
            fail(fault, FAULT_LIMIT, "the daemon plays at most %" PRId64 " voices (voices)", most);
 }
 
-static bool prepare_wait(struct voice *layer, const struct voice_order *order, double delay) {
-    uint64_t at = core_at(order->terms.scene->core, order->at);
-    if (!at && !order->after && !delay && sound_state(layer->sound) != SOUND_LOADING) return true;
+static bool prepare_wait(struct voice *layer, const struct voice_request *request, double delay) {
+    uint64_t at = core_at(request->terms.scene->core, request->at);
+    if (!at && !request->after && !delay && sound_state(layer->sound) != SOUND_LOADING) return true;
     layer->wait = malloc(sizeof *layer->wait);
     if (!layer->wait) return false;
-    *layer->wait = (struct voice_wait){layer, at, order->after, delay, {.settled = sound_settled}};
+    *layer->wait =
+        (struct voice_wait){layer, at, request->after, delay, {.settled = sound_settled}};
     list_init(&layer->wait->for_sound.link);
     return true;
 }
 
-static bool prepare_layers(struct voice *voice, const struct voice_order *order,
+static bool prepare_layers(struct voice *voice, const struct voice_request *request,
                            struct fault *fault) {
-    const struct voice_layer *wanted = order->layers;
+    const struct voice_layer *wanted = request->layers;
     for (struct voice *layer = voice; layer; layer = layer->next_layer, wanted++) {
         struct staged_voice staged;
-        if (!voice_stage(&staged, wanted->properties, order->terms.scene, wanted->sound, fault))
+        if (!voice_stage(&staged, wanted->properties, request->terms.scene, wanted->sound, fault))
             return false;
         voice_commit(layer, &staged);
         layer->sound = wanted->sound;
@@ -149,7 +150,7 @@ static bool prepare_layers(struct voice *voice, const struct voice_order *order,
         layer->modulation = wanted->modulation;
         layer->sought_seconds = wanted->offset;
         layer->fades = wanted->fade_in > 0;
-        if (!prepare_wait(layer, order, wanted->delay)) return fail_no_memory(fault);
+        if (!prepare_wait(layer, request, wanted->delay)) return fail_no_memory(fault);
     }
     return true;
 }
@@ -194,16 +195,16 @@ static void empty_unplayed_layers(struct voice *voice) {
 }
 
 /* On failure the voice is on its way to ending as "failed". */
-static bool play_layers(struct voice *voice, const struct voice_order *order,
+static bool play_layers(struct voice *voice, const struct voice_request *request,
                         struct mix_voice *after) {
     struct voice *layer = voice;
-    while (layer && play_layer(layer, &order->layers[layer - voice], after))
+    while (layer && play_layer(layer, &request->layers[layer - voice], after))
         layer = layer->next_layer;
     if (voice->mix) voice_take_slot(voice);
     if (!layer) return true;
 
     empty_unplayed_layers(voice);
-    voice->unannounced = !order->terms.lease;
+    voice->unannounced = !request->terms.lease;
     if (voice->mix)
         voice_drop(voice, END_FAILED);
     else
@@ -211,9 +212,9 @@ static bool play_layers(struct voice *voice, const struct voice_order *order,
     return false;
 }
 
-struct voice_order voice_order_from(const struct wire_voice_start *start, struct client *client,
-                                    struct scene *scene) {
-    return (struct voice_order){
+struct voice_request voice_request_from(const struct wire_voice_start *start, struct client *client,
+                                        struct scene *scene) {
+    return (struct voice_request){
         .terms = {client, scene, start->handle, start->detach},
         .at = (uint64_t)start->at,
         .after = start->after,
@@ -221,30 +222,31 @@ struct voice_order voice_order_from(const struct wire_voice_start *start, struct
     };
 }
 
-struct voice *voice_start(const struct voice_order *order, struct fault *fault) {
-    struct scene *scene = order->terms.scene;
-    struct voice *voice = allocate(scene, order->layer_count, order->tag), *victim = NULL;
+struct voice *voice_start(const struct voice_request *request, struct fault *fault) {
+    struct scene *scene = request->terms.scene;
+    struct voice *voice = allocate(scene, request->layer_count, request->tag), *victim = NULL;
     struct mix_voice *after = NULL;
-    bool good = (voice || fail_no_memory(fault)) && prepare_layers(voice, order, fault) &&
-                find_predecessor(order, &after, fault);
-    bool placed = good && !order->refused &&
-                  voice_slots_find(&scene->slots, voice->properties.priority,
-                                   core_time(scene->core), &victim);
-    if (placed) good = check_count(order, fault) && open_sources(voice, order->terms.client, fault);
-    if (!good || !give_handle(voice, &order->terms, fault)) {
+    bool good = (voice || fail_no_memory(fault)) && prepare_layers(voice, request, fault) &&
+                find_predecessor(request, &after, fault);
+    bool has_slot = good && !request->refused &&
+                    voice_slots_find(&scene->slots, voice->properties.priority,
+                                     core_time(scene->core), &victim);
+    if (has_slot)
+        good = check_count(request, fault) && open_sources(voice, request->terms.client, fault);
+    if (!good || !give_handle(voice, &request->terms, fault)) {
         empty_unplayed_layers(voice);
         free(voice);
-        voice_fail_lease(order->terms.client, scene, order->terms.lease, order->tag);
+        voice_fail_lease(request->terms.client, scene, request->terms.lease, request->tag);
         return NULL;
     }
 
-    voice->automatic = order->automatic;
-    if (!placed) {
+    voice->automatic = request->automatic;
+    if (!has_slot) {
         empty_unplayed_layers(voice);
         voice_end_later(voice, END_REFUSED);
         return voice;
     }
-    if (!play_layers(voice, order, after)) return (void)fail_no_memory(fault), NULL;
+    if (!play_layers(voice, request, after)) return (void)fail_no_memory(fault), NULL;
     if (victim) voice_drop(victim, END_STOLEN);
     return voice;
 }

@@ -13,24 +13,25 @@ struct voice_layer {
     double delay, offset;
 };
 
-struct voice_order {
-    struct object_terms terms; /* a NULL client makes a voice that no client takes with it */
+struct voice_request {
+    struct object_terms terms; /* a NULL client makes a voice that no client owns */
     uint64_t at;
     uint64_t after;  /* a voice's handle, which may be stale, or 0 */
     const char *tag; /* or NULL */
-    bool refused;    /* it is to end at once as "refused", as in a cue's cooldown */
-    bool automatic;  /* the daemon starts and stops it, so a snapshot leaves it out */
+    bool refused;    /* end at once as "refused", as in a cue's cooldown */
+    bool automatic;  /* the daemon starts and stops it, so a state dump leaves it out */
     const struct voice_layer *layers;
     int layer_count; /* 1 to VOICE_MAX_LAYERS */
 };
 
-/* An order with no layers yet, from a call's keys. It points into `start`. */
-struct voice_order voice_order_from(const struct wire_voice_start *start, struct client *client,
-                                    struct scene *scene);
+/* A request with no layers yet, from a call's keys. The request points into `start`. */
+struct voice_request voice_request_from(const struct wire_voice_start *start, struct client *client,
+                                        struct scene *scene);
 
-/* With no place for it, it is still returned, with no layer sounding, and ends as "refused" at the
- * next flush. On NULL nothing has changed, but that the order's lease ends as "failed". */
-struct voice *voice_start(const struct voice_order *order, struct fault *fault);
+/* A voice that gets no slot is still returned, with no layer sounding, and ends as "refused" at the
+ * next flush. On NULL nothing has changed, except that the request's lease ends as "failed". */
+struct voice *voice_start(const struct voice_request *request, struct fault *fault);
 
-/* For a play that failed sooner: if `lease` is still the client's, it ends as "failed". */
+/* For a play that failed before voice_start(): if `lease` is still the client's, it ends as a
+ * "failed" voice. */
 void voice_fail_lease(struct client *client, struct scene *scene, uint64_t lease, const char *tag);

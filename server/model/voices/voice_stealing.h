@@ -7,7 +7,7 @@
 struct voice;
 
 /* False if a new voice of this priority must be refused. Otherwise `victim` is the voice to steal
- * from, or NULL when a place is free. Nothing changes. `now` is the mixer's time. */
+ * from, or NULL when a slot is free. Nothing changes. `now` is the mixer's time. */
 bool voice_slots_find(struct voice_slots *slots, int32_t priority, uint64_t now,
                       struct voice **victim);
 

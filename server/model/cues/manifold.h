@@ -1,10 +1,11 @@
-/* All the contact points of one pair of bodies in one step, judged by their materials' rule. */
+/* A contact manifold: all the contact points of one pair of bodies in one physics step, reduced by
+ * their materials' rule to at most one impact and one slide. */
 #pragma once
 
 #include "model/cues/contacts.h"
 #include "model/cues/cues.h"
 
-struct touch {
+struct manifold {
     uint64_t bodies[2]; /* the lower first */
 
     struct cue *impact; /* NULL for none; else that of the hardest point */
@@ -17,8 +18,9 @@ struct touch {
     int sliding_points;
 };
 
-/* Fills `touches`, which has room for `count`, in the order of their bodies. Returns how many. */
-size_t touches_gather(const struct scene *scene, const struct contact *points, size_t count,
-                      struct touch *touches);
+/* Fills `manifolds`, which has space for `count`, in the order of their bodies. Returns how
+ * many. */
+size_t manifolds_gather(const struct scene *scene, const struct contact *points, size_t count,
+                        struct manifold *manifolds);
 
 int bodies_compare(const uint64_t a[2], const uint64_t b[2]);

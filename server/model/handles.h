@@ -1,2 +1,0 @@
-/* The old path of this header. */
-#include "model/core/handles.h"
