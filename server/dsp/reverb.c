@@ -23,7 +23,7 @@ struct reverb {
     struct delay_line early;
     struct delay_time pre_delay;
     struct ramp own_gain, shared_gain; /* of a speaker's own line, and of the one that all hear */
-    struct ramp intake;                /* opens slowly on a sound under way */
+    struct ramp intake;                /* fades in the input when it starts in mid-sound */
     float tuned_decay, tuned_damping;  /* what the network is tuned to, to skip repeats */
     struct reverb_bands tuned_bands;
     bool ringing;

@@ -133,7 +133,7 @@ int64_t stream_playhead(const struct stream *stream) {
 
 void stream_follow(struct stream *stream, const struct stream_course *course) {
     int64_t frame = course->frame;
-    if (stream->is_feed) { /* of several voices, the furthest uses the feed up */
+    if (stream->is_feed) { /* the voice that is furthest on consumes the feed */
         int64_t written = stream->frames, furthest = stream->frame;
         frame = MAX(furthest, MIN(frame, written));
     }
@@ -146,7 +146,7 @@ void stream_follow(struct stream *stream, const struct stream_course *course) {
 
 bool stream_has(const struct stream *stream, int64_t first, int64_t count) {
     if (stream->is_feed || stream->fetch || stream->abandoned) return true;
-    /* To wait for more than a plan holds would be to wait for ever. */
+    /* Waiting for more frames than the writer keeps ahead would never end. */
     struct span span = clip(stream, first, first + MIN(count, stream->ahead / 2));
     return present_until(stream, span) == span.end;
 }

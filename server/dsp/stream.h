@@ -66,8 +66,7 @@ size_t stream_bytes(int channels, int64_t ahead);
 /* The frames that are ready along the reader's course. Any thread may ask. */
 int64_t stream_buffered(const struct stream *stream);
 
-/* ---- A feed's writer: no lock, no allocation, no system call, so a device callback may be it ----
- */
+/* ---- A feed's writer, such as a device callback: no lock, no allocation, no system call ---- */
 
 /* Takes as many interleaved frames as fit, and returns how many. `pcm` need not be aligned.
  * Samples that are not finite become silence. */

@@ -178,8 +178,8 @@ struct output_capture {
     struct output_capture *next;
 };
 
-/* Captures one scene, or the output if `scene` is NULL, from the next block. Zero the rest first.
- */
+/* Captures a scene, or the output if `scene` is NULL, from the next block. Zero all of `capture`
+ * but its ring first. */
 bool command_attach_capture(struct mixer *mixer, struct mix_scene *scene,
                             struct output_capture *capture);
 

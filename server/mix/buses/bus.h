@@ -16,8 +16,7 @@ struct bus_gain {
     int waits; /* frames before the ramp starts */
 };
 
-/* BUS_GAIN_TRANSITION fades the bus out and in when its parent changes, and out when it is freed.
- */
+/* TRANSITION fades the bus out and in when its parent changes, and out when it is freed. */
 enum { BUS_GAIN_VOLUME, BUS_GAIN_MUTE, BUS_GAIN_DUCK, BUS_GAIN_TRANSITION, BUS_GAINS };
 
 struct mix_bus {

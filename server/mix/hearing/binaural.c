@@ -217,8 +217,7 @@ static void render(const struct binaural *binaural, const struct binaural_settin
     pan(binaural, layout, &from, &to, input, output, frames);
 }
 
-/* Tables are indexed by direction, and the history is sized for it, so none may be longer than 1.
- */
+/* Limits a direction to length 1, which the tables and the history are sized for. */
 static vec3 bounded(vec3 direction) {
     if (vec3_dot(direction, direction) <= 1.0001f) return direction;
     return vec3_is_finite(direction) ? vec3_unit(direction) : (vec3){0, 0, 0};

@@ -39,8 +39,7 @@ void reader_refresh(struct reader *reader) {
     view->loop_start = start;
     reader->range_end = end;
 
-    /* A looping voice that is already past its range plays to the end, and comes round from there.
-     */
+    /* A looping voice that is already past its range plays to the end, and loops from there. */
     view->loop_end = 0;
     if (!reader->looping || is_feed(reader)) return;
     if (reader->job.playhead.frame >= view->end) reader->job.playhead.frame = start;
