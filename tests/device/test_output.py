@@ -130,7 +130,8 @@ def test_gaps_are_counted_and_raise_the_latency(card, on_card):
 @pytest.mark.unsanitized
 def test_the_output_alone_has_real_time_priority_where_it_is_granted(card, on_card):
     granted = subprocess.run(["chrt", "--fifo", "1", "true"], capture_output=True).returncode == 0
-    daemon = on_card()
+    # Gaps raise a lower latency, and the old output then plays on beside the new one for a moment.
+    daemon = on_card("--latency", 0.2)
     hum(daemon).call("capture.open")
     card.listen("speakers").sound()
     threads = os.listdir(f"/proc/{daemon.process.pid}/task")

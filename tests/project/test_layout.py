@@ -1,16 +1,15 @@
 """The tree keeps the shape that docs/design.md describes."""
 import re
-import subprocess
-import sys
 
 import pytest
 
-from support.daemon import ROOT
+from support.tree import call_edges, circles, include_edges, includes
 
 pytestmark = pytest.mark.unsanitized
 
 BELOW_MODEL = {"base", "dsp"}
 MAY_INCLUDE = {
+    "platform": set(),
     "base": set(),
     "dsp": {"base"},
     "mix": BELOW_MODEL,
@@ -25,45 +24,70 @@ MAY_INCLUDE["rpc"] = {"base", "protocol", "model", "api"}
 MAY_INCLUDE["protocol"] = set()
 MAY_INCLUDE["client-lib"] = {"protocol"}
 MAY_INCLUDE["tools"] = {"protocol", "base"}
-MAY_INCLUDE = {layer: below | {"platform"} for layer, below in MAY_INCLUDE.items()}
-MAY_INCLUDE["platform"] = set()
-LAYERS = set(MAY_INCLUDE) - {"tools", "client-lib"}
-
-HOME_OF_LIBRARY = {"msgpack.h": "protocol", "jansson.h": "protocol", "portaudio.h": "device",
-                   "sndfile.h": "media", "embree3": "acoustics", "embree4": "acoustics"}
+LAYERS = set(MAY_INCLUDE) - {"tools", "client-lib", "platform"}
 FOR_EVERY_LAYER = {"protocol/fault.h", "protocol/escape.h"}
 
+LONGEST_CIRCLE = 5
 
-def includes():
-    for top in "server", "protocol", "client-lib", "tools":
-        for path in (ROOT / top).rglob("*.[ch]"):
-            layer = path.relative_to(ROOT).parts[top == "server"]
-            for name in re.findall(r'^#\s*include ["<](.+)[">]', path.read_text(), re.M):
-                if layer != "main.c":
-                    yield path.relative_to(ROOT), layer, name
+ISO_C = {f"{name}.h" for name in """assert ctype errno fenv float inttypes limits locale math setjmp
+    signal stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib string time wchar
+    wctype""".split()}
+
+# Every other header in angle brackets counts as the operating system's.
+HOME_OF_LIBRARY = {
+    r"uv\.h": ("server/", "tools/"),
+    r"msgpack\.h|jansson\.h": "protocol/",
+    r"portaudio\.h|pa_\w+\.h|alsa/.*": "server/device/",
+    r"sndfile\.h|vorbis/.*|ogg/.*|opus\w*\.h|mpg123\.h|libopenmpt/.*|mysofa\.h": "server/media/",
+    r"soxr\.h|kiss_fftr?\.h": "server/",
+    r"embree\d/.*": "server/acoustics/",
+    r"immintrin\.h|xmmintrin\.h|arm_neon\.h": "server/dsp/",
+    r"assimp/.*": "tools/pinnactl/rooms/",
+    r"AL/.*|F3?Audio\w*\.h|F3DAudio\.h": "tools/bench/",
+    r"ode/.*": "tools/demos/crates/",
+    r"pinna\.h": ("client-lib/", "tools/"),
+}
+
+
+def outside_headers():
+    """Each with the folders in which it may be used, or None for the operating system's."""
+    for path, names in includes().items():
+        for name in (name[1:-1] for name in names if name.startswith("<")):
+            if name not in ISO_C:
+                yield str(path), name, next((home for pattern, home in HOME_OF_LIBRARY.items()
+                                             if re.fullmatch(pattern, name)), None)
 
 
 def test_includes_point_one_way():
-    assert [(str(path), name) for path, layer, name in includes()
-            if ".." in name or (name not in FOR_EVERY_LAYER
+    def is_wrong(layer, name):
+        return ".." in name or (name not in FOR_EVERY_LAYER
                                 and name.split("/")[0] in LAYERS - MAY_INCLUDE[layer] - {layer})
-            ] == []
+    assert [(str(path), name) for path, names in includes().items() for name in names
+            if path.name != "main.c" or path.parts[0] != "server"
+            if is_wrong(path.parts[path.parts[0] == "server"], name[1:-1])] == []
+
+
+def test_no_circle_between_folders():
+    edges = [*include_edges(), *call_edges()]
+    assert len(edges) > 1000
+    assert circles((start.parent, end.parent) for start, end in edges) == []
+
+
+def test_no_circle_of_calls_through_many_files():
+    edges = list(call_edges())
+    assert len(edges) > 500
+    assert [files for files in circles(edges) if len(files) > LONGEST_CIRCLE] == []
+
+
+def test_circles_are_found():
+    assert circles(["ab", "bc", "ca", "cd", "de", "ee"]) == [["a", "b", "c"]]
+
+
+def test_only_platform_files_include_the_operating_system():
+    assert [(path, name) for path, name, home in outside_headers() if not home
+            and not re.search(r"^server/platform/|_(linux|posix|windows)\.c$", path)] == []
 
 
 def test_each_library_stays_in_its_folder():
-    assert [(str(path), name) for path, layer, name in includes()
-            if HOME_OF_LIBRARY.get(name.split("/")[0], layer) != layer] == []
-
-
-def test_the_reference_is_up_to_date(tmp_path):
-    subprocess.run([sys.executable, ROOT / "protocol/generate.py", tmp_path / "reference.md"],
-                   check=True)
-    assert (tmp_path / "reference.md").read_text() == (ROOT / "docs/reference.md").read_text(), \
-        "run tests/record"
-
-
-def test_the_manual_has_no_broken_link():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    assert [(page.name, target) for page in pages
-            for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-            if not (page.parent / target).exists()] == []
+    assert [(path, name) for path, name, home in outside_headers()
+            if home and not path.startswith(home)] == []

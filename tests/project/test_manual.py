@@ -1,0 +1,31 @@
+"""The manual is whole, and as new as the schema."""
+import re
+import subprocess
+import sys
+
+import pytest
+
+from support.daemon import ROOT
+
+pytestmark = pytest.mark.unsanitized
+
+
+def test_the_reference_is_up_to_date(tmp_path):
+    subprocess.run([sys.executable, ROOT / "protocol/generate.py", tmp_path / "reference.md"],
+                   check=True)
+    assert (tmp_path / "reference.md").read_text() == (ROOT / "docs/reference.md").read_text(), \
+        "run tests/record"
+
+
+def test_the_manual_has_no_broken_link():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    assert [(page.name, target) for page in pages
+            for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+            if not (page.parent / target).exists()] == []
+
+
+def test_the_design_page_names_only_files_that_exist():
+    named = re.findall(r"`([\w/]+/\w+\.(?:c|h|py))`", (ROOT / "docs/design.md").read_text())
+    assert named
+    assert [name for name in named
+            if not (ROOT / name).exists() and not (ROOT / "server" / name).exists()] == []
