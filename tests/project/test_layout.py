@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from support.daemon import ROOT
 from support.tree import call_edges, circles, include_edges, includes
 
 pytestmark = pytest.mark.unsanitized
@@ -45,8 +46,12 @@ HOME_OF_LIBRARY = {
     r"assimp/.*": "tools/pinnactl/rooms/",
     r"AL/.*|F3?Audio\w*\.h|F3DAudio\.h": "tools/bench/",
     r"ode/.*": "tools/demos/crates/",
-    r"pinna\.h": ("client-lib/", "tools/"),
+    r"pinna\.h|pinna/.*": ("client-lib/", "tools/"),
 }
+
+
+def is_platform_file(path):
+    return re.search(r"^server/platform/|_(linux|posix|windows)\.c$", path)
 
 
 def outside_headers():
@@ -84,10 +89,21 @@ def test_circles_are_found():
 
 
 def test_only_platform_files_include_the_operating_system():
-    assert [(path, name) for path, name, home in outside_headers() if not home
-            and not re.search(r"^server/platform/|_(linux|posix|windows)\.c$", path)] == []
+    assert [(path, name) for path, name, home in outside_headers()
+            if not home and not is_platform_file(path)] == []
 
 
 def test_each_library_stays_in_its_folder():
     assert [(path, name) for path, name, home in outside_headers()
             if home and not path.startswith(home)] == []
+
+
+def test_only_platform_files_use_what_posix_adds_to_the_c_headers():
+    posix = r"\b(?:PATH_MAX|realpath|aligned_alloc|posix_memalign|setenv|mkdtemp|pthread_\w+)\b"
+    assert [(str(path), name) for path in includes() if not is_platform_file(str(path))
+            for name in re.findall(posix, (ROOT / path).read_text())] == []
+
+
+def test_only_the_mixer_sees_its_own_insides():
+    assert [(str(start), str(end)) for start, end in include_edges()
+            if len(end.parts) > 3 and end.parts[1] == "mix" != start.parts[1]] == []
