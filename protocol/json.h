@@ -16,6 +16,11 @@ enum { WIRE_JSON_LARGEST = 256 << 20 };
 const struct wire_value *wire_json_parse(struct wire_arena *arena, const void *text, size_t size,
                                          struct fault *fault);
 
+/* For another program's format, which may carry data of any kind beside what Pinna reads. The last
+ * of two equal keys counts, every number is a float, and what nests too deep is nil. */
+const struct wire_value *wire_json_parse_exported(struct wire_arena *arena, const void *text,
+                                                  size_t size, struct fault *fault);
+
 /* A fault's message starts with the path. */
 const struct wire_value *wire_json_read_file(struct wire_arena *arena, const char *path,
                                              struct fault *fault);

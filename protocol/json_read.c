@@ -62,24 +62,24 @@ static void explain(struct fault *fault, const json_error_t *error,
     fault_format(fault, FAULT_BAD_FILE, "line %d: %s%s", error->line, error->text, hint);
 }
 
-static bool pack(struct wire_writer *out, json_t *json, int depth) {
+static bool pack(struct wire_writer *out, json_t *json, int depth, bool is_exported) {
     const char *key;
     json_t *item;
     size_t index;
     bool nests = json_is_object(json) || json_is_array(json);
-    if (nests && depth == WIRE_SCAN_DEEPEST) return false;
+    if (nests && depth == WIRE_SCAN_DEEPEST) return wire_put_nil(out), is_exported;
     switch (json_typeof(json)) {
     case JSON_OBJECT:
         wire_put_map(out, json_object_size(json));
         json_object_foreach(json, key, item) {
             wire_put_text(out, key);
-            if (!pack(out, item, depth + 1)) return false;
+            if (!pack(out, item, depth + 1, is_exported)) return false;
         }
         break;
     case JSON_ARRAY:
         wire_put_array(out, json_array_size(json));
         json_array_foreach(json, index, item) {
-            if (!pack(out, item, depth + 1)) return false;
+            if (!pack(out, item, depth + 1, is_exported)) return false;
         }
         break;
     case JSON_STRING: wire_put_text(out, json_string_value(json)); break;
@@ -91,7 +91,7 @@ static bool pack(struct wire_writer *out, json_t *json, int depth) {
     return true;
 }
 
-static json_t *load(const void *bytes, size_t size, struct fault *fault) {
+static json_t *load(const void *bytes, size_t size, size_t flags, struct fault *fault) {
     struct wire_writer text = {0}, strict = {0};
     json_t *json = NULL;
     if (text_normalise(&text, bytes, size, fault)) {
@@ -102,8 +102,7 @@ static json_t *load(const void *bytes, size_t size, struct fault *fault) {
             (void)fail_no_memory(fault);
         else if (!strict.data[strspn(strict.data, " \t\n")])
             fault_format(fault, FAULT_BAD_FILE, "line 1: there is no JSON in it");
-        else if (!(json =
-                       json_loads(strict.data, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error)))
+        else if (!(json = json_loads(strict.data, flags | JSON_DECODE_ANY, &error)))
             explain(fault, &error, &strict);
     }
     wire_writer_free(&text);
@@ -111,19 +110,30 @@ static json_t *load(const void *bytes, size_t size, struct fault *fault) {
     return json;
 }
 
-const struct wire_value *wire_json_parse(struct wire_arena *arena, const void *text, size_t size,
-                                         struct fault *fault) {
-    json_t *json = load(text, size, fault);
+static const struct wire_value *parse(struct wire_arena *arena, const void *text, size_t size,
+                                      bool is_exported, struct fault *fault) {
+    size_t flags = is_exported ? JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL : JSON_REJECT_DUPLICATES;
+    json_t *json = load(text, size, flags, fault);
     if (!json) return NULL;
     struct wire_writer packed = {0};
     const struct wire_value *value = NULL;
-    if (pack(&packed, json, 0))
+    if (pack(&packed, json, 0, is_exported))
         value = wire_parse_written(arena, &packed, fault);
     else
         fault_format(fault, FAULT_BAD_FILE, "it nests deeper than %d", WIRE_SCAN_DEEPEST);
     json_decref(json);
     wire_writer_free(&packed);
     return value;
+}
+
+const struct wire_value *wire_json_parse(struct wire_arena *arena, const void *text, size_t size,
+                                         struct fault *fault) {
+    return parse(arena, text, size, false, fault);
+}
+
+const struct wire_value *wire_json_parse_exported(struct wire_arena *arena, const void *text,
+                                                  size_t size, struct fault *fault) {
+    return parse(arena, text, size, true, fault);
 }
 
 const struct wire_value *wire_json_read_file(struct wire_arena *arena, const char *path,

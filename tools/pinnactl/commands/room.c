@@ -25,8 +25,9 @@ const struct command room_command = {
     .name = "room",
     .usage = "FILE",
     .summary = "add a level to the scene, and print its handle",
-    .details = "FILE is OBJ, glTF or a JSON room. In OBJ and glTF, a material whose name holds a "
-               "built-in one, such as \"Wood_floor\", is that material, and any other is concrete. "
+    .details = "FILE is OBJ, glTF or a JSON room. In OBJ and glTF, a material whose name has a "
+               "built-in one as a word, such as \"Wood_floor\", is that material, and any other is "
+               "concrete. "
                "The level stays until it is freed.\n"
                " level=$(pinnactl room hall.obj)\n"
                " pinnactl play clap.wav position=4,1.5,-3\n"

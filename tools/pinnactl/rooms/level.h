@@ -6,14 +6,18 @@
 #include "common/session.h"
 #include "protocol/schema.h"
 
+typedef char level_material_name[128];
+
 struct level {
     const char *path;
     struct wire_arena *arena; /* holds all the rest */
     vec3 *vertices;
     uint32_t (*triangles)[3];
     size_t vertex_count, triangle_count;
-    struct wire_geometry_add params; /* its materials */
-    bool has_own_names;              /* those names are the file's, and not yet built-in ones */
+    struct wire_geometry_add params; /* a JSON room's materials */
+    level_material_name *names;      /* an OBJ or glTF file's own names for its materials */
+    uint32_t *triangle_names;        /* each triangle's index into `names` */
+    size_t name_count;
 };
 
 /* Multiplies its coordinates by `scale`. Call level_clear() whatever it returns. */
@@ -23,12 +27,5 @@ void level_clear(struct level *level);
 /* Adds it to the session's scene. `reply` may be NULL. */
 bool level_add(struct level *level, struct session *session, bool detach, pinna_reply **reply);
 
-/* The reader of each format, for level_read(). */
-bool level_read_json(struct level *level, struct fault *fault);
-bool level_read_model(struct level *level, struct fault *fault);
-
 /* Allocates `vertices` and `triangles`, once their counts are set. */
 bool level_allocate(struct level *level, struct fault *fault);
-
-/* Ignores case. */
-bool level_has_extension(const struct level *level, const char *extension);

@@ -3,7 +3,7 @@
 #include "common/output.h"
 #include "protocol/codec.h"
 #include "protocol/json.h"
-#include "rooms/level.h"
+#include "rooms/level_formats.h"
 
 enum { VERSION = 1 };
 
@@ -78,18 +78,17 @@ static bool copy_triangles(struct level *level, struct fault *fault) {
             float index = level->params.triangles.list.items[i][corner];
             if (index >= (float)level->vertex_count || index != floorf(index))
                 return fail(fault, FAULT_BAD_FILE,
-                            "%s: triangles[%zu] has the index %g, but the vertices are 0 to %zd",
-                            level->path, i, index, level->vertex_count - 1);
+                            "triangles[%zu] has the index %g, but the vertices are 0 to %zd", i,
+                            index, level->vertex_count - 1);
             level->triangles[i][corner] = (uint32_t)index;
         }
     }
     return true;
 }
 
-bool level_read_json(struct level *level, struct fault *fault) {
-    const struct wire_value *room = wire_json_read_file(level->arena, level->path, fault);
-    if (!room) return false;
-    if (!decode(level, room, fault)) return fault_prefix(fault, "%s", level->path), false;
+bool level_read_json(struct level *level, struct wire_bytes file, struct fault *fault) {
+    const struct wire_value *room = wire_json_parse(level->arena, file.data, file.size, fault);
+    if (!room || !decode(level, room, fault)) return false;
     level->vertex_count = level->params.vertices.list.count;
     level->triangle_count = level->params.triangles.list.count;
     if (!level_allocate(level, fault)) return false;

@@ -1,23 +1,35 @@
 /* Chooses the reader for a level's file by its extension. */
-#include <errno.h>
-
 #include "common/output.h"
-#include "platform/files.h"
-#include "rooms/level.h"
+#include "platform/text.h"
+#include "protocol/json.h"
+#include "protocol/text_file.h"
+#include "rooms/level_formats.h"
 
-static bool read_file(struct level *level, struct fault *fault) {
-    struct os_file_status status;
-    if (!os_path_status(level->path, &status))
-        return fault_from_errno(fault, errno, level->path), false;
-    if (status.kind != OS_FILE_REGULAR)
-        return fail(fault, FAULT_BAD_FILE, "%s: not a regular file", level->path);
-    if (!status.size) return fail(fault, FAULT_BAD_FILE, "%s: the file is empty", level->path);
+static bool has_extension(const struct level *level, const char *extension) {
+    const char *dot = strrchr(level->path, '.');
+    return dot && os_strcasecmp(dot + 1, extension) == 0;
+}
+
+static bool is_model(const struct level *level) {
+    return has_extension(level, "obj") || has_extension(level, "gltf") ||
+           has_extension(level, "glb");
+}
+
+static bool read_model(struct level *level, struct wire_bytes file, struct fault *fault) {
+    struct mesh mesh = {0};
+    bool is_read = (has_extension(level, "obj") ? level_read_obj : level_read_gltf)(
+                       &mesh, level->path, file, fault) &&
+                   mesh_finish(&mesh, level, fault);
+    mesh_clear(&mesh);
+    return is_read;
+}
+
+static bool parse(struct level *level, struct wire_bytes file, struct fault *fault) {
+    if (!file.size) return fail(fault, FAULT_BAD_FILE, "the file is empty");
     if (!level->arena) return fail_no_memory(fault);
-    bool is_model = level_has_extension(level, "obj") || level_has_extension(level, "gltf") ||
-                    level_has_extension(level, "glb");
-    if (is_model) return level_read_model(level, fault);
-    if (level_read_json(level, fault)) return true;
-    if (!level_has_extension(level, "json"))
+    if (is_model(level)) return read_model(level, file, fault);
+    if (level_read_json(level, file, fault)) return true;
+    if (!has_extension(level, "json"))
         fault_prefix(fault, "read as a JSON room, since it is not named .obj, .gltf or .glb");
     return false;
 }
@@ -25,12 +37,16 @@ static bool read_file(struct level *level, struct fault *fault) {
 bool level_read(struct level *level, const char *path, double scale) {
     *level = (struct level){
         .path = path, .arena = wire_arena_create(), .params = wire_geometry_add_defaults};
+    struct wire_writer file = {0};
     struct fault fault;
-    if (!read_file(level, &fault)) {
+    size_t largest = is_model(level) ? LEVEL_LARGEST_FILE : WIRE_JSON_LARGEST;
+    bool is_read = false;
+    if (!text_file_read(&file, path, largest, &fault))
         complain("%s", fault.message);
-        return false;
-    }
-    for (size_t i = 0; i < level->vertex_count; i++)
+    else if (!(is_read = parse(level, (struct wire_bytes){file.data, file.size}, &fault)))
+        complain("%s: %s", path, fault.message);
+    wire_writer_free(&file);
+    for (size_t i = 0; is_read && i < level->vertex_count; i++)
         level->vertices[i] = vec3_scale(level->vertices[i], (float)scale);
-    return true;
+    return is_read;
 }
