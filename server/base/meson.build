@@ -1,1 +1,1 @@
-server_sources += files('atomic_file.c', 'log.c', 'ring.c')
+server_sources += files('atomic_file.c', 'heap.c', 'log.c', 'ring.c', 'table.c')

@@ -41,6 +41,7 @@ HOME_OF_LIBRARY = {
     r"portaudio\.h|pa_\w+\.h|alsa/.*": "server/device/",
     r"sndfile\.h|vorbis/.*|ogg/.*|opus\w*\.h|mpg123\.h|libopenmpt/.*|mysofa\.h": "server/media/",
     r"soxr\.h|kiss_fftr?\.h": "server/",
+    r"uthash\.h": "server/",
     r"embree\d/.*": "server/acoustics/",
     r"immintrin\.h|xmmintrin\.h|arm_neon\.h": "server/dsp/",
     r"assimp/.*": "tools/pinnactl/rooms/",
