@@ -8,6 +8,7 @@
 #include "api/session.h"
 #include "base/numbers.h"
 #include "model/core/client.h"
+#include "model/voices/voice_start.h"
 #include "protocol/codec.h"
 
 /* Writes all of the answer that comes before its error, and says where the rest goes: NULL if
@@ -103,7 +104,35 @@ static void send_error_event(struct call *call, const struct fault *fault) {
     monitor_error(call, &event);
 }
 
+/* A client that used a lease in a play may be waiting for the voice's end, so that lease ends as a
+ * failed voice. The parameters are read as they came, since they may not have passed their
+ * check. */
+static void return_leases(struct call *call, const struct wire_method *method,
+                          const struct wire_value *params) {
+    if (method && method->params == &wire_batch_type) {
+        const struct wire_value *calls = wire_member(params, "calls");
+        for (size_t i = 0; i < wire_count(calls); i++) {
+            const struct wire_value *pair = wire_item(calls, i);
+            return_leases(call, wire_find_method(wire_data(wire_item(pair, 0)), NULL),
+                          wire_item(pair, 1));
+        }
+    }
+    uint64_t lease = (uint64_t)wire_integer(wire_member(params, "handle"));
+    if (!method_makes_handle(method) || !client_has_lease(call->client, lease)) return;
+    const struct wire_field *tag_field = wire_find_field(method->params, wire_bytes_of("tag"));
+    struct scene *scene = call->inside_handler && call->scene ? call->scene : call->client->scene;
+    if (tag_field && scene) {
+        const struct wire_value *tag = wire_member(params, "tag");
+        bool has_tag = wire_kind(tag) == WIRE_STR && wire_data(tag).size <= tag_field->type->count;
+        voice_fail_lease(call->client, scene, lease,
+                         has_tag ? wire_arena_text(call->arena, wire_data(tag)) : NULL);
+    }
+    client_void_lease(call->client, lease);
+}
+
 void call_fail(struct call *call, const struct fault *fault) {
+    bool parts_have_run = call->state == CALL_DEFERRED && call->parts;
+    if (call->client && !parts_have_run) return_leases(call, call->method, call->raw_params);
     struct fault named = *fault;
     if (call->method) fault_prefix(&named, "%s", call->method->name);
     struct wire_writer *out = begin_answer(call);

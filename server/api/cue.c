@@ -56,7 +56,6 @@ void api_cue_play(struct call *call, const struct wire_cue_play *params) {
         return;
     }
     if (!cue) fault_format(&fault, FAULT_NOT_FOUND, "there is no cue \"%s\"", params->name);
-    voice_fail_lease(call->client, call->scene, request.terms.lease, request.tag);
     call_fail(call, &fault);
 }
 

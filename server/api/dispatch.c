@@ -6,7 +6,6 @@
 #include "api/request.h"
 #include "model/core/client.h"
 #include "model/engine.h"
-#include "model/voices/voice_start.h"
 
 static bool check_call(struct call *call, struct fault *fault) {
     bool is_hello = call->method && call->method->params == &wire_hello_type;
@@ -27,22 +26,6 @@ static bool check_call(struct call *call, struct fault *fault) {
     return call->scene != NULL;
 }
 
-/* A client that used a lease in a rejected call may be waiting to hear what became of it. */
-static void fail_lease(struct call *call) {
-    if (!call->method || !call->client->scene || !request_makes_handle(call)) return;
-    uint64_t lease = (uint64_t)wire_integer(wire_member(call->raw_params, "handle"));
-    const struct wire_value *tag = wire_member(call->raw_params, "tag");
-    const struct wire_field *tag_field =
-        wire_find_field(call->method->params, wire_bytes_of("tag"));
-    if (!tag_field) {
-        client_void_lease(call->client, lease);
-        return;
-    }
-    bool has_tag = wire_kind(tag) == WIRE_STR && wire_data(tag).size <= tag_field->type->count;
-    voice_fail_lease(call->client, call->client->scene, lease,
-                     has_tag ? wire_arena_text(call->arena, wire_data(tag)) : NULL);
-}
-
 void session_run(struct call *call) {
     struct fault fault;
     call->state = CALL_RUNNING;
@@ -50,7 +33,6 @@ void session_run(struct call *call) {
     if (check_call(call, &fault)) {
         api_run_handler(call->method, call, call->params);
     } else {
-        fail_lease(call);
         call_fail(call, &fault);
     }
     call->inside_handler = false;
@@ -58,10 +40,14 @@ void session_run(struct call *call) {
     if (call->state == CALL_DEFERRED) monitor_deferred_call(call);
 }
 
+static bool is_batch(const struct call *call) {
+    return call->method && call->method->params == &wire_batch_type;
+}
+
 static void start(struct call *call) {
     struct session *session = call->session;
     /* A response comes before any event about its handle, such as a refused voice's end. */
-    bool holds_events = !call->is_notification && (call->parts || request_makes_handle(call));
+    bool holds_events = !call->is_notification && (is_batch(call) || request_makes_handle(call));
     if (holds_events) outbox_hold_events(&session->client->outbox);
     session_run(call);
     if (holds_events) outbox_release_events(&session->client->outbox);

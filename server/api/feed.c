@@ -21,7 +21,6 @@ void api_feed_open(struct call *call, const struct wire_feed_open *params) {
                                                          .capacity = capacity});
         return;
     }
-    client_void_lease(call->client, params->handle);
     call_fail(call, &fault);
 }
 

@@ -133,11 +133,15 @@ uint64_t request_handle_in(const struct wire_type *type, const void *value) {
     return field ? *(const uint64_t *)wire_field_value(field, value) : 0;
 }
 
-bool request_makes_handle(const struct call *call) {
-    if (!call->method || !call->method->result) return false;
+bool method_makes_handle(const struct wire_method *method) {
+    if (!method || !method->result) return false;
     const struct wire_bytes key = wire_bytes_of("handle");
-    const struct wire_field *given = wire_find_field(call->method->params, key);
-    return wire_find_field(call->method->result, key) && !(given && given->required);
+    const struct wire_field *given = wire_find_field(method->params, key);
+    return wire_find_field(method->result, key) && !(given && given->required);
+}
+
+bool request_makes_handle(const struct call *call) {
+    return method_makes_handle(call->method);
 }
 
 static void note_handle(void *context, uint64_t handle) {

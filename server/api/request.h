@@ -17,5 +17,6 @@ char *request_scene_name(const struct call *call);
 uint64_t request_handle_in(const struct wire_type *type, const void *value);
 
 bool request_makes_handle(const struct call *call);
+bool method_makes_handle(const struct wire_method *method);
 
 bool requests_share_a_handle(struct call *one, struct call *other);

@@ -89,7 +89,6 @@ void api_sound_load(struct call *call, const struct wire_sound_load *params) {
     if (!pending) (void)fail_no_memory(&fault);
     struct sound *sound = pending ? create(call->client, params, &fault) : NULL;
     if (!sound || !sound_give_handle(sound, &terms, &fault)) {
-        client_void_lease(call->client, params->handle);
         call_fail(call, &fault);
     } else if (sound_state(sound) == SOUND_LOADING) {
         *pending = (struct pending_load){{.settled = on_loaded}, call};

@@ -37,12 +37,10 @@ void api_voice_play(struct call *call, const struct wire_voice_play *params) {
     request.layers = &layer;
     request.layer_count = 1;
     const struct voice *voice = layer.sound ? voice_start(&request, &fault) : NULL;
-    if (voice) {
+    if (voice)
         call_reply(call, &(struct wire_voice_play_result){.handle = voice->object.handle});
-        return;
-    }
-    voice_fail_lease(call->client, call->scene, request.terms.lease, request.tag);
-    call_fail(call, &fault);
+    else
+        call_fail(call, &fault);
 }
 
 void api_voice_set(struct call *call, const struct wire_voice_set *params) {
