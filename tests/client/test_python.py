@@ -171,3 +171,34 @@ def test_installed_by_pip_a_program_starts_the_daemon_and_plays(environment, tmp
     finally:
         Client(environment / "pinna/socket").hello().call("shutdown")
         eventually(lambda: not (environment / "pinna/socket").exists())
+
+
+def test_a_voice_that_has_ended_is_no_mistake(game):
+    sound = game.sound.load(tone=440, seconds=0.01)["handle"]
+    voice = game.voice.play(sound, tag="gone")
+    render(game, 1024)
+    game.sync()
+    assert len(game.events()) == 1
+    game.voice.set(voice, volume=0.5)
+    game.voice.seek(voice, 0)
+    game.voice.stop(voice, fade=1)
+    assert game.wait(voice, timeout=0)["tag"] == game.wait(voice)["tag"] == "gone"
+    game.sound.free(sound)
+    for mistake in (game.voice.play, game.wait):
+        with pytest.raises(pinna.Error) as caught:
+            mistake(sound)
+        assert caught.value.code == "stale_handle"
+
+
+def test_an_oversized_message_fails_alone_and_keeps_its_lease(start):
+    daemon = start("--limit", "message_bytes=8192", "--limit", "leases=1024")
+    with pinna.connect(daemon.socket, start="never") as game:
+        with game.frame():
+            for _ in range(1100):
+                with pytest.raises(pinna.Error, match="message_bytes, 8192") as caught:
+                    game.emitter.create(parameters={"x" * 9000: 1})
+                assert caught.value.code == "limit"
+            emitters = [game.emitter.create() for _ in range(400)]
+            for emitter in emitters:
+                game.move(emitter, (1, 2, 3))
+        assert [game.emitter.get(emitters[n])["position"] for n in (0, -1)] == [[1, 2, 3]] * 2

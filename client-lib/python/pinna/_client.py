@@ -2,11 +2,11 @@ from __future__ import annotations
 
 import os
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Iterator, Literal, Optional, Sequence, cast
 
 from . import _daemon, types
-from ._errors import Disconnected, TimedOut
+from ._errors import Disconnected, Error, TimedOut
 from ._session import Session
 from ._values import Path, Vector
 from ._wire import Event, Wire
@@ -93,17 +93,29 @@ class Client(Methods):
         return [queue.popleft() for _ in range(len(queue))]
 
     def wait(self, voice: int, timeout: Optional[float] = None) -> types.VoiceEndedEvent:
-        """Waits for the end of a voice that this client started, and takes only that event."""
-        found: list[Event] = []
+        """Waits for the end of a voice that this client started, and takes only that event.
 
-        def has_ended() -> bool:
-            found.extend(event for event in self._wire.events
-                         if event.name == "voice.ended" and event.params["handle"] == voice)
-            return bool(found)
-        if not self._wire.wait_until(has_ended, timeout):
+        For a voice that has already ended it returns at once, even if the event has been taken.
+        """
+        wire = self._wire
+        wire.exchange()
+        ended = next((event.params for event in wire.events
+                      if event.name == "voice.ended" and event.params["handle"] == voice), None)
+        if not ended and voice not in wire.endings and self._has_ended_unheard(voice):
+            raise Error("stale_handle", f"voice {voice} has ended, and its event is not kept")
+        if not ended and not wire.wait_until(lambda: voice in wire.endings, timeout):
             raise TimedOut(f"voice {voice} did not end in {timeout} s")
-        self._wire.events.remove(found[0])
-        return cast(types.VoiceEndedEvent, found[0].params)
+        ended = ended or wire.endings[voice]
+        with suppress(ValueError):
+            wire.events.remove(Event("voice.ended", ended))
+        return cast(types.VoiceEndedEvent, ended)
+
+    def _has_ended_unheard(self, voice: int) -> bool:
+        if self.call("voice.get", handle=voice)["state"] != "stopped":
+            return False
+        if voice not in self._wire.endings:
+            self.call("sync")  # a refused voice's event comes after the answers of its turn
+        return voice not in self._wire.endings
 
 
 def connect(address: Optional[Path] = None, *, name: Optional[str] = None,
@@ -134,6 +146,7 @@ def connect(address: Optional[Path] = None, *, name: Optional[str] = None,
         wire = Wire(connection or launcher.start(where, timeout))
         session = Session(wire, remote, timeout)
         info = session.ask("hello", hello)
+        wire.message_bytes = info["message_bytes"]
         session.refill_leases()
         wire.exchange()
     except BaseException:

@@ -10,6 +10,7 @@ from ._wire import Wire
 LEASES = 1024
 BEHIND_BYTES = 1 << 20
 POSITION, VELOCITY, DIRECTION, JUMP = 1, 2, 4, 8
+TRANSFORMS_OVERHEAD = 256  # bytes of that message besides its records
 RECORD = struct.Struct("<Q9fI")
 
 
@@ -54,14 +55,22 @@ class Session:
     def send(self, method: str, params: dict[str, Any]) -> None:
         if self.frame_depth:
             self.notify(method, params)
-        else:
+            return
+        try:
             self.ask(method, params)
+        except Error as error:  # a voice may end at any moment, so that is no mistake
+            if error.code != "stale_handle" or not method.startswith("voice."):
+                raise
 
     def create(self, method: str, params: dict[str, Any]) -> int:
         if not self.frame_depth:
             return int(self.ask(method, params)["handle"])
         handle: int = params.get("handle") or self._take_lease()
-        self.notify(method, {**params, "handle": handle})
+        try:
+            self.notify(method, {**params, "handle": handle})
+        except Exception:  # nothing was sent, so the lease is still good
+            self._leases += [] if params.get("handle") else [handle]
+            raise
         return handle
 
     def refill_leases(self) -> None:
@@ -97,15 +106,16 @@ class Session:
         self.flush_outside_frames()
 
     def _queue_moves(self) -> None:
-        params: dict[str, Any] = {}
-        if self._moves:
-            params["data"] = b"".join(RECORD.pack(*record) for record in self._moves.values())
-        if self._listener:
-            params["listener"] = self._listener
+        data = b"".join(RECORD.pack(*record) for record in self._moves.values())
+        listener = {"listener": self._listener} if self._listener else {}
+        stamp = {} if self.timestamp is None else {"timestamp": self.timestamp}
         self._moves, self._listener = {}, None
-        if params:
-            stamp = {} if self.timestamp is None else {"timestamp": self.timestamp}
-            self.wire.notify("transforms", {**params, **stamp})
+        most = (self.wire.message_bytes - TRANSFORMS_OVERHEAD) // RECORD.size * RECORD.size
+        for start in range(0, len(data), most):
+            self.wire.notify("transforms", {"data": data[start:start + most], **listener, **stamp})
+            listener = {}
+        if listener:
+            self.wire.notify("transforms", {**listener, **stamp})
 
     def _flush(self) -> None:
         self.wire.exchange()

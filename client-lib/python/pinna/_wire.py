@@ -3,7 +3,7 @@ ends cannot both be stuck on a full socket."""
 import selectors
 import socket
 import time
-from collections import deque
+from collections import OrderedDict, deque
 from typing import Any, Callable, NamedTuple, Optional
 
 import msgpack
@@ -13,6 +13,7 @@ from ._values import plain
 
 REQUEST, RESPONSE, NOTIFICATION = range(3)
 MOST_EVENTS = 65536
+MOST_ENDINGS = 16384
 NO_SIGPIPE = getattr(socket, "MSG_NOSIGNAL", 0)
 
 
@@ -30,6 +31,8 @@ class Wire:
         self._selector = selectors.DefaultSelector()
         self._selector.register(connection, selectors.EVENT_READ)
         self._unpacker = msgpack.Unpacker(max_buffer_size=2**31 - 1)
+        self.endings: OrderedDict[int, dict[str, Any]] = OrderedDict()  # the latest, by voice
+        self.message_bytes = 2**31 - 1  # until `hello` has told the daemon's limit
         self._last_id = 0
         self._handlers: dict[int, Callable[[Any, Any], None]] = {}
         self._closed_because: Optional[str] = None
@@ -44,16 +47,22 @@ class Wire:
         if self._closed_because is not None:
             raise Disconnected(self._closed_because)
 
-    def notify(self, method: str, params: dict[str, Any]) -> None:
+    def _queue(self, head: list[int], method: str, params: dict[str, Any]) -> None:
         self._check_open()
-        self.unsent += msgpack.packb([NOTIFICATION, method, [params]], default=plain)
+        message = msgpack.packb([*head, method, [params]], default=plain)
+        if len(message) > self.message_bytes:  # the daemon would close the connection
+            raise Error("limit", f"{method}: {len(message)} bytes are over the limit "
+                                 f"message_bytes, {self.message_bytes}")
+        self.unsent += message
+
+    def notify(self, method: str, params: dict[str, Any]) -> None:
+        self._queue([NOTIFICATION], method, params)
 
     def request(self, method: str, params: dict[str, Any],
                 on_response: Callable[[Any, Any], None]) -> None:
         """`on_response` gets the error and the result, of which one is None."""
-        self._check_open()
         self._last_id = (self._last_id + 1) % 2**32
-        self.unsent += msgpack.packb([REQUEST, self._last_id, method, [params]], default=plain)
+        self._queue([REQUEST, self._last_id], method, params)
         self._handlers[self._last_id] = on_response
 
     def call(self, method: str, params: dict[str, Any], timeout: Optional[float]) -> dict[str, Any]:
@@ -105,7 +114,12 @@ class Wire:
     def _take(self, message: list[Any]) -> None:
         if message[0] == RESPONSE:
             self._handlers.pop(message[1])(message[2], message[3])
-        elif len(self.events) < MOST_EVENTS:
+            return
+        if message[1] == "voice.ended":
+            self.endings[message[2][0]["handle"]] = message[2][0]
+            if len(self.endings) > MOST_ENDINGS:
+                self.endings.popitem(last=False)
+        if len(self.events) < MOST_EVENTS:
             self.events.append(Event(message[1], message[2][0]))
         elif self.events[-1].name == "overflow":
             self.events[-1].params["lost"] += 1
