@@ -153,6 +153,10 @@ bool reverb_process(struct reverb *reverb, const float *input, float *const *out
     return adds;
 }
 
+void reverb_forget(struct reverb *reverb) {
+    reverb->ringing = false;
+}
+
 bool reverb_is_ringing(const struct reverb *reverb) {
     return reverb->ringing;
 }

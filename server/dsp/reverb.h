@@ -47,6 +47,9 @@ void reverb_set_bands(struct reverb *reverb, const struct reverb_bands *bands);
  * of 32. Returns false if it added nothing. */
 bool reverb_process(struct reverb *reverb, const float *input, float *const *output, int frames);
 
+/* Drops the tail. */
+void reverb_forget(struct reverb *reverb);
+
 /* True while there is a tail to hear. */
 bool reverb_is_ringing(const struct reverb *reverb);
 

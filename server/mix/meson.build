@@ -13,7 +13,8 @@ server_sources += files(
   'render/transforms.c', 'render/zones.c',
   'control/acoustics.c', 'control/bus.c', 'control/emitter.c', 'control/game_clock.c',
   'control/memory.c', 'control/mixer.c', 'control/output_capture.c', 'control/pack_pool.c',
-  'control/readback.c', 'control/scene.c', 'control/send.c', 'control/transforms.c',
+  'control/readback.c', 'control/returns.c', 'control/scene.c', 'control/send.c',
+  'control/transforms.c',
   'control/voice.c')
 
 property_structs = custom_target('property_structs',

@@ -1,9 +1,12 @@
-/* A scene's share of room acoustics: the slice being mixed, and the tuning of the reverb. */
+/* A scene's share of room acoustics: the slice being mixed, its returns, and the tuning of the
+ * reverb. */
 #include "base/numbers.h"
 #include "mix/acoustics/return.h"
+#include "mix/buses/bus.h"
 
 void mix_acoustics_tune(struct mix_acoustics *acoustics, const struct acoustics_reverb *reverb) {
-    acoustics_return_tune(&acoustics->root_return, reverb);
+    for (struct acoustics_return *each = &acoustics->root_return; each; each = each->next)
+        each->is_tuned = false;
     acoustics->tuning = *reverb;
     for (int octave = 0; octave < OCTAVES; octave++) {
         float gain = reverb->band_gains[MIN(octave, MATERIAL_OCTAVES - 1)];
@@ -19,5 +22,16 @@ void mix_acoustics_begin(struct mix_acoustics *acoustics, const struct acoustics
 }
 
 void mix_acoustics_end(struct mix_acoustics *acoustics) {
-    acoustics_return_mix(&acoustics->root_return);
+    for (struct acoustics_return *each = &acoustics->root_return; each; each = each->next)
+        acoustics_return_mix(each);
+}
+
+void mix_acoustics_add_return(struct mix_acoustics *acoustics, struct acoustics_return *spare) {
+    spare->next = acoustics->root_return.next;
+    acoustics->root_return.next = spare;
+}
+
+void mix_acoustics_leave_gone_buses(struct mix_acoustics *acoustics) {
+    for (struct acoustics_return *each = acoustics->root_return.next; each; each = each->next)
+        if (each->bus && each->bus->gone) acoustics_return_vacate(each);
 }

@@ -11,6 +11,7 @@
 #include "dsp/acoustics_response.h"
 
 struct acoustics_line;
+struct acoustics_return;
 struct mix_bus;
 struct mix_acoustics;
 struct acoustics_voice;
@@ -43,14 +44,23 @@ void mix_acoustics_begin(struct mix_acoustics *acoustics, const struct acoustics
                          int frames);
 
 /* For a whole slice of a positional voice, padded with silence if it starts or ends within it. A
- * voice that was left out of the slice before (new, paused, virtual) starts afresh. */
+ * voice that was left out of the slice before (new, or virtual) starts afresh. */
 struct acoustics_direct acoustics_voice_render(struct acoustics_voice *voice,
                                                const struct acoustics_input *input, float *mono);
 
-/* True while the line holds sound that has yet to be heard. A voice that has ended or is paused
- * must go on being rendered and spatialized, with silence and its last gains, until this is false.
- */
+/* True while the line holds sound that has yet to be heard, unless a pause holds that sound. A
+ * voice that has ended or fallen silent must go on being rendered and spatialized, with silence and
+ * its last gains, until this is false. */
 bool acoustics_voice_is_ringing(const struct acoustics_voice *voice);
+
+/* Hold and resume the sound that is on its way, from `frame` of the slice, with a fade of `fade`
+ * frames. Call them before the slice is rendered; repeating one does nothing. Resuming returns
+ * true if sound was held, and the voice must then be rendered in this slice. */
+void acoustics_voice_hold(struct acoustics_voice *voice, int frame, uint32_t fade);
+bool acoustics_voice_resume(struct acoustics_voice *voice, int frame, uint32_t fade);
+
+/* True while a pause keeps sound from being heard that will be once the pause ends. */
+bool acoustics_voice_holds_sound(const struct acoustics_voice *voice);
 
 /* After the voices and before the buses: each return adds its reflections and reverb to its bus. */
 void mix_acoustics_end(struct mix_acoustics *acoustics);
@@ -62,3 +72,9 @@ void acoustics_voice_respond(struct acoustics_voice *voice,
                              const struct acoustics_response *response,
                              struct acoustics_line **line);
 void mix_acoustics_tune(struct mix_acoustics *acoustics, const struct acoustics_reverb *reverb);
+
+/* The acoustics then own the return. */
+void mix_acoustics_add_return(struct mix_acoustics *acoustics, struct acoustics_return *spare);
+
+/* Takes back the returns of the buses that are about to be retired. */
+void mix_acoustics_leave_gone_buses(struct mix_acoustics *acoustics);

@@ -32,12 +32,30 @@ struct mix_acoustics *mix_acoustics_create(const struct mixer_options *options,
     return acoustics;
 }
 
+static void spare_return_free(struct acoustics_return *spare) {
+    acoustics_return_destroy(spare);
+    os_aligned_free(spare);
+}
+
+struct acoustics_return *acoustics_spare_return_create(const struct mix_acoustics *acoustics) {
+    struct acoustics_return *spare = os_aligned_alloc(SIMD_ALIGNMENT, sizeof *spare);
+    if (!spare) return NULL;
+    memset(spare, 0, sizeof *spare);
+    if (acoustics_return_init(spare, acoustics, NULL)) return spare;
+    spare_return_free(spare);
+    return NULL;
+}
+
 void mix_acoustics_retain(struct mix_acoustics *acoustics) {
     acoustics->references++;
 }
 
 void mix_acoustics_release(struct mix_acoustics *acoustics) {
     if (!acoustics || --acoustics->references) return;
+    for (struct acoustics_return *spare = acoustics->root_return.next, *next; spare; spare = next) {
+        next = spare->next;
+        spare_return_free(spare);
+    }
     acoustics_return_destroy(&acoustics->root_return);
     os_aligned_free(acoustics);
 }
@@ -69,6 +87,7 @@ struct acoustics_voice *acoustics_voice_create(struct mix_acoustics *acoustics, 
                                       .provisional = true,
                                       .main = {.gain = 1},
                                       .main_target = {.gain = 1},
+                                      .hold.gate = ramp_at(1),
                                       .tap_count = 1,
                                       .taps = {{.gains = {1}, .targets = {1}, .kind = TAP_MAIN}}};
     mix_acoustics_retain(acoustics);

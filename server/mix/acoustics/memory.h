@@ -13,6 +13,9 @@ struct acoustics_voice *acoustics_voice_create(struct mix_acoustics *acoustics, 
 void mix_acoustics_retain(struct mix_acoustics *acoustics);
 void acoustics_voice_retain(struct acoustics_voice *voice);
 
+/* For mix_acoustics_add_return(). NULL when out of memory. */
+struct acoustics_return *acoustics_spare_return_create(const struct mix_acoustics *acoustics);
+
 /* A longer line, if the response needs one that takes at most `spare_bytes` more; else NULL. The
  * line must then be given to acoustics_voice_respond(). */
 struct acoustics_line *acoustics_voice_lengthen(struct acoustics_voice *voice,

@@ -31,17 +31,50 @@ void acoustics_return_destroy(struct acoustics_return *self) {
     acoustics_decoder_destroy(&self->decoder);
 }
 
-void acoustics_return_tune(struct acoustics_return *self, const struct acoustics_reverb *reverb) {
+static void tune(struct acoustics_return *self) {
     struct reverb_bands bands = {0};
-    memcpy(bands.decay, reverb->t30, sizeof bands.decay);
-    memcpy(bands.gain, reverb->band_gains, sizeof bands.gain);
+    memcpy(bands.decay, self->acoustics->tuning.t30, sizeof bands.decay);
+    memcpy(bands.gain, self->acoustics->tuning.band_gains, sizeof bands.gain);
     reverb_set_bands(self->reverb, &bands);
+    self->is_tuned = true;
+}
+
+static bool is_silent(const struct acoustics_return *self) {
+    return !self->has_input && self->quiet_frames > RING_OUT * self->acoustics->rate;
+}
+
+void acoustics_return_vacate(struct acoustics_return *self) {
+    if (self->bus) self->bus->acoustics_return = NULL;
+    self->bus = NULL;
+    self->quiet_frames = self->acoustics->rate;
+    self->sent_flow = (vec3){0}, self->sent_energy = 0;
+    memset(self->crossover_states, 0, sizeof self->crossover_states);
+    reverb_forget(self->reverb);
+}
+
+/* NULL if the bus has none and all are in use. */
+static struct acoustics_return *borrow(struct mix_acoustics *acoustics, struct mix_bus *bus) {
+    if (!bus->parent) return &acoustics->root_return;
+    for (struct acoustics_return *spare = acoustics->root_return.next;
+         spare && !bus->acoustics_return; spare = spare->next) {
+        if (!is_silent(spare) || spare->chosen_in == acoustics->slice) continue;
+        acoustics_return_vacate(spare);
+        spare->bus = bus;
+        bus->acoustics_return = spare;
+    }
+    return bus->acoustics_return;
 }
 
 struct acoustics_route acoustics_route_from(struct mix_acoustics *acoustics,
                                             const struct mix_bus *bus) {
-    return (struct acoustics_route){&acoustics->root_return, bus->gain_in_scene,
-                                    bus->lowest_cutoff};
+    struct acoustics_route route = {.bypassed_gain = bus->gain_to_return};
+    while (!(route.to = borrow(acoustics, bus->return_bus))) {
+        const struct mix_bus *skipped = bus->return_bus;
+        bus = skipped->parent;
+        route.bypassed_gain *= mix_bus_own_gain(skipped) * bus->gain_to_return;
+    }
+    route.to->chosen_in = acoustics->slice;
+    return route;
 }
 
 void acoustics_return_open(struct acoustics_return *self) {
@@ -123,8 +156,10 @@ static bool add_reverb(struct acoustics_return *self, float merged[RETURN_CHANNE
 void acoustics_return_mix(struct acoustics_return *self) {
     const struct mix_acoustics *acoustics = self->acoustics;
     struct mix_bus *bus = self->bus;
+    if (!bus) self->has_input = false;
+    if (is_silent(self)) return;
+    if (!self->is_tuned) tune(self);
     if (self->has_input) self->quiet_frames = 0;
-    if (self->quiet_frames > RING_OUT * acoustics->rate) return;
     self->quiet_frames += acoustics->frames;
 
     _Alignas(SIMD_ALIGNMENT) float merged[RETURN_CHANNELS][MIX_MAX_SLICE];

@@ -2,7 +2,10 @@
  *
  * Voices' taps add to a return's input, in ambisonics and in bands. After the voices, the return
  * merges the bands, runs its reverb, decodes both to the output's channels and adds them to its
- * bus. From there they meet that bus's effects, filter and gain, and those of the buses above. */
+ * bus. From there they meet that bus's effects, filter and gain, and those of the buses above.
+ *
+ * The root bus always has a return. A bus that filters or has an insert effect borrows a spare one
+ * while its voices feed it, and until its tail has died away. */
 #pragma once
 
 #include "mix/acoustics/state.h"
@@ -12,22 +15,15 @@ bool acoustics_return_init(struct acoustics_return *self, const struct mix_acous
                            struct mix_bus *bus);
 void acoustics_return_destroy(struct acoustics_return *self);
 
-void acoustics_return_tune(struct acoustics_return *self, const struct acoustics_reverb *reverb);
-
 /* Call before adding to `input`: the first call in a slice clears it. */
 void acoustics_return_open(struct acoustics_return *self);
 
 /* Adds one slice to the bus. Once the tail has died away this costs nothing. */
 void acoustics_return_mix(struct acoustics_return *self);
 
-/* Where the reflections of a voice go. They bypass the buses from the voice's up to the return's,
- * so the voice applies the gain and the low-pass of those buses itself. */
-struct acoustics_route {
-    struct acoustics_return *to;
-    float bypassed_gain;
-    float bypassed_cutoff; /* the lowest, or 0 */
-};
+/* Makes the return spare, and drops its tail. */
+void acoustics_return_vacate(struct acoustics_return *self);
 
-/* For a voice on `bus`. A scene has one return, on its root bus. */
+/* For a voice on `bus`, with no scales. If no return is spare, it leads to one further up. */
 struct acoustics_route acoustics_route_from(struct mix_acoustics *acoustics,
                                             const struct mix_bus *bus);

@@ -34,7 +34,10 @@ struct acoustics_return {
     float crossover_states[WIDE_BANDS - 1][RETURN_CHANNELS];
 
     const struct mix_acoustics *acoustics;
-    struct mix_bus *bus;
+    struct acoustics_return *next;
+    struct mix_bus *bus; /* NULL while it is spare */
+    uint64_t chosen_in;  /* the last slice in which a voice chose it */
+    bool is_tuned;       /* its reverb has the scene's latest tuning */
     struct acoustics_decoder decoder;
     struct reverb *reverb;
     vec3 sent_flow; /* the sends' directions, weighted by what of them still rings */
@@ -45,7 +48,7 @@ struct acoustics_return {
 };
 
 struct mix_acoustics {
-    struct acoustics_return root_return;
+    struct acoustics_return root_return; /* the first in the list of all */
 
     const struct blend_kernels *blend;
     const struct tap_kernels *tap;
@@ -85,7 +88,7 @@ struct acoustics_tap {
     bool leaving;
     bool named; /* the latest response still has its path */
     bool has_sent;
-    float sent[WIDE_BANDS]; /* the send's gains as the last slice ended */
+    float sent[WIDE_BANDS]; /* the send's unscaled gains as the last slice ended */
 };
 
 /* What the main path does besides its delay. */
@@ -94,6 +97,24 @@ struct main_path {
     struct octave_eq eq;
     float bend; /* 0: it comes from the source; 1: from `direction` */
     vec3 direction;
+};
+
+/* Where a voice's reflections and reverb send go. They skip the buses from the voice's up to the
+ * return's, so the voice applies the gain of those buses itself. */
+struct acoustics_route {
+    struct acoustics_return *to; /* or NULL */
+    float bypassed_gain;
+    struct gain_span scales[2]; /* over this slice: of TAP_DIRECT, and of what is reflected */
+};
+
+/* A pause. The taps fade out and the line then stands still. On resuming, the line goes back to
+ * where the pause began, so the voice's fade in adds to its fade out, and the line has no gap. */
+struct acoustics_hold {
+    struct ramp gate; /* on every tap that has a delay */
+    int waits;        /* frames of this slice before the gate moves */
+    int overrun;      /* frames of the line that lie past the start of the pause */
+    int overlap;      /* frames ahead in the line that are to be added to */
+    float *envelope;  /* the gate over this slice, or NULL while it is open */
 };
 
 struct acoustics_voice {
@@ -116,7 +137,9 @@ struct acoustics_voice {
     struct octave_eq_state octave_eq_state;
     bool is_equalised;
 
-    float scales[2][WIDE_BANDS]; /* of TAP_DIRECT, and of what is reflected */
+    struct acoustics_route routes[2]; /* the present one, and the one that is fading out */
+    struct ramp route_share;          /* of the present one */
+    struct acoustics_hold hold;
     vec3 send_direction;
     int tap_count;
     struct acoustics_tap taps[MAX_TAPS];

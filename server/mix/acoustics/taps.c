@@ -60,18 +60,25 @@ static const float *read_on(const struct acoustics_voice *voice, struct acoustic
     return scratch;
 }
 
-static void add_reflection(struct acoustics_voice *voice, struct acoustics_return *to,
-                           const struct acoustics_tap *tap, const float *before,
-                           const float scales[2][WIDE_BANDS], const float *signal) {
-    struct mix_acoustics *acoustics = voice->acoustics;
-    int kind = tap->kind == TAP_REFLECTED;
+/* As read_on(), through the fade of a pause. */
+static const float *read_gated(const struct acoustics_voice *voice, struct acoustics_tap *tap,
+                               float *scratch) {
+    const float *signal = read_on(voice, tap, scratch);
+    if (!voice->hold.envelope) return signal;
+    if (signal != scratch) memcpy(scratch, signal, voice->acoustics->frames * sizeof *scratch);
+    envelope_apply(voice->hold.envelope, scratch, voice->acoustics->frames);
+    return scratch;
+}
+
+static void add_reflection(const struct acoustics_route *route, const struct acoustics_tap *tap,
+                           const float *before, const float *signal) {
+    const struct mix_acoustics *acoustics = route->to->acoustics;
+    struct gain_span scale = route->scales[tap->kind == TAP_REFLECTED];
     struct blend_target targets[TAP_GAINS];
-    for (int i = 0; i < TAP_GAINS; i++) {
-        int band = i % WIDE_BANDS;
+    for (int i = 0; i < TAP_GAINS; i++)
         targets[i] =
-            blend_line(to->input[i / WIDE_BANDS][band], before[i] * voice->scales[kind][band],
-                       tap->gains[i] * scales[kind][band], acoustics->frames);
-    }
+            blend_line(route->to->input[i / WIDE_BANDS][i % WIDE_BANDS], before[i] * scale.from,
+                       tap->gains[i] * scale.to, acoustics->frames);
     acoustics->blend->add(signal, acoustics->frames, targets, TAP_GAINS);
 }
 
@@ -84,20 +91,29 @@ static float send_gain(const struct mix_acoustics *acoustics, const float *octav
                  2);
 }
 
-static void add_to_send(struct acoustics_voice *voice, struct acoustics_return *to,
-                        struct acoustics_tap *tap, const float scales[WIDE_BANDS], float peak,
-                        const float *signal) {
-    struct mix_acoustics *acoustics = voice->acoustics;
-    struct blend_target targets[WIDE_BANDS];
+/* Works out the send's gains for the end of this slice, and gives those at its start. */
+static void update_send(const struct mix_acoustics *acoustics, struct acoustics_tap *tap,
+                        float before[WIDE_BANDS]) {
     for (int band = 0; band < WIDE_BANDS; band++) {
-        float gain = send_gain(acoustics, tap->gains, band) * scales[band];
-        float before = tap->has_sent ? tap->sent[band] : tap->frames_left ? 0 : gain;
-        targets[band] = blend_line(to->input[SEND_CHANNEL][band], before, gain, acoustics->frames);
+        float gain = send_gain(acoustics, tap->gains, band);
+        before[band] = tap->has_sent ? tap->sent[band] : tap->frames_left ? 0 : gain;
         tap->sent[band] = gain;
     }
     tap->has_sent = true;
+}
+
+static void add_to_send(const struct acoustics_voice *voice, const struct acoustics_route *route,
+                        const struct acoustics_tap *tap, const float *before, float peak,
+                        const float *signal) {
+    const struct mix_acoustics *acoustics = voice->acoustics;
+    struct acoustics_return *to = route->to;
+    struct gain_span scale = route->scales[1];
+    struct blend_target targets[WIDE_BANDS];
+    for (int band = 0; band < WIDE_BANDS; band++)
+        targets[band] = blend_line(to->input[SEND_CHANNEL][band], before[band] * scale.from,
+                                   tap->sent[band] * scale.to, acoustics->frames);
     acoustics->blend->add(signal, acoustics->frames, targets, WIDE_BANDS);
-    float level = peak * tap->gains[OCTAVE_1_KHZ] * scales[OCTAVE_1_KHZ / 2];
+    float level = peak * tap->gains[OCTAVE_1_KHZ] * scale.to;
     to->sent_energy += level * level;
     to->sent_flow = vec3_add_scaled(to->sent_flow, voice->send_direction, level * level);
 }
@@ -110,7 +126,7 @@ void acoustics_taps_render_main(struct acoustics_voice *voice, float *mono) {
         if (tap->kind != TAP_MAIN) continue;
         float before = tap->gains[0];
         bool is_dry = tap->delay == 0 && tap->target_delay == 0;
-        const float *delayed = read_on(voice, tap, scratch);
+        const float *delayed = read_gated(voice, tap, scratch);
         if (is_dry && before == 1 && tap->gains[0] == 1) continue;
         struct blend_target target = blend_line(sum, before, tap->gains[0], acoustics->frames);
         if (has_sum)
@@ -132,19 +148,22 @@ void acoustics_taps_prefetch(const struct acoustics_voice *voice) {
     }
 }
 
-void acoustics_taps_render_rest(struct acoustics_voice *voice, struct acoustics_return *to,
-                                const float scales[2][WIDE_BANDS], float peak) {
+void acoustics_taps_render_rest(struct acoustics_voice *voice, float peak) {
     _Alignas(SIMD_ALIGNMENT) float scratch[MIX_MAX_SLICE];
     for (struct acoustics_tap *tap = voice->taps; tap < voice->taps + voice->tap_count; tap++) {
         if (tap->kind == TAP_MAIN) continue;
         float before[TAP_GAINS];
         memcpy(before, tap->gains, sizeof before);
-        const float *signal = read_on(voice, tap, scratch);
-        acoustics_return_open(to);
-        if (tap->kind == TAP_SEND)
-            add_to_send(voice, to, tap, scales[1], peak, signal);
-        else
-            add_reflection(voice, to, tap, before, scales, signal);
+        const float *signal = read_gated(voice, tap, scratch);
+        if (tap->kind == TAP_SEND) update_send(voice->acoustics, tap, before);
+        for (size_t i = 0; i < COUNT_OF(voice->routes) && voice->routes[i].to; i++) {
+            const struct acoustics_route *route = &voice->routes[i];
+            acoustics_return_open(route->to);
+            if (tap->kind == TAP_SEND)
+                add_to_send(voice, route, tap, before, peak, signal);
+            else
+                add_reflection(route, tap, before, signal);
+        }
     }
     drop_faded(voice);
 }

@@ -8,10 +8,9 @@
 void acoustics_taps_advance(struct acoustics_voice *voice, int frames);
 
 /* These read the taps for this slice and move them on: the main path in place, and then the rest
- * into a return. `scales` are as the slice ends. */
+ * into the returns of the voice's routes. */
 void acoustics_taps_render_main(struct acoustics_voice *voice, float *mono);
-void acoustics_taps_render_rest(struct acoustics_voice *voice, struct acoustics_return *to,
-                                const float scales[2][WIDE_BANDS], float peak);
+void acoustics_taps_render_rest(struct acoustics_voice *voice, float peak);
 
 /* Many voices' lines do not fit in the cache: this starts to fetch what the taps will read. */
 void acoustics_taps_prefetch(const struct acoustics_voice *voice);

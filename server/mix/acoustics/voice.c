@@ -1,13 +1,68 @@
-/* One slice of a simulated voice: its delay line, its main path, and the scale of its taps. */
+/* One slice of a simulated voice: its delay line, its main path, the routes of its other taps, and
+ * the pause that holds them all. */
 #include <string.h>
 
 #include "base/numbers.h"
 #include "mix/acoustics/return.h"
 #include "mix/acoustics/taps.h"
 
-bool acoustics_voice_is_ringing(const struct acoustics_voice *voice) {
+/* Frames for which reflections crossfade from one return to another. */
+enum { ROUTE_FADE_FRAMES = 512 };
+
+static bool has_sound_on_its_way(const struct acoustics_voice *voice) {
     return voice->next_slice &&
            (voice->quiet_frames < voice->memory || acoustics_voice_can_catch_up(voice));
+}
+
+static bool stands_still(const struct acoustics_voice *voice) {
+    return ramp_ceiling(&voice->hold.gate) == 0;
+}
+
+bool acoustics_voice_is_ringing(const struct acoustics_voice *voice) {
+    return has_sound_on_its_way(voice) && !stands_still(voice);
+}
+
+bool acoustics_voice_holds_sound(const struct acoustics_voice *voice) {
+    return has_sound_on_its_way(voice) && stands_still(voice);
+}
+
+void acoustics_voice_hold(struct acoustics_voice *voice, int frame, uint32_t fade) {
+    struct acoustics_hold *hold = &voice->hold;
+    if (hold->gate.target == 0 || voice->next_slice != voice->acoustics->slice) return;
+    ramp_start(&hold->gate, 0, fade);
+    hold->waits = frame;
+    hold->overrun = -frame;
+}
+
+bool acoustics_voice_resume(struct acoustics_voice *voice, int frame, uint32_t fade) {
+    struct acoustics_hold *hold = &voice->hold;
+    if (hold->gate.target == 1) return false;
+    bool held_sound = acoustics_voice_holds_sound(voice);
+    if (stands_still(voice)) {
+        hold->overlap = MAX(hold->overrun, 0) + frame;
+        voice->position = (voice->position - hold->overlap) & (voice->line->size - 1);
+        voice->quiet_frames -= hold->overlap;
+        voice->next_slice = voice->acoustics->slice;
+        voice->is_equalised = false;
+        voice->routes[0].to = NULL;
+    }
+    ramp_start(&hold->gate, 1, fade);
+    hold->waits = frame;
+    return held_sound;
+}
+
+/* Fills `envelope` with the gate, if that is moving. */
+static void move_gate(struct acoustics_voice *voice, float *envelope) {
+    const struct mix_acoustics *acoustics = voice->acoustics;
+    struct acoustics_hold *hold = &voice->hold;
+    if (!hold->gate.frames) return;
+    struct ramp before = ramp_at((float)hold->gate.value);
+    envelope_fill(hold->envelope = envelope, acoustics->frames);
+    ramp_apply(&before, acoustics->blend, envelope, hold->waits);
+    ramp_apply(&hold->gate, acoustics->blend, envelope + hold->waits,
+               acoustics->frames - hold->waits);
+    hold->waits = 0;
+    hold->overrun += acoustics->frames;
 }
 
 static void start_afresh(struct acoustics_voice *voice) {
@@ -18,6 +73,8 @@ static void start_afresh(struct acoustics_voice *voice) {
         voice->main_frames_left = 0;
         acoustics_taps_advance(voice, INT32_MAX);
     }
+    voice->hold = (struct acoustics_hold){.gate = ramp_at(1)};
+    voice->routes[0].to = NULL;
     voice->age = 0;
     voice->quiet_frames = INT32_MAX / 2;
     voice->is_equalised = false;
@@ -27,7 +84,11 @@ static void start_afresh(struct acoustics_voice *voice) {
 static void write_line(struct acoustics_voice *voice, const float *mono, int frames) {
     struct acoustics_line *line = voice->line;
     float *to = line->samples + voice->position;
-    if (voice->joins && voice->age < JOINING_FRAMES) {
+    if (voice->hold.overlap) {
+        int overlap = MIN(voice->hold.overlap, frames);
+        for (int i = 0; i < frames; i++) to[i] = mono[i] + (i < overlap ? to[i] : 0);
+        voice->hold.overlap -= overlap;
+    } else if (voice->joins && voice->age < JOINING_FRAMES) {
         for (int i = 0; i < frames; i++)
             to[i] = mono[i] * MIN((float)(voice->age + i) / JOINING_FRAMES, 1);
     } else {
@@ -40,21 +101,33 @@ static void write_line(struct acoustics_voice *voice, const float *mono, int fra
         memcpy(to + line->size, to, (MIN(end, LINE_OVERHANG) - voice->position) * sizeof *to);
 }
 
-/* What the low-pass of a bypassed bus would do to one band of the reflections. */
-static float lowpass_gain(float cutoff, int band) {
-    float ratio = cutoff > 0 ? octave_hertz(2 * band) * sqrtf(2) / cutoff : 0;
-    return 1 / sqrtf(1 + ratio * ratio * ratio * ratio);
+static void scale_route(struct acoustics_route *route, const struct acoustics_input *input,
+                        float share, bool jumps) {
+    float to_physical = input->distance_gain * MAX(input->meters, 1);
+    float gain = input->occlusion_gain * route->bypassed_gain * share;
+    const float scales[] = {gain * to_physical * input->cone_gain,
+                            gain * MIN(to_physical, ACOUSTICS_MAX_BOOST)};
+    for (size_t i = 0; i < COUNT_OF(scales); i++)
+        route->scales[i] = (struct gain_span){jumps ? scales[i] : route->scales[i].to, scales[i]};
 }
 
-static void find_scales(const struct acoustics_input *input, const struct acoustics_route *route,
-                        float scales[2][WIDE_BANDS]) {
-    float to_physical = input->distance_gain * MAX(input->meters, 1);
-    for (int band = 0; band < WIDE_BANDS; band++) {
-        float gain = input->occlusion_gain * route->bypassed_gain *
-                     (route->bypassed_cutoff ? lowpass_gain(route->bypassed_cutoff, band) : 1);
-        scales[0][band] = gain * to_physical * input->cone_gain;
-        scales[1][band] = gain * MIN(to_physical, ACOUSTICS_MAX_BOOST);
+/* A change of return is a crossfade, which waits for any that is under way. */
+static void update_routes(struct acoustics_voice *voice, const struct acoustics_input *input) {
+    struct acoustics_route wanted = acoustics_route_from(voice->acoustics, input->bus);
+    struct acoustics_route *route = &voice->routes[0], *old = &voice->routes[1];
+    bool is_first = !route->to;
+    if (is_first) *route = wanted, voice->route_share = ramp_at(1);
+    if (!voice->route_share.frames) old->to = NULL;
+    if (wanted.to == route->to) {
+        route->bypassed_gain = wanted.bypassed_gain;
+    } else if (!old->to) {
+        *old = *route, *route = wanted;
+        voice->route_share = ramp_at(0);
+        ramp_start(&voice->route_share, 1, ROUTE_FADE_FRAMES);
     }
+    float share = ramp_advance(&voice->route_share, voice->acoustics->frames);
+    scale_route(route, input, share, is_first);
+    if (old->to) scale_route(old, input, 1 - share, false);
 }
 
 static void glide_main(struct acoustics_voice *voice, int frames) {
@@ -98,35 +171,41 @@ static vec3 main_direction(const struct acoustics_voice *voice, vec3 straight) {
     return vec3_lerp(straight, bent, voice->main.bend);
 }
 
-struct acoustics_direct acoustics_voice_render(struct acoustics_voice *voice,
-                                               const struct acoustics_input *input, float *mono) {
+static void render(struct acoustics_voice *voice, const struct acoustics_input *input,
+                   float *mono) {
     struct mix_acoustics *acoustics = voice->acoustics;
     int frames = acoustics->frames;
-    float scales[2][WIDE_BANDS];
-    struct acoustics_route route = acoustics_route_from(acoustics, input->bus);
-    find_scales(input, &route, scales);
-    if (voice->next_slice != acoustics->slice) {
-        start_afresh(voice);
-        memcpy(voice->scales, scales, sizeof scales);
-    }
+    if (voice->next_slice != acoustics->slice) start_afresh(voice);
     voice->next_slice = acoustics->slice + 1;
 
-    float peak = acoustics->blend->peak(mono, frames);
-    bool is_heard = peak > 0 || acoustics_voice_is_ringing(voice);
+    float peak = acoustics->blend->peak(mono, frames), envelope[MIX_MAX_SLICE];
+    bool is_heard = peak > 0 || has_sound_on_its_way(voice);
     voice->quiet_frames = peak > 0 ? 0 : MIN(voice->quiet_frames + frames, INT32_MAX / 2);
     write_line(voice, mono, frames);
+    move_gate(voice, envelope);
     if (is_heard) {
         acoustics_taps_render_main(voice, mono);
         acoustics_taps_prefetch(voice);
     }
     equalise_main(voice, mono, is_heard);
-    if (is_heard)
-        acoustics_taps_render_rest(voice, route.to, (const float(*)[WIDE_BANDS])scales, peak);
-    else
+    if (is_heard) {
+        update_routes(voice, input);
+        acoustics_taps_render_rest(voice, peak);
+    } else {
+        voice->routes[0].to = NULL;
         acoustics_taps_advance(voice, frames);
+    }
 
-    memcpy(voice->scales, scales, sizeof scales);
+    voice->hold.envelope = NULL;
     voice->position = (voice->position + frames) & (voice->line->size - 1);
     voice->age = MIN(voice->age + frames, acoustics->rate);
+}
+
+struct acoustics_direct acoustics_voice_render(struct acoustics_voice *voice,
+                                               const struct acoustics_input *input, float *mono) {
+    if (stands_still(voice))
+        equalise_main(voice, mono, true);
+    else
+        render(voice, input, mono);
     return (struct acoustics_direct){voice->main.gain, main_direction(voice, input->direction)};
 }

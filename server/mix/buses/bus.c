@@ -86,13 +86,13 @@ void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
         mix_bus_move_gain(bus, BUS_GAIN_MUTE, properties->muted ? 0 : 1, quick, offset);
     set_gates(bus, properties, changed, offset);
     if (changed & BUS_LOWPASS) {
-        bus->cutoff = properties->lowpass;
-        bus->filter.asked = lowpass_warp(bus->cutoff, (float)mixer->options.rate);
+        bus->filter.asked = lowpass_warp(properties->lowpass, (float)mixer->options.rate);
         if (!offset) bus->filter.goal = bus->filter.asked;
     }
     struct effect_glide glide = {.quick = quick_frames(bus, 0)};
     glide.fade = mixer_fade_frames(mixer, fade, glide.quick);
     effect_chain_set(&bus->effects, properties, changed, glide);
+    bus->inserts = (bus->inserts & ~changed) | (inserts_turned_on(properties) & changed);
     if (changed & BUS_DUCK) {
         bus->duck = properties->duck;
         if (bus->duck.by && bus->duck.by->freed) bus->duck.by = NULL;

@@ -9,6 +9,7 @@
 #include "mix/core/filter.h"
 #include "mix/core/scene_state.h"
 #include "mix/effects/chain.h"
+#include "mix/readback.h"
 
 /* A ramp that may start part of the way into the slice. */
 struct bus_gain {
@@ -21,14 +22,18 @@ enum { BUS_GAIN_VOLUME, BUS_GAIN_MUTE, BUS_GAIN_DUCK, BUS_GAIN_TRANSITION, BUS_G
 
 struct mix_bus {
     /* What the bus's voices read in this slice. Each value includes the buses above. */
-    float max_gain;      /* the most that its gain is or is heading for, ducking aside */
-    float gain;          /* at the slice's start */
-    float gain_in_scene; /* at the slice's end, without the scene's own */
-    float lowest_cutoff; /* or 0 */
-    bool suspended;      /* it or a bus above is paused */
+    float max_gain; /* the most that its gain is or is heading for, ducking aside */
+    float gain;     /* at the slice's start */
+    bool suspended; /* it or a bus above is paused */
     bool soloed;
     bool touched; /* its rows are not silent */
     float *outputs[LAYOUT_MAX_CHANNELS + 1];
+
+    /* Where its voices' simulated reflections and reverb join the tree: at the nearest bus, this
+     * one included, that filters or has an insert effect, or else at the root. */
+    struct mix_bus *return_bus;
+    float gain_to_return;                      /* of the buses that they skip, at the slice's end */
+    struct acoustics_return *acoustics_return; /* its own, while it has one */
 
     struct mix_scene *scene;
     struct mix_bus *parent, *wanted_parent;
@@ -41,11 +46,11 @@ struct mix_bus {
     bool freed;         /* the control thread has asked for its end */
     bool gone;          /* and it is about to be retired */
     uint64_t leaves_at; /* once freed: when its voices have had time to move off */
-    float cutoff;
     struct filter filter;
     struct lowpass filter_rows[LAYOUT_MAX_CHANNELS + 1];
     int quiet_frames;
     struct effect_chain effects;
+    property_mask inserts; /* the insert effects that are on */
     struct duck_settings duck;
     uint64_t loud_until; /* it ducks others until then */
 
@@ -56,11 +61,17 @@ struct mix_bus {
     struct message free_message; /* asks for its end, and comes back once it has ended */
     struct {
         int references;
+        bool wants_return; /* it has been given a filter or an insert effect */
         struct effect_chain effects;
     } control;
 
     alignas(SIMD_ALIGNMENT) float rows[][MIX_ROW];
 };
+
+/* The BUS_* bits of the effects that are on and work on the channels. A reverb reads the send. */
+static inline property_mask inserts_turned_on(const struct bus_properties *properties) {
+    return effects_turned_on(properties) & ~BUS_REVERB;
+}
 
 /* `offset` is the frame of the coming slice at which a change starts. */
 void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
@@ -87,6 +98,9 @@ void mix_buses_prepare(struct mix_scene *scene);
 
 /* Before a slice's voices: works out what each bus inherits from those above it. */
 void mix_bus_pass_down(struct mix_bus *bus);
+
+/* The product of the bus's own gains at the end of the coming slice. */
+float mix_bus_own_gain(const struct mix_bus *bus);
 
 /* Updates what the control thread can read. */
 void mix_bus_show(struct mix_bus *bus);

@@ -7,7 +7,8 @@
 #define SOUNDING_PEAK 1e-3f
 #define SOUNDING_HOLD_SECONDS 0.02f
 
-static float gain_after(const struct mix_bus *bus, int frames) {
+float mix_bus_own_gain(const struct mix_bus *bus) {
+    int frames = bus->scene->mixer->frames;
     double product = 1;
     for (int i = 0; i < BUS_GAINS; i++)
         product *= ramp_peek(&bus->gains[i].ramp, MAX(frames - bus->gains[i].waits, 0));
@@ -30,18 +31,19 @@ void mix_bus_pass_down(struct mix_bus *bus) {
                     ramp_ceiling(&bus->gains[BUS_GAIN_MUTE].ramp);
     bus->gain = 1;
     for (int i = 0; i < BUS_GAINS; i++) bus->gain *= (float)bus->gains[i].ramp.value;
-    bus->gain_in_scene = 1;
+    bus->return_bus = bus;
+    bus->gain_to_return = 1;
     bus->suspended = bus->paused;
     bus->soloed = bus->solo;
-    bus->lowest_cutoff = bus->cutoff;
     if (parent) {
         bus->max_gain *= parent->max_gain;
         bus->gain *= parent->gain;
-        bus->gain_in_scene = parent->gain_in_scene * gain_after(bus, bus->scene->mixer->frames);
         bus->suspended |= parent->suspended;
         bus->soloed |= parent->soloed;
-        if (parent->lowest_cutoff > 0 && (bus->cutoff == 0 || parent->lowest_cutoff < bus->cutoff))
-            bus->lowest_cutoff = parent->lowest_cutoff;
+        if (!bus->inserts && !filter_is_needed(&bus->filter)) {
+            bus->return_bus = parent->return_bus;
+            bus->gain_to_return = parent->gain_to_return * mix_bus_own_gain(bus);
+        }
     }
     LIST_EACH(link, &bus->children) mix_bus_pass_down(CONTAINER_OF(link, struct mix_bus, sibling));
 }

@@ -4,6 +4,7 @@
 #include "mix/acoustics/memory.h"
 #include "mix/buses/bus.h"
 #include "mix/control/pack_pool.h"
+#include "mix/control/returns.h"
 #include "mix/control/send.h"
 #include "mix/readback.h"
 #include "mix/voices/muffling.h"
@@ -28,7 +29,7 @@ struct mix_acoustics *command_create_acoustics(struct mix_scene *scene) {
     }
     mix_acoustics_retain(attach->acoustics = acoustics);
     command_send(&attach->command, AT_ONCE);
-    return acoustics;
+    return scene->control.acoustics = acoustics;
 }
 
 struct attach_voice {
@@ -49,12 +50,14 @@ static void finish_attach_voice(struct command *command) {
 struct acoustics_voice *command_create_acoustics_voice(struct mix_acoustics *acoustics,
                                                        struct mix_voice *voice,
                                                        size_t spare_bytes) {
+    struct mix_scene *scene = voice->pack->scene;
     struct attach_voice *attach =
         command_create_for_voice(voice, sizeof *attach, apply_attach_voice);
     struct acoustics_voice *state = acoustics_voice_create(acoustics, voice_read(voice).audible);
     /* A simulated voice goes through the spatializer even in plain stereo. */
     if (!attach || !state || acoustics_voice_bytes(state) > spare_bytes ||
-        !packs_provide_spatializer(voice->pack->scene, SPATIALIZER_USUAL)) {
+        !packs_provide_spatializer(scene, SPATIALIZER_USUAL) ||
+        !returns_provide(scene, scene->control.wanted_returns)) {
         free(attach);
         acoustics_voice_release(state);
         return NULL;

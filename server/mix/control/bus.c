@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "mix/control/memory.h"
+#include "mix/control/returns.h"
 #include "mix/control/send.h"
 #include "mix/readback.h"
 
@@ -55,10 +56,22 @@ static void apply_set(struct command *command) {
     mix_bus_set(command->bus, &set->properties, set->changed, set->fade, command->offset);
 }
 
+static bool provide_return(struct mix_bus *bus, const struct bus_properties *properties,
+                           property_mask changed) {
+    property_mask shaping =
+        inserts_turned_on(properties) | (properties->lowpass > 0 ? BUS_LOWPASS : 0);
+    if (bus->control.wants_return || !(changed & shaping)) return true;
+    if (!returns_provide(bus->scene, bus->scene->control.wanted_returns + 1)) return false;
+    bus->scene->control.wanted_returns++;
+    bus->control.wants_return = true;
+    return true;
+}
+
 static struct set_bus *prepare_set(struct mix_bus *bus, const struct bus_properties *properties,
                                    property_mask changed, float fade) {
     if (!effect_chain_provide(&bus->control.effects, &bus->scene->mixer->options, properties,
-                              changed & effects_turned_on(properties)))
+                              changed & effects_turned_on(properties)) ||
+        !provide_return(bus, properties, changed))
         return NULL;
     struct set_bus *set = command_create(bus->scene->mixer, bus->scene, sizeof *set, apply_set);
     if (!set) return NULL;

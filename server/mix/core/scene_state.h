@@ -57,6 +57,8 @@ struct mix_scene {
         struct link packs, open_packs;
         enum spatializer_memory spatializer; /* what its packs have been given */
         int empty_packs;
+        struct mix_acoustics *acoustics;
+        int wanted_returns, returns; /* of the acoustics, for buses other than the root */
         bool freed;
     } control;
 };

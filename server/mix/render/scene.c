@@ -37,6 +37,7 @@ void mix_scene_remove_freed_buses(struct mix_scene *scene) {
     scene->has_freed_buses = false;
     mix_buses_vacate_freed(scene);
     mix_voices_leave_freed_buses(scene);
+    if (scene->acoustics) mix_acoustics_leave_gone_buses(scene->acoustics);
     mix_buses_retire_gone(scene);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "dsp/stream.h"
+#include "mix/acoustics/acoustics.h"
 #include "mix/voices/shed.h"
 
 /* A pitch fade moves in steps of this many frames. */
@@ -118,6 +119,19 @@ static void settle_if_quick(struct ramp *ramp, const struct mixer *mixer) {
     if (ramp->frames <= mixer->quick_frames) *ramp = ramp_at(ramp->target);
 }
 
+void playing_hold_acoustics(struct playing *playing, bool held) {
+    struct acoustics_voice *acoustics = playing->voice->acoustics;
+    if (!acoustics) return;
+    uint32_t fade = playing->mixer->cut_frames;
+    if (held) {
+        /* The spatializer's tail is counted from the last sound that comes out of the line. */
+        if (acoustics_voice_is_ringing(acoustics)) playing->loud = true;
+        acoustics_voice_hold(acoustics, playing->frame, fade);
+    } else if (acoustics_voice_resume(acoustics, playing->frame, fade) && !playing->buffer) {
+        playing_open_buffer(playing);
+    }
+}
+
 /* Starts, ends or leaves a pause. A stream whose decoder is behind is paused too. */
 static void steer_transport(struct playing *playing) {
     struct mix_voice *voice = playing->voice;
@@ -130,6 +144,7 @@ static void steer_transport(struct playing *playing) {
     if (voice->halting) return;
     bool heard = voice->audible && voice->transport.value > 0;
     reader_try_seek(&voice->reader, heard ? playing->mixer->cut_frames : 0);
+    playing_hold_acoustics(playing, voice->suspended);
     if (!voice->suspended && is_ready(playing)) {
         if (voice->transport.target == 0) ramp_in(voice, playing->mixer);
     } else if (heard) {

@@ -22,6 +22,9 @@ float mix_voice_loudness(const struct mix_voice *voice);
 /* Makes the voice audible in this slice. playing_run does so itself when there is sound. */
 void playing_open_buffer(struct playing *playing);
 
+/* Holds or resumes, at this frame, what the voice has played that is still on its way. */
+void playing_hold_acoustics(struct playing *playing, bool held);
+
 /* Plays to the slice's end, or to the voice's. */
 void playing_run(struct playing *playing);
 

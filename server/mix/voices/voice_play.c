@@ -88,11 +88,21 @@ static bool skip_idle_slice(struct mix_voice *voice, const struct mixer *mixer) 
     return true;
 }
 
+/* The sound of an ended voice that is still on its way follows the pauses of its bus. That of a
+ * voice that was stopped in a pause is dropped. Returns true while there is nothing to mix. */
+static bool hold_ended(struct playing *playing) {
+    struct mix_voice *voice = playing->voice;
+    if (!voice->acoustics || !voice->route.positional || voice->suspended) return false;
+    playing_hold_acoustics(playing, voice->wanted_route.bus->suspended);
+    return acoustics_voice_holds_sound(voice->acoustics) && !is_ringing(voice);
+}
+
 void mix_voice_play_slice(struct mix_voice *voice) {
     struct mixer *mixer = voice->pack->scene->mixer;
     if (skip_idle_slice(voice, mixer)) return;
     struct playing playing = {.voice = voice, .mixer = mixer};
-    if (voice->audible) {
+    if (!mix_voice_is_live(voice) && hold_ended(&playing)) return;
+    if (voice->audible && !playing.buffer) {
         bool going = voice->phase == VOICE_RUNNING && voice->transport.value > 0 &&
                      (!voice->quiet_frames || mix_voice_loudness(voice) >= AUDIBLE_GAIN);
         if (going || is_ringing(voice))
