@@ -6,9 +6,10 @@
 #include <string.h>
 
 #include "platform/files.h"
+#include "platform/process.h"
 
 static const char *environment(const char *name) {
-    const char *value = getenv(name);
+    const char *value = os_environment(name);
     return value && *value ? value : NULL;
 }
 

@@ -163,9 +163,8 @@ bool bank_check_names(const struct wire_bank *bank, const struct bank_outside *o
 }
 
 static void resolve(const char *bank_path, const char *written, struct bank_sound *sound) {
-    const char *slash = strrchr(bank_path, '/');
-    bool is_absolute = *written == '/' || *written == '\\';
-    int folder = slash && !is_absolute ? (int)(slash + 1 - bank_path) : 0;
+    bool is_absolute = os_path_is_absolute(written) || *written == '\\';
+    int folder = is_absolute ? 0 : (int)(os_path_name(bank_path) - bank_path);
     snprintf(sound->path, sizeof sound->path, "%.*s%s", folder, bank_path, written);
     for (char *letter = sound->path + folder; (letter = strchr(letter, '\\'));) *letter = '/';
 }

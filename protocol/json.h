@@ -29,6 +29,9 @@ const struct wire_value *wire_json_read_file(struct wire_arena *arena, const cha
  * False when it could not be written. */
 bool wire_json_write(FILE *stream, const struct wire_value *value, bool indented);
 
+/* The same, appended on one line with no newline. */
+bool wire_json_put(struct wire_writer *out, const struct wire_value *value);
+
 /* Appends an object's text, as UTF-8, with one member set. Its comments and layout stay. */
 bool wire_json_set_member(struct wire_writer *out, const void *bytes, size_t size, const char *key,
                           const struct wire_value *value, struct fault *fault);

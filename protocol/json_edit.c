@@ -34,18 +34,6 @@ static struct span find_member(const char *text, const char *key) {
     return span;
 }
 
-static bool put_json(struct wire_writer *out, const struct wire_value *value) {
-    char *json = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&json, &size);
-    if (!stream) return false;
-    bool written = wire_json_write(stream, value, false);
-    written &= fclose(stream) == 0;
-    if (written) wire_put_raw(out, json, size - 1);
-    free(json);
-    return written;
-}
-
 static bool splice(struct wire_writer *out, const char *text, const char *key,
                    const struct wire_value *value) {
     struct span span = find_member(text, key);
@@ -56,7 +44,7 @@ static bool splice(struct wire_writer *out, const char *text, const char *key,
         wire_put_raw(out, key, strlen(key));
         wire_put_raw(out, "\": ", 3);
     }
-    bool written = put_json(out, value);
+    bool written = wire_json_put(out, value);
     wire_put_raw(out, span.end, strlen(span.end));
     return written && !out->failed;
 }

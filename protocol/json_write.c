@@ -5,6 +5,8 @@
 #include "protocol/json.h"
 #include "protocol/writer.h"
 
+enum { STYLE = JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15) };
+
 static json_t *base64_string(struct wire_bytes bin) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     const uint8_t *bytes = bin.data;
@@ -56,9 +58,20 @@ static json_t *unpack(const struct wire_value *value) {
 }
 
 bool wire_json_write(FILE *stream, const struct wire_value *value, bool indented) {
-    size_t flags = JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15);
     json_t *json = unpack(value);
-    bool written = json && json_dumpf(json, stream, flags | JSON_INDENT(indented ? 2 : 0)) == 0;
+    bool written = json && json_dumpf(json, stream, STYLE | JSON_INDENT(indented ? 2 : 0)) == 0;
     json_decref(json);
     return written && fputc('\n', stream) != EOF;
+}
+
+static int append(const char *text, size_t size, void *out) {
+    wire_put_raw(out, text, size);
+    return 0;
+}
+
+bool wire_json_put(struct wire_writer *out, const struct wire_value *value) {
+    json_t *json = unpack(value);
+    bool written = json && json_dump_callback(json, append, out, STYLE) == 0;
+    json_decref(json);
+    return written;
 }

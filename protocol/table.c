@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "platform/minmax.h"
+#include "platform/text.h"
 
 enum { LONGEST_COMPARED = 48 };
 
@@ -36,7 +37,7 @@ struct guess {
 
 static void consider(struct guess *best, struct wire_bytes typed, const char *known) {
     size_t distance = edit_distance(typed, known), length = strlen(known);
-    bool abbreviates = typed.size >= 3 && memmem(known, length, typed.data, typed.size);
+    bool abbreviates = typed.size >= 3 && os_memmem(known, length, typed.data, typed.size);
     bool close = distance <= MAX(2, (length + 2) / 3);
     if (abbreviates) distance = MIN(distance, 2);
     if ((close || abbreviates) && (!best->name || distance < best->distance))

@@ -1,7 +1,6 @@
 #include "handshake.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "clocks.h"
 #include "platform/process.h"
@@ -13,7 +12,7 @@ enum { PROTOCOL = 1, NAME_SIZE = 256, DEFAULT_MESSAGE_BYTES = 64 << 20 };
 
 bool handshake_prepare(struct connection *connection, const pinna_connect_options *options,
                        struct fault *fault) {
-    const char *token = options->token ? options->token : getenv("PINNA_TOKEN");
+    const char *token = options->token ? options->token : os_environment("PINNA_TOKEN");
     if (connection->is_remote && (!token || !*token))
         return fail(fault, FAULT_DENIED, "a TCP daemon needs its token: set $PINNA_TOKEN");
     pinna_params *hello = &connection->hello;

@@ -18,8 +18,8 @@ static char *sibling(char path[SIBLING_SIZE], const char *socket, const char *su
 }
 
 static char *folder_of(char path[SIBLING_SIZE], const char *socket) {
-    char *slash = strrchr(sibling(path, socket, ""), '/');
-    *(slash ? slash : path) = '\0';
+    size_t name = (size_t)(os_path_name(socket) - socket);
+    sibling(path, socket, "")[name ? name - 1 : 0] = '\0';
     return path;
 }
 
@@ -41,7 +41,8 @@ static size_t count_arguments(const char *const *arguments) {
 
 bool launcher_init(struct launcher *launcher, const pinna_connect_options *options) {
     *launcher = (struct launcher){.start = options->start, .lifeline = -1};
-    const char *program = options->daemon_path ? options->daemon_path : getenv("PINNA_DAEMON");
+    const char *program =
+        options->daemon_path ? options->daemon_path : os_environment("PINNA_DAEMON");
     if (program && *program && !(launcher->program = strdup(program))) return false;
     size_t count = count_arguments(options->daemon_arguments);
     launcher->arguments = calloc(count + 1, sizeof(char *));
@@ -105,7 +106,7 @@ static bool find_program(const struct launcher *launcher, char path[OS_PATH_SIZE
     char file[OS_PATH_SIZE];
     return (os_library_file(file, sizeof file) && find_near(file, path)) ||
            (os_program_file(file, sizeof file) && find_near(file, path)) ||
-           find_in(getenv("PATH"), path) || find_in(PINNA_BINDIR, path) ||
+           find_in(os_environment("PATH"), path) || find_in(PINNA_BINDIR, path) ||
            fail(fault, FAULT_NOT_FOUND,
                 "cannot start a daemon: pinnad is not on $PATH, and $PINNA_DAEMON is not set");
 }
@@ -151,7 +152,7 @@ void launcher_note_connected(struct launcher *launcher) {
 
 static bool make_private_folder(struct launcher *launcher, struct address *address,
                                 struct fault *fault) {
-    const char *places[] = {getenv("XDG_RUNTIME_DIR"), os_temporary_folder(), "/tmp"};
+    const char *places[] = {os_environment("XDG_RUNTIME_DIR"), os_temporary_folder(), "/tmp"};
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         char folder[ADDRESS_PATH_SIZE - sizeof "/socket"];
         if (!places[i] || !os_path_is_absolute(places[i])) continue;

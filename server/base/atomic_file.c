@@ -25,9 +25,8 @@ static int create_beside_target(struct atomic_file *atomic, bool is_private) {
     uint64_t mark;
     errno = -uv_random(NULL, NULL, &mark, sizeof mark, 0, NULL);
     if (errno) return -1;
-    const char *slash = strrchr(atomic->target, '/');
     snprintf(atomic->path, sizeof atomic->path, "%.*s.pinna-%016" PRIx64 ".part",
-             slash ? (int)(slash + 1 - atomic->target) : 0, atomic->target, mark);
+             (int)(os_path_name(atomic->target) - atomic->target), atomic->target, mark);
     return os_open(atomic->path, OS_READ | OS_WRITE | OS_NEW | (is_private ? OS_PRIVATE : 0));
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "platform/text.h"
 
 enum { MOST_TAGS = 16, MOST_PADDING = 1 << 20, FRAMES_IN_A_RUN = 4 };
 
@@ -71,7 +72,7 @@ bool mpeg_is_bare_tag(const struct input *input, int *rate, int *channels) {
     *rate = frame_rate(header);
     *channels = (header >> 6 & 3) == MONO ? 1 : 2;
     return frame_size(header) == input->size &&
-           (memmem(bytes, sizeof bytes, "Xing", 4) || memmem(bytes, sizeof bytes, "Info", 4));
+           (os_memmem(bytes, sizeof bytes, "Xing", 4) || os_memmem(bytes, sizeof bytes, "Info", 4));
 }
 
 static bool begins_run(const struct input *input, int64_t start) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "media/ogg_reader.h"
+#include "platform/text.h"
 
 enum {
     PAGE_HEADER = 27,
@@ -33,7 +34,7 @@ static int64_t find_page(const struct input *input, int64_t offset) {
     uint8_t bytes[READ_SIZE];
     for (offset++;; offset += READ_SIZE - 3) {
         size_t size = input_read_at(input, offset, bytes, sizeof bytes);
-        const uint8_t *found = memmem(bytes, size, "OggS", 4);
+        const uint8_t *found = os_memmem(bytes, size, "OggS", 4);
         if (found) return offset + (found - bytes);
         if (size < sizeof bytes) return input->size;
     }

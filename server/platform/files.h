@@ -37,6 +37,17 @@ bool os_file_status(int file, struct os_file_status *status);
 void os_file_await_new_time(const struct os_file_status *status);
 
 bool os_path_is_absolute(const char *path);
+
+/* Whether merely looking at the path may reach another machine or a device, as on Windows. */
+bool os_path_is_network(const char *path);
+
+/* The last part of the path: what comes before it is the folder, with its separator. */
+const char *os_path_name(const char *path);
+
+/* Where a backslash separates folders too, makes each a slash. The paths that the functions here
+ * give have only slashes. */
+void os_path_use_slashes(char *path);
+
 bool os_path_exists(const char *path);
 bool os_path_is_readable(const char *path);
 bool os_path_is_writable(const char *path);
@@ -97,3 +108,7 @@ bool os_folder_remove_with_files(const char *path);
 
 /* Where temporary files go: an absolute path. */
 const char *os_temporary_folder(void);
+
+/* NULL, or false, if the environment names none. */
+const char *os_home_folder(void);
+bool os_configuration_folder(char path[OS_PATH_SIZE]);

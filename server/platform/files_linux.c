@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -65,6 +66,20 @@ void os_file_await_new_time(const struct os_file_status *status) {
 
 bool os_path_is_absolute(const char *path) {
     return *path == '/';
+}
+
+bool os_path_is_network(const char *path) {
+    (void)path;
+    return false;
+}
+
+const char *os_path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+void os_path_use_slashes(char *path) {
+    (void)path;
 }
 
 bool os_path_exists(const char *path) {
@@ -206,4 +221,15 @@ bool os_folder_remove_with_files(const char *path) {
 const char *os_temporary_folder(void) {
     const char *folder = getenv("TMPDIR");
     return folder && *folder == '/' ? folder : "/tmp";
+}
+
+const char *os_home_folder(void) {
+    const char *folder = getenv("HOME");
+    return folder && *folder ? folder : NULL;
+}
+
+bool os_configuration_folder(char path[OS_PATH_SIZE]) {
+    const char *folder = getenv("XDG_CONFIG_HOME");
+    if (folder && *folder) return snprintf(path, OS_PATH_SIZE, "%s", folder) > 0;
+    return os_home_folder() && snprintf(path, OS_PATH_SIZE, "%s/.config", os_home_folder()) > 0;
 }

@@ -14,6 +14,9 @@ extern const char os_path_list_separator[]; /* what stands between the folders o
 bool os_program_file(char *path, size_t size);
 bool os_library_file(char *path, size_t size);
 
+/* getenv() for libpinna: UTF-8, whatever the game's code page is. */
+const char *os_environment(const char *name);
+
 /* Call it before any thread starts. */
 void os_set_environment(const char *name, const char *value);
 

@@ -7,14 +7,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum {
-    OS_LOCAL_PATH_SIZE = 108, /* the longest path of a local socket, with its NUL */
-    OS_ENDPOINTS_MAX = 4,
-};
+/* The longest path of a local socket, with its NUL. On Windows the path only names a pipe. */
+#ifdef _WIN32
+enum { OS_LOCAL_PATH_SIZE = 240 };
+#else
+enum { OS_LOCAL_PATH_SIZE = 108 };
+#endif
+
+enum { OS_ENDPOINTS_MAX = 4 };
 
 /* One address in the system's own form. */
 struct os_endpoint {
-    uint64_t address[16];
+    uint64_t address[32];
     unsigned length;
 };
 

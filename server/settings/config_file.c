@@ -26,8 +26,10 @@ bool config_decode(const struct wire_value *root, struct wire_settings *settings
 
 static void make_folders(const char *path) {
     char folder[OS_PATH_SIZE];
-    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+    snprintf(folder, sizeof folder, "%s", path);
+    os_path_use_slashes(folder);
+    for (char *slash = folder; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
         os_folder_create(folder);
     }
 }

@@ -105,7 +105,9 @@ static void print_wrapped(FILE *stream, const char *text) {
     enum { INDENT = 6, WIDTH = 72 };
     while (*text) {
         size_t size = strlen(text);
-        const char *space = size > WIDTH ? memrchr(text, ' ', WIDTH) : NULL;
+        const char *space = NULL;
+        for (int i = 0; size > WIDTH && i < WIDTH; i++)
+            if (text[i] == ' ') space = text + i;
         if (space) size = (size_t)(space - text);
         fprintf(stream, "%*s%.*s\n", INDENT, "", (int)size, text);
         text += size + (space != NULL);

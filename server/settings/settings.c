@@ -16,27 +16,22 @@ static bool keep(const char **setting, const char *text, struct wire_arena *aren
 }
 
 static bool find_default_config(const char **path, struct wire_arena *arena, struct fault *fault) {
-    const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
-    char text[OS_PATH_SIZE];
-    if (folder && *folder)
-        snprintf(text, sizeof text, "%s/pinna/pinnad.json", folder);
-    else if (home && *home)
-        snprintf(text, sizeof text, "%s/.config/pinna/pinnad.json", home);
-    else
-        return true;
+    char folder[OS_PATH_SIZE], text[2 * OS_PATH_SIZE];
+    if (!os_configuration_folder(folder)) return true;
+    snprintf(text, sizeof text, "%s/pinna/pinnad.json", folder);
     return keep(path, text, arena, fault);
 }
 
 /* A path in the file means the same wherever the daemon was started. */
 static bool anchor(const char **path, const char *config, struct wire_arena *arena,
                    struct fault *fault) {
-    const char *home = getenv("HOME"), *slash = strrchr(config, '/');
+    const char *home = os_home_folder();
     char text[2 * OS_PATH_SIZE];
-    if (!*path || **path == '/') return true;
+    if (!*path || os_path_is_absolute(*path)) return true;
     if (home && strncmp(*path, "~/", 2) == 0)
         snprintf(text, sizeof text, "%s%s", home, *path + 1);
     else
-        snprintf(text, sizeof text, "%.*s%s", slash ? (int)(slash - config + 1) : 0, config, *path);
+        snprintf(text, sizeof text, "%.*s%s", (int)(os_path_name(config) - config), config, *path);
     return keep(path, text, arena, fault);
 }
 

@@ -1,8 +1,8 @@
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "model/devices/recorder.h"
+#include "platform/files.h"
 #include "unit.h"
 
 enum { RATE = 8000 };
@@ -14,8 +14,9 @@ static void arrive(struct recorder *recorder, size_t frames) {
 
 /* Stalls the writer until the ring overflows, and gives the recorder once it has ended. */
 static struct recorder overflow(int64_t length) {
-    char folder[] = "/tmp/pinna-XXXXXX", path[64];
-    ck_assert_ptr_nonnull(mkdtemp(folder));
+    char folder[OS_PATH_SIZE], path[2 * OS_PATH_SIZE];
+    snprintf(folder, sizeof folder, "%s/pinna-XXXXXX", os_temporary_folder());
+    ck_assert(os_folder_create_unique(folder));
     snprintf(path, sizeof path, "%s/take.wav", folder);
     struct recorder recorder = {0};
     ck_assert(recorder_init(&recorder, path, RATE, 1, length, &recorder.fault));
@@ -24,7 +25,7 @@ static struct recorder overflow(int64_t length) {
     while (recorder_has_work(&recorder)) recorder_advance(&recorder);
     ck_assert(recorder.has_ended);
     recorder_destroy(&recorder);
-    ck_assert_int_eq(unlink(path) | rmdir(folder), 0);
+    ck_assert(os_remove(path) && os_folder_remove(folder));
     return recorder;
 }
 

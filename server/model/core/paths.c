@@ -7,19 +7,21 @@
 bool path_make_absolute(const struct wire_settings *settings, const char *path,
                         char absolute[OS_PATH_SIZE], struct fault *fault) {
     if (!*path) return fail(fault, FAULT_INVALID, "path is empty");
-    if (*path != '/' && !settings->sound_root)
+    bool is_absolute = os_path_is_absolute(path);
+    if (!is_absolute && !settings->sound_root)
         return fail(fault, FAULT_INVALID,
                     "path \"%s\" is relative, and the daemon has no --sound-root", path);
-    int length = *path == '/'
+    int length = is_absolute
                      ? snprintf(absolute, OS_PATH_SIZE, "%s", path)
                      : snprintf(absolute, OS_PATH_SIZE, "%s/%s", settings->sound_root, path);
+    os_path_use_slashes(absolute);
     return length < OS_PATH_SIZE ||
            fail(fault, FAULT_INVALID, "path is over %d bytes", OS_PATH_SIZE - 1);
 }
 
 /* The root is already free of symlinks. */
 static bool lies_under(const char *root, const char *real) {
-    size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    size_t length = strlen(root) - !*os_path_name(root); /* a drive's top ends with a slash */
     return strncmp(real, root, length) == 0 && (real[length] == '/' || !real[length]);
 }
 
@@ -28,6 +30,7 @@ static bool lies_under(const char *root, const char *real) {
 static bool leads_under(const char *root, const char *absolute) {
     char part[OS_PATH_SIZE], real[OS_PATH_SIZE];
     struct os_file_status status;
+    if (os_path_is_network(absolute) && !lies_under(root, absolute)) return false;
     snprintf(part, sizeof part, "%s", absolute);
     while (!os_path_resolve(part, real)) {
         char *slash = strrchr(part, '/');

@@ -75,9 +75,9 @@ static void copy_bank(struct bank_copy *copy, const struct wire_value *value, bo
 static void pack_sound(struct bank_copy *copy, const struct wire_value *sound) {
     char name[OS_PATH_SIZE], path[2 * OS_PATH_SIZE];
     for (char *at = copy_path(name, sound); (at = strchr(at, '\\'));) *at = '/';
-    const char *slash = os_path_is_absolute(name) ? NULL : strrchr(copy->bank_path, '/');
-    snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - copy->bank_path) : 0,
-             copy->bank_path, name);
+    const char *bank = copy->bank_path;
+    int folder = os_path_is_absolute(name) ? 0 : (int)(os_path_name(bank) - bank);
+    snprintf(path, sizeof path, "%.*s%s", folder, bank, name);
     copy->has_failed |= !put_file(copy->out, NULL, path, copy->fault);
 }
 
@@ -113,7 +113,7 @@ static void unpack_sound(struct bank_copy *copy, const struct wire_value *sound)
     }
     char path[OS_PATH_SIZE];
     snprintf(path, sizeof path, "%s/sound-%u", copy->assets->folder, copy->assets->sounds++);
-    wire_put_text(copy->out, strrchr(path, '/') + 1);
+    wire_put_text(copy->out, os_path_name(path));
     struct wire_bytes bytes = wire_data(sound);
     FILE *file = os_fopen(path, "w");
     copy->has_failed |= !finish_file(
