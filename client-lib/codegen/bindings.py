@@ -47,6 +47,7 @@ STRUCTS = [
     StructBinding("profile", "profile"),
     StructBinding("record_options", "record_start", by_hand=["source", "capture"], partial=True),
     StructBinding("reverb", "reverb"),
+    StructBinding("scene_cost", "scene_cost"),
     StructBinding("sound_info", "sound_info", partial=True),
     StructBinding("sound_options", "sound_load", partial=True),
     StructBinding("stats", "stats_result", partial=True),

@@ -1,7 +1,16 @@
 """The daemon as a whole: its time, its load and its handles."""
 from generator.language import (LARGEST_INTEGER, Bool, Bytes, Choice, Double, Float, Handle, Int,
-                                List, Method, Text)
+                                List, Method, Name, Record, Text)
 from schema.settings import CLOCK, SIMD
+
+SCENE_COST = Record("scene_cost", [
+    Name("name", "The scene."),
+    Float("load", "Its part of the daemon's `load`."),
+    Int("audible", "Its voices that were mixed in the last block."),
+    Int("shed", "Its voices that are silent because the mixer cannot keep up."),
+    Int("shed_buses", "Its buses whose effects are bypassed for the same reason."),
+    Bool("suspended", "Whether all of it is silent for the same reason."),
+])
 
 METHODS = [
     Method("sync", "Answers once all earlier calls are applied or scheduled.", [], [
@@ -34,6 +43,9 @@ METHODS = [
         Choice("simd", "The instruction set in use.", SIMD),
         Choice("clock", "What drives the mixer now.", CLOCK),
         Text("device", "The id of the device that plays.", optional=True),
+        Float("scene_load", "The part of `load` that this scene costs."),
+        List("scene_costs", "Each scene's cost, the highest first; over TCP, of those that the "
+             "client may enter.", SCENE_COST),
     ]),
     Method("transforms", "Moves the listener, voices and emitters, all in one block.", [
         Bytes("listener", "Position, forward, up and velocity: 12 float32."),

@@ -8,6 +8,7 @@
 #include "mix/readback.h"
 #include "model/acoustics/simulator.h"
 #include "model/core/client.h"
+#include "model/scenes/membership.h"
 #include "model/sounds/sound.h"
 #include "model/voices/transforms.h"
 #include "model/voices/voice_pool.h"
@@ -84,6 +85,29 @@ void api_render(struct call *call, const struct wire_render *params) {
     call_defer(call);
 }
 
+static int compare_costs(const void *left, const void *right) {
+    const struct wire_scene_cost *a = left, *b = right;
+    return (a->load < b->load) - (a->load > b->load);
+}
+
+/* Fills `costs`, which has space for every scene, and returns how many the client may see. */
+static size_t list_costs(const struct client *client, float load, struct wire_scene_cost *costs) {
+    size_t count = 0;
+    LIST_EACH(link, &client->core->scenes) {
+        const struct scene *scene = CONTAINER_OF(link, struct scene, in_core);
+        if (!client_may_enter(client, scene->name)) continue;
+        struct scene_reading reading = scene_read(scene->mix);
+        costs[count] = (struct wire_scene_cost){.load = load * reading.share,
+                                                .audible = reading.audible,
+                                                .shed = reading.shed,
+                                                .shed_buses = reading.shed_buses,
+                                                .suspended = reading.suspended};
+        memcpy(costs[count++].name, scene->name, sizeof costs->name);
+    }
+    qsort(costs, count, sizeof *costs, compare_costs);
+    return count;
+}
+
 void api_stats(struct call *call, const struct wire_stats *params) {
     (void)params;
     const struct engine *engine = call->session->all->engine;
@@ -91,6 +115,8 @@ void api_stats(struct call *call, const struct wire_stats *params) {
     struct mixer_meters meters = mixer_read_meters(core->mixer);
     struct clock_status clock;
     clock_get_status(core->clock, &clock);
+    struct wire_scene_cost *costs = call_allocate(call, list_length(&core->scenes) * sizeof *costs);
+    if (!costs) return;
     call_reply(call, &(struct wire_stats_result){
                          .time = (int64_t)core_time(core),
                          .clients = (int64_t)list_length(&core->clients),
@@ -109,6 +135,8 @@ void api_stats(struct call *call, const struct wire_stats *params) {
                          .clock = (enum wire_clock)clock.kind,
                          .device = clock.device,
                          .has.device = *clock.device != 0,
+                         .scene_load = clock.load * scene_read(call->scene->mix).share,
+                         .scene_costs = {costs, list_costs(call->client, clock.load, costs)},
                      });
 }
 

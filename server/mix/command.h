@@ -67,6 +67,9 @@ bool command_set_binaural(struct mix_scene *scene, const struct binaural_setting
  * and emitters. */
 void command_free_scene(struct mix_scene *scene);
 
+/* How many other scenes the scene's game has. In an overload they split one share of the time. */
+void mix_scene_set_siblings(struct mix_scene *scene, int siblings);
+
 /* ---- Buses ---- */
 
 struct mix_bus *command_create_bus(struct mix_scene *scene,

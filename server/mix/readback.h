@@ -13,6 +13,15 @@ struct mixer_meters {
 
 struct mixer_meters mixer_read_meters(const struct mixer *mixer);
 
+struct scene_reading {
+    float share; /* of the time that the mixer has lately taken */
+    int audible, shed;
+    int shed_buses; /* whose effects are bypassed because the mixer cannot keep up */
+    bool suspended; /* for the same reason */
+};
+
+struct scene_reading scene_read(const struct mix_scene *scene);
+
 struct voice_reading {
     int64_t frame;  /* the playhead, or where it is about to be; negative until it has a source */
     float loudness; /* every gain up to the scene's output; negative until first mixed */

@@ -150,8 +150,9 @@ def test_top_places_voices_in_the_listeners_frame(shell, scene):
     scene.play(sound, tag="car", emitter=emitter)
     scene.play(sound, tag="gun", relative=True, position=[0, 0, -1])
     scene.skip(256)
-    assert shell.run("top", "--plain", "--count", 1).splitlines()[1:] == [
-        "voice car: behind left, 4.2 away", "voice gun: ahead, 1.0 away"]
+    lines = shell.run("top", "--plain", "--count", 1).splitlines()
+    assert lines[1:3] == ["voice car: behind left, 4.2 away", "voice gun: ahead, 1.0 away"]
+    assert lines[3].startswith("scene default: load ") and lines[3].endswith("%, audible 2")
 
 
 def test_watch_prints_another_clients_events(shell, scene):

@@ -92,11 +92,33 @@ typedef struct pinna_stats {
     float load, load_peak; /* mixing time over audio time */
     float peak;
     char simd[16];
+    float scene_load; /* the part of `load` that this client's scene costs */
+    int32_t shed;     /* voices made virtual because the mixer cannot keep up */
 } pinna_stats;
 
 /* clang-format off */
-#define PINNA_STATS_INIT {sizeof(pinna_stats), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, ""}
+#define PINNA_STATS_INIT {sizeof(pinna_stats), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, "", 0, 0}
 /* clang-format on */
 
 PINNA_API pinna_status pinna_get_stats(pinna_client *client, pinna_stats *stats, double timeout,
                                        pinna_error *error);
+
+/* What one scene costs the mixer, and what it has lost while the mixer cannot keep up. */
+typedef struct pinna_scene_cost {
+    uint32_t size;
+    float load;            /* its part of the daemon's */
+    int32_t audible, shed; /* voices */
+    int32_t shed_buses;    /* whose effects are bypassed */
+    int32_t suspended;     /* all of it is silent */
+    char name[64];
+} pinna_scene_cost;
+
+/* clang-format off */
+#define PINNA_SCENE_COST_INIT {sizeof(pinna_scene_cost), 0, 0, 0, 0, 0, ""}
+/* clang-format on */
+
+/* Lists the scenes, the costliest first. Set the `size` of the first of `costs`. `count` receives
+ * how many there are, which may be more than `capacity`. */
+PINNA_API pinna_status pinna_get_scene_costs(pinna_client *client, pinna_scene_cost *costs,
+                                             uint32_t capacity, uint32_t *count, double timeout,
+                                             pinna_error *error);

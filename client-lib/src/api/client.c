@@ -145,3 +145,20 @@ pinna_status pinna_get_stats(pinna_client *client, pinna_stats *stats, double ti
                              pinna_error *error) {
     return send_and_get(client, "stats", NULL, stats_fields, stats, timeout, error);
 }
+
+pinna_status pinna_get_scene_costs(pinna_client *client, pinna_scene_cost *costs, uint32_t capacity,
+                                   uint32_t *count, double timeout, pinna_error *error) {
+    if (count) *count = 0;
+    if (capacity && sized_check(costs, error) != PINNA_OK) return PINNA_INVALID;
+    pinna_reply *reply;
+    pinna_status status = pinna_call(client, "stats", NULL, &reply, timeout, error);
+    const struct wire_value *list = reply ? wire_member(reply->value, "scene_costs") : NULL;
+    for (size_t i = 0; i < MIN(wire_count(list), capacity); i++) {
+        pinna_scene_cost cost = PINNA_SCENE_COST_INIT;
+        fields_get(wire_item(list, i), scene_cost_fields, &cost);
+        sized_write((char *)costs + i * costs->size, costs->size, &cost);
+    }
+    if (count) *count = (uint32_t)wire_count(list);
+    pinna_reply_free(reply);
+    return status;
+}

@@ -101,6 +101,7 @@ void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
 }
 
 void mix_bus_retire(struct mix_bus *bus) {
+    bus->scene->quota.shed_buses -= bus->bypass.shed;
     list_remove(&bus->sibling);
     list_remove(&bus->in_scene);
     mailbox_return(&bus->scene->mixer->mailbox, &bus->free_message);

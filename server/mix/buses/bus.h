@@ -6,6 +6,7 @@
  * once. */
 #pragma once
 
+#include "mix/buses/bypass.h"
 #include "mix/core/filter.h"
 #include "mix/core/scene_state.h"
 #include "mix/effects/chain.h"
@@ -51,6 +52,7 @@ struct mix_bus {
     int quiet_frames;
     struct effect_chain effects;
     property_mask inserts; /* the insert effects that are on */
+    struct bus_bypass bypass;
     struct duck_settings duck;
     uint64_t loud_until; /* it ducks others until then */
 

@@ -62,7 +62,7 @@ static void run_effects(struct mix_bus *bus, struct mixer *mixer) {
                                  .frames = mixer->frames,
                                  .silent = !bus->touched,
                                  .paused = bus->suspended};
-    bus->touched = effect_chain_process(&bus->effects, slice);
+    bus->touched = mix_bus_run_effects(bus, slice);
 }
 
 static void run_filter(struct mix_bus *bus, const struct mixer *mixer) {

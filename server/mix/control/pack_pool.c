@@ -18,6 +18,7 @@ static void open_arrival(struct message *message) {
 static void open_departure(struct message *message) {
     struct pack *pack = CONTAINER_OF(message, struct pack, departure);
     list_remove(&pack->link);
+    list_remove(&pack->in_awake);
     mailbox_return(&pack->scene->mixer->mailbox, message);
 }
 
@@ -62,6 +63,7 @@ static bool add_pack(struct mix_scene *scene) {
     struct pack *pack = mix_allocate(sizeof *pack);
     if (!pack) return false;
     pack->scene = scene;
+    list_init(&pack->in_awake);
     pack->binaural_size = binaural_least_voice_size(scene->binaural);
     pack->wide_size = binaural_wide_size(scene->mixer->options.rate);
     list_append(&scene->control.packs, &pack->control.in_scene);

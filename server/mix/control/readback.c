@@ -9,6 +9,15 @@ struct mixer_meters mixer_read_meters(const struct mixer *mixer) {
                                  .faded_out = SHOWN(mixer->shown.faded_out)};
 }
 
+struct scene_reading scene_read(const struct mix_scene *scene) {
+    float own = SHOWN(scene->cost.mean_ticks), all = SHOWN(scene->mixer->meter.mean_ticks);
+    return (struct scene_reading){.share = own > 0 ? own / fmaxf(all, own) : 0,
+                                  .audible = SHOWN(scene->shown.audible),
+                                  .shed = SHOWN(scene->shown.shed),
+                                  .shed_buses = SHOWN(scene->shown.shed_buses),
+                                  .suspended = SHOWN(scene->shown.suspended)};
+}
+
 struct voice_reading voice_read(const struct mix_voice *voice) {
     int flags = SHOWN(voice->control.shown_flags);
     return (struct voice_reading){.frame = SHOWN(voice->shown.frame),

@@ -37,6 +37,7 @@ struct mix_scene *command_create_scene(struct mixer *mixer) {
                                                                ? SPATIALIZER_NONE
                                                                : SPATIALIZER_USUAL}};
     list_init(&scene->packs);
+    list_init(&scene->awake_packs);
     list_init(&scene->buses);
     list_init(&scene->emitters);
     list_init(&scene->deriving);
@@ -65,6 +66,10 @@ struct mix_scene *command_create_scene(struct mixer *mixer) {
 void command_free_scene(struct mix_scene *scene) {
     scene->control.freed = true;
     mailbox_send(&scene->mixer->mailbox, &scene->free_message);
+}
+
+void mix_scene_set_siblings(struct mix_scene *scene, int siblings) {
+    SHOW(scene->quota.siblings, siblings);
 }
 
 struct set_scene {

@@ -10,6 +10,7 @@
 #include "dsp/resample.h"
 #include "dsp/spatial.h"
 #include "mix/command.h"
+#include "mix/core/cost.h"
 #include "mix/core/mailbox.h"
 #include "mix/core/motion.h"
 
@@ -34,10 +35,11 @@ struct mix_scratch {
     float window[LAYOUT_MAX_CHANNELS][READER_WINDOW];
 };
 
-/* See mix/voices/shed.h. */
+/* See mix/render/shedder.c. */
 struct shedder {
     float load; /* smoothed */
     uint64_t reviewed_at;
+    unsigned suspensions;
 };
 
 struct mixer {
@@ -62,6 +64,7 @@ struct mixer {
     struct message fade_out;
     struct output_capture *captures;
     _Atomic bool captures_leaving;
+    struct cost_meter meter;
     struct shedder shedder;
     float peak_fall; /* over one slice */
 

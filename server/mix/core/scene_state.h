@@ -12,11 +12,23 @@
 /* What a scene's voices keep for mix/hearing/binaural.h. Plain stereo needs none. */
 enum spatializer_memory { SPATIALIZER_NONE, SPATIALIZER_USUAL, SPATIALIZER_WIDE };
 
-/* See mix/voices/shed.h. */
+/* What an overload has taken from a scene. See mix/render/shedder.c. */
 struct shed_quota {
+    float loads[COST_PARTS], samples[COST_PARTS]; /* smoothed, and of the last block */
+    _Atomic int siblings;                         /* the other scenes of its game */
+
     int voices; /* that may be audible; 0 is no quota */
     int shed;
     uint32_t threshold; /* the importance of the last voice within it */
+    int ranked;         /* voices, the last time */
+    uint64_t ranks_at;
+    int stride; /* above 1, a pack of silent voices plays only one slice in so many */
+    int shed_buses;
+
+    bool suspended; /* it is muted, and mixed only now and then */
+    bool skips_block;
+    unsigned blocks;
+    struct ramp muting;
 };
 
 struct mix_scene {
@@ -35,6 +47,8 @@ struct mix_scene {
     struct output_capture *captures;
 
     struct link packs;
+    struct link awake_packs; /* those with work to do, in the same order */
+    uint64_t packs_wake_at;  /* when one of the others has work */
     struct mix_bus *root;
     struct link buses; /* all but the root */
     struct link emitters, deriving, changed_emitters;
@@ -42,14 +56,21 @@ struct mix_scene {
     struct link released; /* voices that waited for one that has just ended */
 
     int audible; /* mixed in this slice */
+    int awake;   /* steady or busy in this slice */
     int solos;
     uint64_t regate_at; /* when voices must recheck pauses and solos, or UINT64_MAX */
     bool reparenting;   /* some buses are fading out, to move */
+    struct scene_cost cost;
     struct shed_quota quota;
     bool has_freed_buses; /* a freed bus may still be in use */
     bool quality_changed; /* steady voices still use the old resampler */
     bool ending;
     uint64_t silent_frames; /* for which its limiter has been given nothing */
+
+    struct {
+        _Atomic int audible, shed, shed_buses;
+        _Atomic bool suspended;
+    } shown;
 
     struct message free_message; /* asks for its end, and comes back once it has ended */
     struct {
@@ -62,6 +83,13 @@ struct mix_scene {
         bool freed;
     } control;
 };
+
+/* Charges the scene for the time since the last lap, and returns the ticks. */
+static inline int64_t mix_scene_charge(struct mix_scene *scene, enum cost_part part) {
+    int64_t ticks = cost_lap(&scene->mixer->meter);
+    scene->cost.parts[part].running += ticks;
+    return ticks;
+}
 
 /* Has every voice recheck its pauses and solos, `offset` frames into the coming slice. */
 static inline void mix_scene_regate(struct mix_scene *scene, int offset) {

@@ -4,8 +4,7 @@
 #include "mix/voices/voice.h"
 
 /* What was scheduled for this very frame was asked for earlier, so it goes first. */
-void command_dispatch(struct message *message) {
-    struct command *command = CONTAINER_OF(message, struct command, message);
+static void dispatch(struct command *command) {
     struct mix_voice *voice = command->voice;
     uint64_t now = command->mixer->time;
     if (command->scene) schedule_run(&command->scene->schedule, now);
@@ -18,5 +17,11 @@ void command_dispatch(struct message *message) {
         }
         command->apply(command);
     }
-    mailbox_return(&command->mixer->mailbox, message);
+    mailbox_return(&command->mixer->mailbox, &command->message);
+}
+
+void command_dispatch(struct message *message) {
+    struct command *command = CONTAINER_OF(message, struct command, message);
+    dispatch(command);
+    if (command->scene) mix_scene_charge(command->scene, COST_REST);
 }

@@ -4,10 +4,12 @@
 #include "dsp/denormals.h"
 #include "mix/hearing/hearing_stage.h"
 #include "mix/mixer.h"
+#include "mix/render/meters.h"
 #include "mix/render/output_capture.h"
 #include "mix/render/scene.h"
 
 static uint64_t apply_commands(struct mixer *mixer) {
+    cost_start(&mixer->meter);
     uint64_t applied = mailbox_open_all(&mixer->mailbox);
     bool prune =
         atomic_load(&mixer->captures_leaving) && atomic_exchange(&mixer->captures_leaving, false);
@@ -15,7 +17,9 @@ static uint64_t apply_commands(struct mixer *mixer) {
     LIST_EACH(link, &mixer->scenes) {
         struct mix_scene *scene = CONTAINER_OF(link, struct mix_scene, link);
         if (prune) output_captures_prune(&scene->captures, false);
+        if (!scene->has_freed_buses) continue;
         mix_scene_remove_freed_buses(scene);
+        mix_scene_charge(scene, COST_REST);
     }
     return applied;
 }
@@ -35,20 +39,6 @@ static void fade_out(struct mixer *mixer) {
         envelope_apply(envelope, mixer->sum[i], mixer->frames);
 }
 
-static void show_meters(struct mixer *mixer) {
-    int audible = 0, shed = 0;
-    LIST_EACH(link, &mixer->scenes) {
-        const struct mix_scene *scene = CONTAINER_OF(link, struct mix_scene, link);
-        audible += scene->audible, shed += scene->quota.shed;
-    }
-    SHOW(mixer->shown.audible, audible);
-    SHOW(mixer->shown.shed, shed);
-    float peak = SHOWN(mixer->shown.peak) * mixer->peak_fall;
-    for (int i = 0; i < mixer->channels; i++)
-        peak = fmaxf(peak, mixer->blend->peak(mixer->sum[i], mixer->frames));
-    SHOW(mixer->shown.peak, peak);
-}
-
 /* With no limiter, huge but finite samples could still add up to infinity. */
 static void keep_finite(float *samples, int count) {
     for (int i = 0; i < count; i++)
@@ -60,6 +50,7 @@ static void mix_slice(struct mixer *mixer, float *output) {
     rows_point(sum, mixer->sum, LAYOUT_MAX_CHANNELS);
     memset(mixer->sum, 0, mixer->channels * sizeof *mixer->sum);
     head_advance(&mixer->head, mixer->frames);
+    cost_lap(&mixer->meter);
     LIST_EACH(link, &mixer->scenes) mix_scene_mix(CONTAINER_OF(link, struct mix_scene, link));
     for (int i = 0; !mixer->options.limiter && i < mixer->channels; i++)
         keep_finite(sum[i], mixer->frames);
@@ -67,15 +58,17 @@ static void mix_slice(struct mixer *mixer, float *output) {
     if (mixer->fade.target == 0) fade_out(mixer);
     output_captures_write(mixer, mixer->captures, sum);
     interleave(sum, mixer->channels, mixer->frames, output);
-    show_meters(mixer);
+    meters_show_slice(mixer);
     mixer->time += mixer->frames;
 }
 
 void mixer_render(struct mixer *mixer, float *output) {
     struct denormal_guard guard = denormals_flush();
     uint64_t applied = apply_commands(mixer);
+    LIST_EACH(link, &mixer->scenes) mix_scene_begin_block(CONTAINER_OF(link, struct mix_scene, link));
     for (int frame = 0; frame < mixer->options.block; frame += mixer->frames)
         mix_slice(mixer, output + frame * mixer->channels);
+    meters_show_block(mixer);
     atomic_store(&mixer->shown.time, mixer->time);
     mailbox_flush(&mixer->mailbox, applied);
     denormals_restore(guard);

@@ -8,12 +8,15 @@
 #include "mix/voices/emitter.h"
 #include "mix/voices/pack.h"
 #include "mix/voices/route.h"
-#include "mix/voices/voice_play.h"
 
 #define ENDING_SECONDS 0.05f /* for the tails of a scene that has been freed */
 
 /* A spatial gain takes about this long to change, however short the slices. */
 #define GAIN_GLIDE_FRAMES 128.0f
+
+/* A suspended scene is mixed, unheard, in one block of so many. That lets its voices end, and shows
+ * when it has become cheap enough to come back. */
+enum { SUSPENDED_STRIDE = 32 };
 
 void mix_scene_set(struct mix_scene *scene, struct scene_properties *properties,
                    property_mask changed, float fade, int offset) {
@@ -86,13 +89,13 @@ static void review_voices(struct mix_scene *scene) {
 
 static void play_voices(struct mix_scene *scene) {
     scene->audible = 0;
-    LIST_EACH(link, &scene->packs) pack_play_slice(CONTAINER_OF(link, struct pack, link));
+    packs_play_slice(scene);
     /* These start within the slice, and may end in it and release others. */
     while (!list_is_empty(&scene->released)) {
         struct mix_voice *voice = CONTAINER_OF(scene->released.next, struct mix_voice, following);
         list_remove(&voice->following);
         voice->has_leader = false;
-        mix_voice_play_slice(voice);
+        pack_play_released(voice);
     }
     voice_buffers_flush(scene->mixer);
 }
@@ -101,7 +104,23 @@ static bool is_silent(const struct mix_scene *scene) {
     return !scene->limiter || limiter_is_idle(scene->limiter);
 }
 
-void mix_scene_mix(struct mix_scene *scene) {
+void mix_scene_begin_block(struct mix_scene *scene) {
+    struct shed_quota *quota = &scene->quota;
+    quota->skips_block =
+        quota->suspended && !quota->muting.frames && ++quota->blocks % SUSPENDED_STRIDE;
+}
+
+static void mute_for_suspension(struct mix_scene *scene) {
+    const struct mixer *mixer = scene->mixer;
+    struct gain_span muting = ramp_span(&scene->quota.muting, mixer->frames);
+    for (int i = 0; i < mixer->channels; i++) {
+        float *row = scene->root->rows[i];
+        struct blend_target muted = blend_line(row, 1 - muting.from, 1 - muting.to, mixer->frames);
+        mixer->blend->scale(row, mixer->frames, &muted);
+    }
+}
+
+static void mix_slice(struct mix_scene *scene) {
     struct mixer *mixer = scene->mixer;
     struct mix_bus *root = scene->root;
     bool faded = root->gains[BUS_GAIN_TRANSITION].ramp.value == 0;
@@ -112,11 +131,14 @@ void mix_scene_mix(struct mix_scene *scene) {
     mix_scene_remove_freed_buses(scene);
     mix_bus_pass_down(root);
     if (scene->regate_at != UINT64_MAX || scene->quality_changed) review_voices(scene);
+    mix_scene_charge(scene, COST_REST);
     play_voices(scene);
     if (scene->acoustics) mix_acoustics_end(scene->acoustics);
+    mix_scene_charge(scene, COST_VOICES);
 
     bool sounds = mix_bus_mix(root) || !is_silent(scene);
     if (sounds && scene->limiter) limiter_process(scene->limiter, root->outputs, mixer->frames);
+    if (ramp_ceiling(&scene->quota.muting) > 0) mute_for_suspension(scene);
     output_captures_write(mixer, scene->captures, root->outputs);
     if (sounds) {
         for (int i = 0; i < mixer->channels; i++)
@@ -126,6 +148,14 @@ void mix_scene_mix(struct mix_scene *scene) {
     }
     scene->silent_frames = faded || !root->sounding ? scene->silent_frames + mixer->frames : 0;
     if (scene->ending && scene->silent_frames >= LIMITER_LOOKAHEAD) mix_scene_retire(scene);
+}
+
+void mix_scene_mix(struct mix_scene *scene) {
+    if (scene->quota.skips_block)
+        output_captures_write(scene->mixer, scene->captures, scene->root->outputs);
+    else
+        mix_slice(scene);
+    mix_scene_charge(scene, COST_REST);
 }
 
 static void stop_voices(struct mix_scene *scene, bool abruptly) {
@@ -147,7 +177,7 @@ static void stop_voices(struct mix_scene *scene, bool abruptly) {
 void mix_scene_end(struct mix_scene *scene) {
     scene->ending = true;
     schedule_cancel(&scene->schedule);
-    if (!scene->root->sounding && is_silent(scene)) {
+    if (scene->quota.muting.value == 1 || (!scene->root->sounding && is_silent(scene))) {
         mix_scene_retire(scene);
         return;
     }

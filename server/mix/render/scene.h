@@ -13,6 +13,9 @@ void mix_scene_set(struct mix_scene *scene, struct scene_properties *properties,
 /* Moves voices and buses off the buses that have been freed, and retires those that are silent. */
 void mix_scene_remove_freed_buses(struct mix_scene *scene);
 
+/* Decides whether a scene that an overload has suspended sits this block out. */
+void mix_scene_begin_block(struct mix_scene *scene);
+
 /* Adds one slice to the mixer's sum. */
 void mix_scene_mix(struct mix_scene *scene);
 

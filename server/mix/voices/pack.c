@@ -90,8 +90,7 @@ static void play_heard(struct pack *pack, unsigned heard) {
     }
 }
 
-void pack_play_slice(struct pack *pack) {
-    if (!(pack->steady | pack->busy)) return;
+static void play_slice(struct pack *pack) {
     const struct mixer *mixer = pack->scene->mixer;
     /* What falls on the slice's first frame must reach the lanes before the kernel reads them. */
     LANES_EACH(lane, pack->busy) schedule_run(&pack->voices[lane].schedule, mixer->time);
@@ -105,4 +104,62 @@ void pack_play_slice(struct pack *pack) {
         mix_voice_wake(&pack->voices[lane]);
         mix_voice_play_slice(&pack->voices[lane]);
     }
+}
+
+static unsigned awake_lanes(const struct pack *pack) {
+    return pack->steady | pack->busy;
+}
+
+/* The list is made anew, since the order of the packs is the order in which samples are summed. */
+static void list_awake_packs(struct mix_scene *scene) {
+    list_init(&scene->awake_packs);
+    scene->packs_wake_at = UINT64_MAX;
+    LIST_EACH(link, &scene->packs) {
+        struct pack *pack = CONTAINER_OF(link, struct pack, link);
+        list_init(&pack->in_awake);
+        if (awake_lanes(pack) || pack->wake_at <= scene->mixer->time)
+            list_append(&scene->awake_packs, &pack->in_awake);
+        else
+            scene->packs_wake_at = MIN(scene->packs_wake_at, pack->wake_at);
+    }
+}
+
+/* In an overload, packs of silent voices take turns, and their time runs slow. */
+static void play_in_turn(struct pack *pack, uint64_t turn) {
+    if (pack->silent && turn % pack->scene->quota.stride) return;
+    play_slice(pack);
+    pack->silent = true;
+    LANES_EACH(lane, awake_lanes(pack)) pack->silent &= !pack->voices[lane].audible;
+}
+
+void packs_play_slice(struct mix_scene *scene) {
+    uint64_t now = scene->mixer->time, turn = now / scene->mixer->frames;
+    if (scene->packs_wake_at <= now) list_awake_packs(scene);
+    scene->awake = 0;
+    LIST_EACH(link, &scene->awake_packs) {
+        struct pack *pack = CONTAINER_OF(link, struct pack, in_awake);
+        if (pack->wake_at <= now) {
+            pack->wake_at = UINT64_MAX;
+            pack->busy |= pack->sleeping;
+            pack->sleeping = 0;
+        }
+        scene->awake += __builtin_popcount(awake_lanes(pack));
+        if (!awake_lanes(pack)) {
+            list_remove(link);
+            scene->packs_wake_at = MIN(scene->packs_wake_at, pack->wake_at);
+        } else if (scene->quota.stride > 1) {
+            play_in_turn(pack, turn++);
+        } else {
+            play_slice(pack);
+        }
+    }
+}
+
+void pack_play_released(struct mix_voice *voice) {
+    struct pack *pack = voice->pack;
+    /* The kernel has not run for a pack that was asleep. */
+    if (!awake_lanes(pack) && pack->positional)
+        pack->scene->mixer->spatial->step(&pack->lanes, pack->masks, &pack->scene->spatial_listener);
+    mix_voice_wake(voice);
+    mix_voice_play_slice(voice);
 }

@@ -4,4 +4,8 @@
 
 #include "mix/voices/voice.h"
 
-void pack_play_slice(struct pack *pack);
+/* Plays the scene's packs. One whose voices are all parked is not so much as visited. */
+void packs_play_slice(struct mix_scene *scene);
+
+/* After the packs: plays a voice whose leader has ended within this slice. */
+void pack_play_released(struct mix_voice *voice);

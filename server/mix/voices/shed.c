@@ -4,16 +4,6 @@
 
 #include "mix/voices/voice.h"
 
-#define HIGH_LOAD 0.85f
-#define LOW_LOAD 0.6f
-#define WORST_LOAD 2.0f /* a block counts for no more, so one stall of the thread sheds nothing */
-#define SMOOTHING_SECONDS 0.05f
-#define REVIEW_SECONDS 0.05f
-#define URGENT_REVIEW_SECONDS 0.02f /* long enough for those just shed to fall silent */
-
-/* So few voices cannot be the cause of an overload. */
-enum { SMALLEST_QUOTA = 32 };
-
 /* Orders by priority, then by loudness. It is 0 for a voice that would be silent anyway. */
 static uint32_t importance(const struct mix_voice *voice) {
     if (voice->phase != VOICE_RUNNING || voice->suspended || mix_voice_is_silenced(voice)) return 0;
@@ -28,6 +18,11 @@ static uint32_t importance(const struct mix_voice *voice) {
     return priority << 16 | bits >> 15;
 }
 
+/* Sleeping voices have yet to start, so they are neither heard nor shed. */
+static unsigned ranked_lanes(const struct pack *pack) {
+    return pack->used & ~pack->sleeping;
+}
+
 /* Finds the importance of the last voice within the quota, a byte at a time, and leaves in
  * `vacancies` how many of just that importance fit. */
 static uint32_t find_threshold(struct mix_scene *scene, int *vacancies) {
@@ -36,7 +31,7 @@ static uint32_t find_threshold(struct mix_scene *scene, int *vacancies) {
         int counts[256] = {0};
         LIST_EACH(link, &scene->packs) {
             const struct pack *pack = CONTAINER_OF(link, struct pack, link);
-            LANES_EACH(lane, pack->used) {
+            LANES_EACH(lane, ranked_lanes(pack)) {
                 if ((pack->importance[lane] ^ threshold) >> shift < 256)
                     counts[pack->importance[lane] >> shift & 255]++;
             }
@@ -48,16 +43,18 @@ static uint32_t find_threshold(struct mix_scene *scene, int *vacancies) {
     return threshold;
 }
 
-static void enforce_quota(struct mix_scene *scene) {
+void shed_voices(struct mix_scene *scene) {
+    scene->quota.ranked = 0;
     LIST_EACH(link, &scene->packs) {
         struct pack *pack = CONTAINER_OF(link, struct pack, link);
-        LANES_EACH(lane, pack->used) pack->importance[lane] = importance(&pack->voices[lane]);
+        LANES_EACH(lane, ranked_lanes(pack)) pack->importance[lane] = importance(&pack->voices[lane]);
+        scene->quota.ranked += __builtin_popcount(pack->used);
     }
     int vacancies = scene->quota.voices;
     uint32_t threshold = scene->quota.threshold = find_threshold(scene, &vacancies);
     LIST_EACH(link, &scene->packs) {
         struct pack *pack = CONTAINER_OF(link, struct pack, link);
-        LANES_EACH(lane, pack->used) {
+        LANES_EACH(lane, ranked_lanes(pack)) {
             struct mix_voice *voice = &pack->voices[lane];
             uint32_t own = pack->importance[lane];
             bool shed = own && (own < threshold || (own == threshold && vacancies-- <= 0));
@@ -77,36 +74,4 @@ void shed_newcomer(struct mix_voice *voice) {
     voice->shed = true;
     quota->shed++;
     mix_voice_regate(voice);
-}
-
-static void tighten(struct mixer *mixer) {
-    struct mix_scene *heaviest = NULL;
-    LIST_EACH(link, &mixer->scenes) {
-        struct mix_scene *scene = CONTAINER_OF(link, struct mix_scene, link);
-        if (!heaviest || scene->audible > heaviest->audible) heaviest = scene;
-    }
-    if (!heaviest || heaviest->audible <= SMALLEST_QUOTA) return;
-    float share = (HIGH_LOAD + LOW_LOAD) / 2 / mixer->shedder.load;
-    heaviest->quota.voices = MAX((int)((float)heaviest->audible * share), SMALLEST_QUOTA);
-    mixer->shedder.load *= share;
-}
-
-void mixer_report_load(struct mixer *mixer, float load) {
-    struct shedder *shedder = &mixer->shedder;
-    float rate = (float)mixer->options.rate, seconds = (float)mixer->options.block / rate;
-    shedder->load =
-        lerpf(shedder->load, MIN(load, WORST_LOAD), seconds / (seconds + SMOOTHING_SECONDS));
-    bool overloaded = shedder->load > HIGH_LOAD;
-    float waited = (float)(mixer->time - shedder->reviewed_at) / rate;
-    if (waited < (overloaded ? URGENT_REVIEW_SECONDS : REVIEW_SECONDS)) return;
-    shedder->reviewed_at = mixer->time;
-
-    if (overloaded) tighten(mixer);
-    LIST_EACH(link, &mixer->scenes) {
-        struct mix_scene *scene = CONTAINER_OF(link, struct mix_scene, link);
-        if (!scene->quota.voices) continue;
-        if (shedder->load < LOW_LOAD) scene->quota.voices += scene->quota.voices / 8;
-        enforce_quota(scene);
-        if (!scene->quota.shed) scene->quota.voices = 0;
-    }
 }

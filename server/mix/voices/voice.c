@@ -62,6 +62,7 @@ void mix_voice_retire(struct mix_voice *voice) {
     struct pack *pack = voice->pack;
     uint16_t others = ~(1u << voice->lane);
     pack->used &= others, pack->steady &= others, pack->busy &= others, pack->positional &= others;
+    pack->sleeping &= others;
     pack->masks.curved &= others, pack->masks.coned &= others, pack->masks.boxed &= others;
     mailbox_return(&pack->scene->mixer->mailbox, &voice->retirement);
 }

@@ -3,7 +3,8 @@
  * A pack has sixteen voices, whose poses and spatial gains are the lanes of its arrays. In each
  * slice a voice is in one of three states. A steady voice has nothing under way but motion, and
  * is mixed by the tight loop of pack.c. A busy one has a ramp, a schedule, a stream or an end
- * ahead, and goes frame-exactly through voice_play.c. A parked one is paused, and costs nothing. */
+ * ahead, and goes frame-exactly through voice_play.c. A parked one is paused, or sleeps
+ * until it is nearly time to start, and costs nothing. */
 #pragma once
 
 #include "mix/buses/bus.h"
@@ -91,7 +92,10 @@ struct mix_voice {
     struct mix_emitter *emitter;
     struct link on_emitter;
     void *owner;
-    uint64_t end_time;
+    union {
+        uint64_t counted_until; /* if it sleeps through its `delay`: since when; or 0 */
+        uint64_t end_time;
+    };
     struct filter filters[VOICE_FILTERS];
     struct lowpass mono_filters[VOICE_FILTERS];
 
@@ -112,9 +116,11 @@ _Static_assert(sizeof(struct mix_voice) <= 704,
 struct pack {
     struct spatial_lanes lanes;
     struct spatial_masks masks;
-    uint16_t used, steady, busy, positional; /* one bit a lane */
+    uint16_t used, steady, busy, sleeping, positional; /* one bit a lane */
+    bool silent; /* no voice is audible; only known while the scene has a stride */
+    uint64_t wake_at; /* for the sleeping lanes */
     struct mix_scene *scene;
-    struct link link;
+    struct link link, in_awake;
     uint32_t importance[SPATIAL_LANES]; /* scratch for shedding */
     struct mix_voice voices[SPATIAL_LANES];
 
@@ -136,8 +142,12 @@ static inline bool mix_voice_is_live(const struct mix_voice *voice) {
 
 /* Makes the voice busy for the next slice. */
 static inline void mix_voice_wake(struct mix_voice *voice) {
-    lane_mark(&voice->pack->steady, voice->lane, false);
-    lane_mark(&voice->pack->busy, voice->lane, true);
+    struct pack *pack = voice->pack;
+    lane_mark(&pack->steady, voice->lane, false);
+    lane_mark(&pack->sleeping, voice->lane, false);
+    lane_mark(&pack->busy, voice->lane, true);
+    pack->silent = false;
+    if (list_is_empty(&pack->in_awake)) pack->scene->packs_wake_at = 0;
 }
 
 /* The frames that a change with no fade takes: none for a voice that is not being heard. */

@@ -74,17 +74,33 @@ static void choose_state(struct mix_voice *voice) {
     mix_voice_show(voice);
 }
 
+/* Parks a waiting voice until a slice before the one in which something happens to it. */
+static void sleep_until(struct mix_voice *voice, uint64_t time, const struct mixer *mixer) {
+    struct pack *pack = voice->pack;
+    uint64_t margin = 2 * (uint64_t)mixer->frames;
+    if (time <= mixer->time + 2 * margin) return;
+    lane_mark(&pack->busy, voice->lane, false);
+    lane_mark(&pack->sleeping, voice->lane, true);
+    pack->wake_at = MIN(pack->wake_at, time - margin);
+}
+
 /* Passes a slice in which a waiting voice has nothing to do, if this is one. */
 static bool skip_idle_slice(struct mix_voice *voice, const struct mixer *mixer) {
-    uint64_t end = mixer->time + mixer->frames;
-    if (voice->phase != VOICE_WAITING || voice->regate_at != UINT64_MAX ||
-        voice->reader.source.stream || schedule_next(&voice->schedule) < end)
+    if (voice->phase != VOICE_WAITING) return false;
+    if (voice->counted_until) voice->delay -= MIN(voice->delay, mixer->time - voice->counted_until);
+    voice->counted_until = 0;
+    uint64_t end = mixer->time + mixer->frames, scheduled = schedule_next(&voice->schedule);
+    if (voice->regate_at != UINT64_MAX || voice->reader.source.stream || scheduled < end)
         return false;
-    if (!voice->suspended && !voice->has_leader && voice->start_at < end) {
-        if (voice->start_at > mixer->time || voice->delay < (uint64_t)mixer->frames) return false;
+    uint64_t starts = voice->suspended || voice->has_leader ? UINT64_MAX : voice->start_at;
+    if (starts < end) {
+        if (starts > mixer->time || voice->delay < (uint64_t)mixer->frames) return false;
         voice->delay -= mixer->frames;
+        voice->counted_until = end;
+        starts = end + voice->delay;
     }
     lane_mark(&voice->pack->masks.fresh, voice->lane, true);
+    sleep_until(voice, MIN(starts, scheduled), mixer);
     return true;
 }
 

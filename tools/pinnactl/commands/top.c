@@ -12,7 +12,8 @@
 #include "platform/terminal.h"
 #include "protocol/escape.h"
 
-enum { METER_WIDTH = 30, METER_FLOOR_DB = -60, BUSES_SHOWN = 4, LABEL_SIZE = 22, VOICES_READ = 64 };
+enum { METER_WIDTH = 30, METER_FLOOR_DB = -60, LABEL_SIZE = 22, VOICES_READ = 64 };
+enum { SCENES_SHOWN = 3, BUSES_SHOWN = 4 };
 
 struct spot {
     int64_t handle;
@@ -118,6 +119,26 @@ static void print_summary(const struct view *view) {
         db_from_gain(number(stats, "peak")));
 }
 
+static void print_cost(const struct view *view, const struct wire_value *cost) {
+    char shed[96] = "";
+    if (wire_bool(wire_member(cost, "suspended")))
+        snprintf(shed, sizeof shed, ", suspended");
+    else if (number(cost, "shed") > 0 || number(cost, "shed_buses") > 0)
+        snprintf(shed, sizeof shed, ", shed %.0f voices and the effects of %.0f buses",
+                 number(cost, "shed"), number(cost, "shed_buses"));
+    say("scene %s: load %.1f%%, audible %.0f%s", document_text(&view->stats, cost, "name"),
+        100 * number(cost, "load"), number(cost, "audible"), shed);
+}
+
+/* The costliest scenes, a line each that starts with `prefix`. */
+static void print_costs(const struct view *view, size_t most, const char *prefix) {
+    const struct wire_value *costs = wire_member(view->stats.root, "scene_costs");
+    for (size_t i = 0; i < MIN(wire_count(costs), most); i++) {
+        fputs(prefix, stdout);
+        print_cost(view, wire_item(costs, i));
+    }
+}
+
 static void print_spot(const struct spot *spot) {
     fputs(spot->label, stdout);
     if (spot->is_placed)
@@ -138,6 +159,7 @@ static void print_plain(const struct view *view) {
         putchar('\n');
     }
     if (view->voice_count > RADAR_ROWS) say("and %zu more voices", view->voice_count - RADAR_ROWS);
+    print_costs(view, SIZE_MAX, "");
 }
 
 static void draw_meter(const char *name, float peak) {
@@ -173,13 +195,14 @@ static void draw(const struct session *session, const struct view *view) {
     fputs("\033[H\033[K", stdout);
     print_summary(view);
     draw_meter("output", number(view->stats.root, "peak"));
-    fputs("\033[K\n\033[K", stdout);
-    say("scene %s, voices %zu", session->info.scene, view->voice_count);
+    print_costs(view, SCENES_SHOWN, "\033[K");
+    fputs("\033[K", stdout);
+    say("this is scene %s: load %.1f%%, voices %zu", session->info.scene,
+        100 * number(view->stats.root, "scene_load"), view->voice_count);
     const struct wire_value *buses = wire_member(view->buses.root, "buses");
     for (size_t i = 0; i < MIN(wire_count(buses), (size_t)BUSES_SHOWN); i++)
         draw_meter(document_text(&view->buses, wire_item(buses, i), "name"),
                    number(wire_item(buses, i), "peak"));
-    fputs("\033[K\n", stdout);
     draw_map(view);
     fflush(stdout);
 }
@@ -227,7 +250,7 @@ static int run(struct session *session, const struct arguments *arguments) {
 const struct command top_command = {
     .name = "top",
     .usage = "",
-    .summary = "show the load, the meters and a map of the voices, live",
+    .summary = "show each scene's load, the meters and a map of the voices, live",
     .details = "Voices go by their tag, or else their handle. Unless it writes to a terminal it "
                "prints plain lines.\n"
                " pinnactl --scene private-2 top",
