@@ -12,7 +12,9 @@ add_project_arguments(
   language: 'c')
 
 if get_option('fuzz')
-  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  # Tracing comparisons would triple the time, most of it in the sanitizers' own checks.
+  add_project_arguments('-fsanitize=fuzzer-no-link',
+    '-fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth', language: 'c')
 endif
 
 with_server = get_option('server').disable_auto_if(meson.is_subproject()).allowed()

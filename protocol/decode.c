@@ -53,8 +53,7 @@ static bool reject_key(const struct decoder *decoder, const struct place *place,
     return reject(decoder, place, "is not a known key; did you mean \"%s\"?", nearest);
 }
 
-static void *allocate(const struct decoder *decoder, size_t size) {
-    void *memory = wire_arena_alloc(decoder->arena, size);
+static void *checked(const struct decoder *decoder, void *memory) {
     if (!memory) {
         struct fault fault;
         (void)fail_no_memory(&fault);
@@ -160,7 +159,8 @@ static bool decode_name(const struct decoder *decoder, const struct place *place
 /* Not held to UTF-8, because a path need not be. */
 static bool decode_text(const struct decoder *decoder, const struct place *place,
                         struct wire_bytes text, size_t most, const char **out) {
-    char *copy = check_text(decoder, place, text, most) ? allocate(decoder, text.size + 1) : NULL;
+    if (!check_text(decoder, place, text, most)) return false;
+    char *copy = checked(decoder, wire_arena_alloc(decoder->arena, text.size + 1));
     if (copy) *out = memcpy(copy, text.data, text.size);
     return copy != NULL;
 }
@@ -257,7 +257,8 @@ static int compare_keys(const void *left, const void *right) {
 
 static bool check_distinct_keys(const struct decoder *decoder, const struct place *place,
                                 const struct wire_type *type, const struct wire_list *map) {
-    const char **keys = allocate(decoder, map->count * sizeof *keys);
+    const char **keys =
+        checked(decoder, wire_arena_alloc(decoder->arena, map->count * sizeof *keys));
     if (!keys) return false;
     for (size_t i = 0; i < map->count; i++) keys[i] = wire_map_entry(type, map, i)->key;
     qsort(keys, map->count, sizeof *keys, compare_keys);
@@ -279,12 +280,16 @@ static bool decode_items(const struct decoder *decoder, const struct place *plac
     if (type->count && list.count > type->count)
         return reject(decoder, place, "must have at most %zu items, got %zu", type->count,
                       list.count);
-    list.items = allocate(decoder, list.count * (is_map ? type->entry_size : type->element->size));
+    /* Each item is zeroed in its turn, so a long list of one-byte junk takes no memory. */
+    size_t item_size = is_map ? type->entry_size : type->element->size;
+    char *items = checked(decoder, wire_arena_reserve(decoder->arena, list.count * item_size));
+    list.items = items;
     if (!list.items) return false;
     memcpy(out, &list, sizeof list);
     for (size_t i = 0; i < list.count && (good || decoder->carries_on); i++) {
         struct place inner = {place, .index = i};
         const struct wire_value *item = wire_item(value, i);
+        memset(items + i * item_size, 0, item_size);
         start_from_defaults(type->element, wire_list_value(type, &list, i));
         if (is_map) {
             struct wire_entry *entry = wire_map_entry(type, &list, i);

@@ -20,8 +20,12 @@ struct wire_arena *wire_arena_create(void) {
     return (struct wire_arena *)msgpack_zone_new(FIRST_CHUNK_SIZE);
 }
 
+void *wire_arena_reserve(struct wire_arena *arena, size_t size) {
+    return size < SIZE_MAX / 4 ? msgpack_zone_malloc((msgpack_zone *)arena, size) : NULL;
+}
+
 void *wire_arena_alloc(struct wire_arena *arena, size_t size) {
-    void *memory = size < SIZE_MAX / 4 ? msgpack_zone_malloc((msgpack_zone *)arena, size) : NULL;
+    void *memory = wire_arena_reserve(arena, size);
     return memory ? memset(memory, 0, size) : NULL;
 }
 
@@ -33,6 +37,14 @@ char *wire_arena_text(struct wire_arena *arena, struct wire_bytes bytes) {
 
 void wire_arena_free(struct wire_arena *arena) {
     msgpack_zone_free((msgpack_zone *)arena);
+}
+
+static void free_child(void *child) {
+    wire_arena_free(child);
+}
+
+void wire_arena_adopt(struct wire_arena *arena, struct wire_arena *child) {
+    msgpack_zone_push_finalizer((msgpack_zone *)arena, free_child, child);
 }
 
 const struct wire_value *wire_parse(struct wire_arena *arena, const void *bytes, size_t size,

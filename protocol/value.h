@@ -33,8 +33,12 @@ enum wire_kind {
  * and freed with it. */
 struct wire_arena *wire_arena_create(void);
 void *wire_arena_alloc(struct wire_arena *arena, size_t size);
+void *wire_arena_reserve(struct wire_arena *arena, size_t size); /* not zeroed, nor touched */
 char *wire_arena_text(struct wire_arena *arena, struct wire_bytes bytes); /* a copy, with a NUL */
 void wire_arena_free(struct wire_arena *arena);
+
+/* Has `child` freed with `arena`. Without the memory for that, it is never freed. */
+void wire_arena_adopt(struct wire_arena *arena, struct wire_arena *child);
 
 /* Parses the one value that `bytes` begins with. No claimed count is trusted. */
 const struct wire_value *wire_parse(struct wire_arena *arena, const void *bytes, size_t size,

@@ -70,7 +70,6 @@ static bool run(struct daemon *daemon, const struct wire_settings *settings, str
     int error = uv_loop_init(&daemon->loop);
     if (error) return fail(fault, FAULT_IO, "no event loop: %s", uv_strerror(error));
     if ((error = os_endings_open(&daemon->endings))) return fail_to_watch_signals(error, fault);
-    jobs_start_workers(&daemon->loop);
     if (!watch_for_the_end(daemon, settings, fault) ||
         !acceptors_bind(&daemon->acceptors, settings, fault))
         return false;

@@ -1,6 +1,7 @@
 /* batch: its parts run back to back, with no other client's call between them. */
 
 #include "api/dispatch.h"
+#include "api/request.h"
 #include "model/core/core.h"
 #include "platform/clocks.h"
 
@@ -27,6 +28,22 @@ static bool may_go_on(const struct core *core, const struct cost *cost, size_t i
                 limits->batch_seconds);
 }
 
+/* A listing takes more memory to build than to send. So a query gets an arena of its own, which is
+ * freed with its answer and not with the whole batch. */
+static void run_part(struct call *part) {
+    bool is_query = !part->rejection && part->method->result && !request_makes_handle(part);
+    struct wire_arena *shared = part->arena, *own = is_query ? wire_arena_create() : NULL;
+    if (own) part->arena = own;
+    session_run(part);
+    if (!own) return;
+    if (part->state != CALL_ANSWERED) {
+        wire_arena_adopt(shared, own);
+        return;
+    }
+    wire_arena_free(own);
+    part->arena = shared;
+}
+
 void api_batch(struct call *call, const struct wire_batch *params) {
     struct cost cost = {.started = cpu_seconds()};
     struct fault fault;
@@ -38,10 +55,12 @@ void api_batch(struct call *call, const struct wire_batch *params) {
         struct call *part = &call->parts[i];
         allowed = allowed && may_go_on(call->core, &cost, i, &fault);
         if (!allowed) part->rejection = &fault;
-        session_run(part);
+        run_part(part);
         part->rejection = NULL;
         cost.answer_bytes += part->message.size;
     }
     core_end_batch(call->core);
+    call->held_answer_bytes = cost.answer_bytes;
+    call->session->held_answer_bytes += cost.answer_bytes;
     call_part_answered(call);
 }

@@ -29,7 +29,8 @@ struct call {
     struct call *batch;            /* the batch that it is part of */
     struct call *parts;            /* a batch's calls */
     size_t part_count, unanswered_parts;
-    uint64_t *handles; /* that the call names, sorted; made when first needed */
+    size_t held_answer_bytes; /* of a batch's parts, while it waits for the others */
+    uint64_t *handles;        /* that the call names, sorted; made when first needed */
     size_t handle_count;
     uint64_t made_handle;
     bool inside_handler, failed, was_monitored;

@@ -2,7 +2,7 @@
 #include "api/session.h"
 #include "mix/readback.h"
 #include "model/engine.h"
-#include "model/scenes/membership.h"
+#include "model/scenes/games.h"
 #include "model/scenes/scene.h"
 #include "protocol/escape.h"
 
@@ -17,11 +17,9 @@ static bool is_token(const char *given, const char *token) {
 /* A client that fails here is not given a second try. */
 static bool authorize(const struct session *session, const char *token, struct fault *fault) {
     const struct sessions *all = session->all;
-    int64_t most = all->engine->core.settings->limits.clients;
     if (session->client->remote && !(token && all->token && is_token(token, all->token)))
         return fail(fault, FAULT_DENIED, token ? "the token is wrong" : "TCP needs the token");
-    return all->greeted_count < most ||
-           fail(fault, FAULT_LIMIT, "the daemon is at its limit clients (%lld)", (long long)most);
+    return true;
 }
 
 static bool greet(struct session *session, const struct wire_hello *params, struct fault *fault) {
@@ -35,7 +33,10 @@ static bool greet(struct session *session, const struct wire_hello *params, stru
                     WIRE_PROTOCOL, (long long)params->protocol);
     if (scene && !*scene) return fail(fault, FAULT_INVALID, "scene is empty");
     utf8_copy(client->name, sizeof client->name, params->name ? params->name : "");
-    if (!client_enter_scene(client, scene, fault)) return false;
+    if (!games_admit(client, scene, session->all->greeted_count, fault)) {
+        session->dismissed = client->evicted;
+        return false;
+    }
     client->outbox.wants_events = params->events;
     session->greeted = true;
     session->all->greeted_count++;

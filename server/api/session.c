@@ -31,12 +31,18 @@ void session_close(struct session *session) {
     session->client = NULL;
 }
 
+/* A part of a batch can be a few bytes on the wire, and takes far more once it is decoded. */
+static size_t bytes_held_by(const struct call *call) {
+    enum { PART_BYTES = 1024 };
+    return call->message.size + call->part_count * PART_BYTES;
+}
+
 void session_add_call(struct session *session, struct call *call) {
     assign(call, session);
     list_append(&session->calls, &call->link);
     session->open_count++;
     session->unstarted_count++;
-    session->open_bytes += call->message.size;
+    session->open_bytes += bytes_held_by(call);
     if (call->method && call->method->blocks_later) session->blocker = call;
 }
 
@@ -45,11 +51,17 @@ void session_retire(struct call *call) {
     if (session) {
         list_remove(&call->link);
         session->open_count--;
-        session->open_bytes -= call->message.size;
+        session->open_bytes -= bytes_held_by(call);
+        session->held_answer_bytes -= call->held_answer_bytes;
         if (session->blocker == call) session->blocker = NULL;
         session->progressed = session->unstarted_count > 0;
     }
     request_free(call);
+}
+
+bool session_is_backed_up(const struct session *session) {
+    return outbox_unread_response_bytes(&session->client->outbox) + session->held_answer_bytes >=
+           (size_t)session->all->engine->core.settings->limits.unread_response_bytes;
 }
 
 struct scene *session_scene_of(const struct call *call, struct fault *fault) {

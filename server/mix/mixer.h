@@ -47,6 +47,6 @@ void mixer_render(struct mixer *mixer, float *output);
 /* Applies what has been published, and leaves time where it is: for the manual clock. */
 void mixer_apply(struct mixer *mixer);
 
-/* Tells how long the last block took, over how long it lasts. While that stays near 1, the costliest
- * scenes lose effects and voices. The manual clock never calls it. */
+/* Tells how long the last block took, over how long it lasts. While that stays near 1, the
+ * costliest scenes lose effects and voices. The manual clock never calls it. */
 void mixer_report_load(struct mixer *mixer, float load);

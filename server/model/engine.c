@@ -10,6 +10,7 @@
 #include "model/devices/devices.h"
 #include "model/exchange.h"
 #include "model/hearing/hearing.h"
+#include "model/scenes/games.h"
 #include "model/scenes/membership.h"
 #include "model/scenes/scene.h"
 #include "model/scenes/scene_life.h"
@@ -67,6 +68,8 @@ static bool start_timer(struct engine *engine, struct fault *fault) {
 
 static bool start_modules(struct engine *engine, struct fault *fault) {
     struct core *core = &engine->core;
+    if (!jobs_start(&core->jobs, core->loop)) return fail_no_memory(fault);
+    if (!games_start(core, fault)) return false;
     if (!sounds_start(core, fault) || !hearing_start(core, fault) || !simulator_start(core, fault))
         return false;
     engine->voices = voice_pool_start(core, fault);

@@ -2,7 +2,12 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <uv.h>
+
+/* A number that is the same for all connections of one process, or on TCP of one address. It is 0
+ * if the system cannot tell. */
+uint64_t os_peer_identity(const uv_stream_t *stream);
 
 /* Whether the peer will send no more, even if some of its bytes lie unread. */
 bool os_peer_has_finished(const uv_stream_t *stream);

@@ -132,6 +132,7 @@ struct connection *connection_open(struct sessions *sessions, struct os_acceptor
         return NULL;
     }
     connection->remote = remote;
+    connection->session.client->peer = os_peer_identity(&connection->socket.stream);
     connection->opened_at = now_of(connection);
     return connection;
 }
@@ -261,12 +262,17 @@ static void send_unsent(struct connection *connection) {
     if (unsent->capacity > LARGEST_KEPT_BUFFER) wire_writer_free(unsent);
 }
 
+static const struct fault eviction = {
+    FAULT_LIMIT, "the daemon is at its limit clients, and this game has the most connections"};
+
 void connection_write(struct connection *connection) {
     struct client *client = connection->session.client;
     if (client && client->outbox.queued.failed)
         connection_dismiss(connection, &(struct fault){FAULT_LIMIT, "out of memory"});
     else if (client && connection->session.dismissed)
         end_session(connection);
+    else if (client && client->evicted)
+        connection_dismiss(connection, &eviction);
     client = connection->session.client;
     for (;;) {
         if (connection->unsent.size && !connection->writing.size) send_unsent(connection);
@@ -344,7 +350,9 @@ int connection_review(struct connection *connection) {
     check_for_unread_end(connection);
     bool has_message = connection->inbox.has_message;
     bool congested = engine_is_congested(engine_of(connection));
-    if ((has_message && can_run_calls(connection)) || (session->progressed && !congested)) return 0;
+    if ((has_message && can_run_calls(connection)) ||
+        (session->progressed && !congested && !session_is_backed_up(session)))
+        return 0;
     if (session->unstarted_count || (has_message && congested) || connection->peer_finished)
         return RETRY_INTERVAL;
     if (!connection->is_reading && session->greeted) return FINISH_CHECK_INTERVAL;

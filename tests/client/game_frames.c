@@ -211,6 +211,11 @@ void scenario_threads(void) {
     pinna_stats stats = PINNA_STATS_INIT;
     OK(pinna_get_stats(client, &stats, PATIENCE, &error));
     CHECK(stats.voices == 400 && stats.sounds == 4 && stats.clients == 1 && *stats.simd);
+    pinna_scene_cost costs[2] = {PINNA_SCENE_COST_INIT};
+    uint32_t scenes;
+    OK(pinna_get_scene_costs(client, costs, 2, &scenes, PATIENCE, &error));
+    CHECK(scenes == 1 && costs[0].audible == stats.audible && *costs[0].name);
+    CHECK(costs[0].load > 0 && costs[0].load == stats.scene_load && costs[0].load <= stats.load);
     pinna_disconnect(client);
 }
 

@@ -36,6 +36,15 @@ Simd = Literal["scalar", "sse2", "avx2", "avx512", "neon"]
 Clock = Literal["device", "null", "manual"]
 
 
+class SceneCost(TypedDict):
+    name: str
+    load: float
+    audible: int
+    shed: int
+    shed_buses: int
+    suspended: bool
+
+
 class StatsResult(TypedDict):
     time: int
     clients: int
@@ -53,6 +62,8 @@ class StatsResult(TypedDict):
     simd: Simd
     clock: Clock
     device: Optional[str]
+    scene_load: float
+    scene_costs: list[SceneCost]
 
 
 class SyncResult(TypedDict):

@@ -24,7 +24,8 @@ void meters_show_block(struct mixer *mixer) {
         struct mix_scene *scene = CONTAINER_OF(link, struct mix_scene, link);
         const struct shed_quota *quota = &scene->quota;
         float ticks = 0;
-        for (int part = 0; part < COST_PARTS; part++) ticks += close_count(&scene->cost.parts[part]);
+        for (int part = 0; part < COST_PARTS; part++)
+            ticks += close_count(&scene->cost.parts[part]);
         SHOW(scene->cost.mean_ticks, lerpf(SHOWN(scene->cost.mean_ticks), ticks, share));
         int heard = quota->suspended ? 0 : scene->audible;
         int unheard = quota->shed + scene->audible - heard;

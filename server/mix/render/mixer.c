@@ -65,7 +65,8 @@ static void mix_slice(struct mixer *mixer, float *output) {
 void mixer_render(struct mixer *mixer, float *output) {
     struct denormal_guard guard = denormals_flush();
     uint64_t applied = apply_commands(mixer);
-    LIST_EACH(link, &mixer->scenes) mix_scene_begin_block(CONTAINER_OF(link, struct mix_scene, link));
+    LIST_EACH(link, &mixer->scenes)
+    mix_scene_begin_block(CONTAINER_OF(link, struct mix_scene, link));
     for (int frame = 0; frame < mixer->options.block; frame += mixer->frames)
         mix_slice(mixer, output + frame * mixer->channels);
     meters_show_block(mixer);

@@ -9,7 +9,7 @@
 #define HIGH_LOAD 0.85f
 #define LOW_LOAD 0.6f
 #define TARGET_LOAD ((HIGH_LOAD + LOW_LOAD) / 2)
-#define WORST_LOAD 2.0f /* a block counts for no more, so one stall of the thread sheds nothing */
+#define WORST_LOAD 2.0f   /* a block counts for no more, so one stall of the thread sheds nothing */
 #define LEAST_BUDGET 0.3f /* if all scenes cost less than this, the overload is not their doing */
 #define LIGHT_VOICES_LOAD 0.1f /* a scene keeps this much while others have anything to shed */
 #define SMOOTHING_SECONDS 0.05f

@@ -159,7 +159,8 @@ void pack_play_released(struct mix_voice *voice) {
     struct pack *pack = voice->pack;
     /* The kernel has not run for a pack that was asleep. */
     if (!awake_lanes(pack) && pack->positional)
-        pack->scene->mixer->spatial->step(&pack->lanes, pack->masks, &pack->scene->spatial_listener);
+        pack->scene->mixer->spatial->step(&pack->lanes, pack->masks,
+                                          &pack->scene->spatial_listener);
     mix_voice_wake(voice);
     mix_voice_play_slice(voice);
 }

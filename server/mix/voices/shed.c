@@ -47,7 +47,8 @@ void shed_voices(struct mix_scene *scene) {
     scene->quota.ranked = 0;
     LIST_EACH(link, &scene->packs) {
         struct pack *pack = CONTAINER_OF(link, struct pack, link);
-        LANES_EACH(lane, ranked_lanes(pack)) pack->importance[lane] = importance(&pack->voices[lane]);
+        LANES_EACH(lane, ranked_lanes(pack))
+        pack->importance[lane] = importance(&pack->voices[lane]);
         scene->quota.ranked += __builtin_popcount(pack->used);
     }
     int vacancies = scene->quota.voices;

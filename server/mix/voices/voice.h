@@ -117,7 +117,7 @@ struct pack {
     struct spatial_lanes lanes;
     struct spatial_masks masks;
     uint16_t used, steady, busy, sleeping, positional; /* one bit a lane */
-    bool silent; /* no voice is audible; only known while the scene has a stride */
+    bool silent;      /* no voice is audible; only known while the scene has a stride */
     uint64_t wake_at; /* for the sleeping lanes */
     struct mix_scene *scene;
     struct link link, in_awake;

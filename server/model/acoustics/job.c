@@ -210,7 +210,7 @@ void acoustics_start_job(struct acoustics *acoustics, bool may_run) {
     struct acoustics_job *job = acoustics_world(acoustics) ? malloc(sizeof *job) : NULL;
     if (!job) return;
     *job = (struct acoustics_job){
-        .job = {.run = work, .finish = finish, .owner = acoustics},
+        .job = {.run = work, .finish = finish, .owner = acoustics, .kind = JOB_SIMULATION},
         .acoustics = acoustics,
         .bank = acoustics->simulator->bank,
         .world = acoustics->world,

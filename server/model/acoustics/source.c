@@ -41,8 +41,9 @@ void acoustics_voice_changed(struct voice *voice) {
 
 void acoustics_source_end(struct acoustics_source *source) {
     if (source->voice) source->voice->acoustics = NULL;
-    if (source->audio)
-        source->acoustics->simulator->line_bytes -= acoustics_voice_bytes(source->audio);
+    size_t bytes = source->audio ? acoustics_voice_bytes(source->audio) : 0;
+    source->acoustics->line_bytes -= bytes;
+    source->acoustics->simulator->line_bytes -= bytes;
     acoustics_voice_release(source->audio);
     list_remove(&source->in_acoustics);
     list_remove(&source->in_queue);

@@ -35,6 +35,7 @@ static inline struct simulator *simulator_of(const struct core *core) {
 struct acoustics {
     struct simulator *simulator;
     struct scene *scene; /* NULL if the scene ended while a job ran */
+    size_t line_bytes;   /* its part of the simulator's */
     struct link link;
     struct voice_observer observer;
     struct mix_acoustics *audio;

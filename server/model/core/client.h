@@ -19,7 +19,10 @@ struct client {
     struct core *core;
     struct scene *scene; /* NULL until client_enter_scene() */
     char name[CLIENT_NAME_SIZE];
-    bool remote; /* on TCP */
+    bool remote;       /* on TCP */
+    uint64_t peer;     /* os_peer_identity() */
+    struct game *game; /* once it has said hello: model/scenes/games.h */
+    bool evicted;      /* its connection is over the limit `clients`, and must close */
     struct outbox outbox;
 
     struct link in_core;

@@ -25,7 +25,6 @@ void core_init(struct core *core, uv_loop_t *loop, const struct wire_settings *s
     };
     queue_init(&core->queue, mixer);
     handles_init(&core->handles, random_seed());
-    jobs_init(&core->jobs, loop);
     list_init(&core->modules);
     list_init(&core->clients);
     list_init(&core->scenes);
@@ -43,6 +42,7 @@ static void destroy_modules(struct core *core) {
 void core_destroy(struct core *core) {
     mixer_destroy(core->mixer);
     destroy_modules(core);
+    jobs_stop(&core->jobs);
     handles_destroy(&core->handles);
 }
 

@@ -9,6 +9,7 @@
 #include "model/core/client.h"
 #include "model/core/core.h"
 #include "model/core/registry.h"
+#include "model/scenes/games.h"
 #include "model/sounds/feed_sound.h"
 #include "platform/clocks.h"
 
@@ -168,9 +169,15 @@ bool capture_open(const struct object_terms *terms, const char *device, struct f
     size_t frames = (size_t)ceil(buffer_seconds * format.rate);
     size_t frame_bytes = sizeof(float) * format.channels;
     if (!captures) return fail_no_memory(fault);
-    int count = (int)list_length(&captures->all);
-    if (count >= limits->captures)
-        return fail(fault, FAULT_LIMIT, "%d are open, which is the limit `captures`", count);
+    struct holdings held = {0};
+    LIST_EACH(link, &captures->all) {
+        holdings_count(&held, CONTAINER_OF(link, struct capture, in_captures)->object.owner,
+                       terms->client);
+    }
+    if (!share_has_one_more(limits->captures, held))
+        return fail(fault, FAULT_LIMIT,
+                    "%d are open, which is all that the limit `captures` leaves this client",
+                    (int)held.all);
     if (frames * frame_bytes > (size_t)limits->capture_bytes)
         return fail(fault, FAULT_LIMIT, "buffer takes %zu bytes, past the limit `capture_bytes`",
                     frames * frame_bytes);

@@ -7,6 +7,7 @@
 #include "model/core/core.h"
 #include "model/core/paths.h"
 #include "model/core/registry.h"
+#include "model/scenes/games.h"
 #include "model/scenes/scene.h"
 #include "platform/files.h"
 
@@ -174,18 +175,22 @@ static void destroy(struct module *module) {
 static const struct module_class recordings_class = {
     .poll = advance_all, .is_settled = can_take_a_block, .destroy = destroy};
 
-static bool check_limit(struct registry *recordings, struct fault *fault) {
-    int running = 0, unclaimed = 0;
+static bool check_limit(struct registry *recordings, const struct client *client,
+                        struct fault *fault) {
+    struct holdings held = {0};
+    int unclaimed = 0;
     for (struct link *link = recordings->all.previous; link != &recordings->all;
          link = link->previous) {
         struct recording *recording = recording_at(link);
         if (!recording->ended || (recording->object.handle && recording->recorder.ring.items))
-            running++;
+            holdings_count(&held, recording->object.owner, client);
         else if (++unclaimed > MOST_UNCLAIMED)
             object_remove(&recording->object);
     }
-    return running < recordings->core->settings->limits.recordings ||
-           fail(fault, FAULT_LIMIT, "%d are running, which is the limit `recordings`", running);
+    return share_has_one_more(recordings->core->settings->limits.recordings, held) ||
+           fail(fault, FAULT_LIMIT,
+                "%d are running, which is all that the limit `recordings` leaves this client",
+                (int)held.all);
 }
 
 static bool prepare_recorder(struct recorder *recorder, const struct core *core,
@@ -223,7 +228,7 @@ bool recording_start(const struct recording_request *request, struct recording_w
                      struct fault *fault) {
     struct core *core = request->terms.client->core;
     struct registry *recordings = registry_of(core, &recordings_class);
-    if (recordings && !check_limit(recordings, fault)) return false;
+    if (recordings && !check_limit(recordings, request->terms.client, fault)) return false;
     struct recording *recording = recordings ? malloc(sizeof *recording) : NULL;
     if (!recording) return fail_no_memory(fault);
     *recording =

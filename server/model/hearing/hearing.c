@@ -54,10 +54,11 @@ static bool is_waiting(const struct set_choice *choice) {
 }
 
 static enum preparation prepare_file(struct hearing *hearing, struct set_choice *choice,
-                                     const char *path, bool remote, struct fault *fault) {
+                                     const char *path, bool remote, const struct game *game,
+                                     struct fault *fault) {
     if (is_waiting(choice)) return PREPARATION_PENDING;
     if (!path) return PREPARATION_DONE;
-    struct hrtf_set *set = hrtf_sets_use(&hearing->sets, *path ? path : NULL, remote, fault);
+    struct hrtf_set *set = hrtf_sets_use(&hearing->sets, *path ? path : NULL, remote, game, fault);
     hrtf_set_replace(&choice->candidate, set);
     if (!set) return PREPARATION_FAILED;
     if (set->state == HRTF_SET_LOADING) return PREPARATION_PENDING;
@@ -79,7 +80,7 @@ static void forget_files(struct set_choice *choice) {
 
 static bool need_default_set(struct hearing *hearing, struct fault *fault) {
     if (!hearing->default_set)
-        hearing->default_set = hrtf_sets_use(&hearing->sets, NULL, false, fault);
+        hearing->default_set = hrtf_sets_use(&hearing->sets, NULL, false, NULL, fault);
     if (hearing->default_set) return true;
     fault_prefix(fault, "the default HRTF set, which comes with libmysofa");
     return false;
@@ -243,7 +244,7 @@ bool hearing_start(struct core *core, struct fault *fault) {
     const char *path = file_of(hearing->profile);
     struct fault missing;
     if (path &&
-        !(hearing->profile_set.chosen = hrtf_sets_use(&hearing->sets, path, false, &missing)))
+        !(hearing->profile_set.chosen = hrtf_sets_use(&hearing->sets, path, false, NULL, &missing)))
         log_line("profile.hrtf: %s; using the default set", missing.message);
     return true;
 }
@@ -253,7 +254,8 @@ enum preparation hearing_prepare_scene(struct scene *scene,
                                        struct fault *fault) {
     struct hearing *hearing = hearing_of(scene->core);
     struct set_choice *choice = &scene->hearing->set;
-    enum preparation preparation = prepare_file(hearing, choice, change->hrtf, remote, fault);
+    enum preparation preparation =
+        prepare_file(hearing, choice, change->hrtf, remote, scene->game, fault);
     if (preparation != PREPARATION_DONE) return preparation;
     bool has_file = change->hrtf || choice->chosen || hearing->profile_set.chosen;
     return prepare_default(hearing, change->spatial == WIRE_SPATIAL_HRTF && !has_file, fault);
@@ -268,7 +270,8 @@ enum preparation hearing_prepare_profile(struct core *core, const struct wire_pr
     struct hearing *hearing = hearing_of(core);
     struct set_choice *choice = &hearing->profile_set;
     if (hearing->profile_is_reserved) return PREPARATION_PENDING;
-    enum preparation preparation = prepare_file(hearing, choice, file_of(change), false, fault);
+    enum preparation preparation =
+        prepare_file(hearing, choice, file_of(change), false, NULL, fault);
     if (preparation != PREPARATION_DONE) return preparation;
     bool has_file = file_of(change) || choice->chosen;
     return prepare_default(hearing, change->spatial == WIRE_SPATIAL_HRTF && !has_file, fault);

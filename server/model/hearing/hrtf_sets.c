@@ -8,6 +8,7 @@
 #include "media/sofa.h"
 #include "model/core/core.h"
 #include "model/core/paths.h"
+#include "model/core/share.h"
 
 enum { KEPT_UNUSED = 3 };
 
@@ -31,13 +32,14 @@ static bool is_unused(const struct hrtf_set *set) {
            !(set->hrtf && hrtf_is_referenced(set->hrtf));
 }
 
-/* Returns how many sets are in use. A failure is forgotten, as its cause may pass. */
-static int trim(struct hrtf_sets *sets) {
-    int used = 0, kept = 0;
+/* Counts the sets that are in use. A failure is forgotten, as its cause may pass. */
+static struct holdings trim(struct hrtf_sets *sets, const struct game *game) {
+    struct holdings used = {0};
+    int kept = 0;
     LIST_EACH(link, &sets->sets) {
         struct hrtf_set *set = CONTAINER_OF(link, struct hrtf_set, link);
         if (!is_unused(set))
-            used++;
+            used.all++, used.ours += game && set->game == game;
         else if (set->state == HRTF_SET_FAILED || ++kept > KEPT_UNUSED)
             destroy_set(set);
     }
@@ -79,7 +81,7 @@ static struct hrtf_set *start_loading(struct hrtf_sets *sets, const char *path, 
     if (!set) return NULL;
     *set = (struct hrtf_set){
         .owner = sets,
-        .job = {.run = load, .finish = finish_loading, .owner = sets},
+        .job = {.run = load, .finish = finish_loading, .owner = set},
         .file = *file,
         .descriptor = descriptor,
         .rate = sets->core->rate,
@@ -92,18 +94,20 @@ static struct hrtf_set *start_loading(struct hrtf_sets *sets, const char *path, 
 }
 
 static struct hrtf_set *find_or_load(struct hrtf_sets *sets, const char *path, int descriptor,
-                                     struct fault *fault) {
-    int64_t most = sets->core->settings->limits.hrtf_sets;
+                                     int64_t most, const struct game *game, struct fault *fault) {
     struct hrtf_set *set = NULL;
     struct os_file_status file;
-    int used = trim(sets);
+    struct holdings used = trim(sets, game);
     if (!os_file_status(descriptor, &file)) {
         fault_from_errno(fault, errno, path);
-    } else if (!(set = find(sets, &file)) && used >= most) {
+    } else if (!(set = find(sets, &file)) && !share_has_one_more(most, used)) {
         fault_format(fault, FAULT_LIMIT, "%" PRId64 " HRTF sets are in use (limit hrtf_sets)",
-                     most);
+                     used.all);
     } else if (!set) {
-        if ((set = start_loading(sets, path, descriptor, &file))) return set;
+        if ((set = start_loading(sets, path, descriptor, &file))) {
+            set->game = game;
+            return set;
+        }
         (void)fail_no_memory(fault);
     }
     os_file_close(descriptor);
@@ -111,10 +115,12 @@ static struct hrtf_set *find_or_load(struct hrtf_sets *sets, const char *path, i
 }
 
 struct hrtf_set *hrtf_sets_use(struct hrtf_sets *sets, const char *path, bool remote,
-                               struct fault *fault) {
+                               const struct game *game, struct fault *fault) {
     const char *chosen = path ? path : sofa_default_path();
     int descriptor = path_open(sets->core->settings, path && remote, chosen, fault);
-    struct hrtf_set *set = descriptor < 0 ? NULL : find_or_load(sets, chosen, descriptor, fault);
+    int64_t most = path ? sets->core->settings->limits.hrtf_sets : INT64_MAX;
+    struct hrtf_set *set =
+        descriptor < 0 ? NULL : find_or_load(sets, chosen, descriptor, most, game, fault);
     if (!set) return NULL;
     set->users++;
     list_remove(&set->link);

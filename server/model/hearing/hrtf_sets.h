@@ -8,6 +8,7 @@
 #include "protocol/fault.h"
 
 struct core;
+struct game;
 struct hrtf;
 
 struct hrtf_sets {
@@ -23,6 +24,7 @@ struct hrtf_set {
     struct fault fault; /* once failed */
 
     struct hrtf_sets *owner;
+    const struct game *game; /* that asked for it first, or NULL: only ever compared */
     struct link link;
     struct job job;
     struct os_file_status file;
@@ -36,9 +38,9 @@ void hrtf_sets_init(struct hrtf_sets *sets, struct core *core);
 void hrtf_sets_destroy(struct hrtf_sets *sets);
 
 /* The set in a client's file, or the default one for a NULL path, with one more user. NULL with a
- * fault. */
+ * fault. The limit `hrtf_sets` is shared among games, and never refuses the default set. */
 struct hrtf_set *hrtf_sets_use(struct hrtf_sets *sets, const char *path, bool remote,
-                               struct fault *fault);
+                               const struct game *game, struct fault *fault);
 
 /* Points `*user` at `set`, taking over one use of it, and gives up the set that was there. Either
  * may be NULL. */

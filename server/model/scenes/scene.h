@@ -53,6 +53,7 @@ struct scene {
         scheduled_parts; /* records and zones within commands that wait for a time */
 
     /* The modules' own: each is NULL until its module needs it, and that module frees it. */
+    struct game *game; /* whose share of the daemon it takes from */
     struct voice_pool *voice_pool;
     struct scene_hearing *hearing;
     struct acoustics *acoustics;

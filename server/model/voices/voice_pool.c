@@ -1,9 +1,11 @@
 #include "model/voices/voice_pool.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "model/core/client.h"
 #include "model/scenes/bus.h"
+#include "model/scenes/games.h"
 #include "model/voices/voice.h"
 #include "model/voices/voice_stealing.h"
 
@@ -53,4 +55,39 @@ struct voice_pool *voice_pool_start(struct core *core, struct fault *fault) {
     list_init(&pool->unplayed);
     core_add_module(core, &pool->module, &class);
     return pool;
+}
+
+/* A game's share is split among its scenes, so a voice counts once for each of them. */
+static int64_t weighted(const struct scene *scene, int64_t voices) {
+    return voices * (scene->game ? scene->game->scenes : 1);
+}
+
+/* A scene that would still have no less than `scene` after giving it a voice, or NULL. */
+static struct scene *find_richest(const struct scene *scene) {
+    struct scene *richest = NULL;
+    int64_t most = weighted(scene, scene->slots.taken + 1);
+    LIST_EACH(link, &scene->core->scenes) {
+        struct scene *other = CONTAINER_OF(link, struct scene, in_core);
+        int64_t left = weighted(other, other->slots.taken - 1);
+        if (left >= most) richest = other, most = left;
+    }
+    return richest;
+}
+
+bool voice_pool_find_space(struct scene *scene, int64_t layers, struct voice **surplus,
+                           struct fault *fault) {
+    int64_t most = scene->core->settings->limits.voices, wanted = scene->voice_pool->count + layers;
+    *surplus = NULL;
+    if (wanted <= most) return true;
+    /* A stolen voice counts until it has faded out, so the count passes the limit for a moment. */
+    struct scene *richest = wanted <= 2 * most ? find_richest(scene) : NULL;
+    if (richest) {
+        /* The voice that the scene would steal from itself, if it had no slot left. */
+        int64_t limit = richest->slots.limit;
+        richest->slots.limit = richest->slots.taken;
+        voice_slots_find(&richest->slots, INT32_MAX, core_time(scene->core), surplus);
+        richest->slots.limit = limit;
+    }
+    return *surplus ||
+           fail(fault, FAULT_LIMIT, "the daemon plays at most %" PRId64 " voices (voices)", most);
 }

@@ -5,6 +5,8 @@
 #include "model/core/core.h"
 #include "model/voices/pose_cache.h"
 
+struct voice;
+
 struct voice_pool {
     struct module module;
     struct pose_cache pose_cache;
@@ -14,3 +16,8 @@ struct voice_pool {
 
 /* The core frees the pool. NULL with a fault. */
 struct voice_pool *voice_pool_start(struct core *core, struct fault *fault);
+
+/* Checks the daemon's limit `voices` for `layers` more in a scene. At the limit, the scene that is
+ * furthest over its share gives way: `surplus` is then its voice to steal, and else NULL. */
+bool voice_pool_find_space(struct scene *scene, int64_t layers, struct voice **surplus,
+                           struct fault *fault);

@@ -118,13 +118,6 @@ static bool find_predecessor(const struct voice_request *request, struct mix_voi
     return true;
 }
 
-static bool check_count(const struct voice_request *request, struct fault *fault) {
-    const struct scene *scene = request->terms.scene;
-    int64_t most = scene->core->settings->limits.voices;
-    return scene->voice_pool->count + request->layer_count <= most ||
-           fail(fault, FAULT_LIMIT, "the daemon plays at most %" PRId64 " voices (voices)", most);
-}
-
 static bool prepare_wait(struct voice *layer, const struct voice_request *request, double delay) {
     uint64_t at = core_at(request->terms.scene->core, request->at);
     if (!at && !request->after && !delay && sound_state(layer->sound) != SOUND_LOADING) return true;
@@ -225,6 +218,7 @@ struct voice_request voice_request_from(const struct wire_voice_start *start, st
 struct voice *voice_start(const struct voice_request *request, struct fault *fault) {
     struct scene *scene = request->terms.scene;
     struct voice *voice = allocate(scene, request->layer_count, request->tag), *victim = NULL;
+    struct voice *surplus = NULL;
     struct mix_voice *after = NULL;
     bool good = (voice || fail_no_memory(fault)) && prepare_layers(voice, request, fault) &&
                 find_predecessor(request, &after, fault);
@@ -232,7 +226,8 @@ struct voice *voice_start(const struct voice_request *request, struct fault *fau
                     voice_slots_find(&scene->slots, voice->properties.priority,
                                      core_time(scene->core), &victim);
     if (has_slot)
-        good = check_count(request, fault) && open_sources(voice, request->terms.client, fault);
+        good = voice_pool_find_space(scene, request->layer_count, &surplus, fault) &&
+               open_sources(voice, request->terms.client, fault);
     if (!good || !give_handle(voice, &request->terms, fault)) {
         empty_unplayed_layers(voice);
         free(voice);
@@ -248,5 +243,6 @@ struct voice *voice_start(const struct voice_request *request, struct fault *fau
     }
     if (!play_layers(voice, request, after)) return (void)fail_no_memory(fault), NULL;
     if (victim) voice_drop(victim, END_STOLEN);
+    if (surplus) voice_drop(surplus, END_STOLEN);
     return voice;
 }
