@@ -89,9 +89,7 @@ bool session_can_take_call(const struct session *session) {
     const struct wire_limits *limits = &session->all->engine->core.settings->limits;
     return !session->blocker && !session->dismissed &&
            session->open_count < (size_t)limits->waiting_calls &&
-           session->open_bytes < (size_t)limits->message_bytes &&
-           outbox_unread_response_bytes(&session->client->outbox) <
-               (size_t)limits->unread_response_bytes;
+           session->open_bytes < (size_t)limits->message_bytes && !session_is_backed_up(session);
 }
 
 void session_take_call(struct session *session, struct call *call) {
@@ -108,6 +106,10 @@ void session_resume(struct session *session) {
     for (struct link *link = session->calls.next;; link = link->next) {
         struct call *next = link == &session->calls ? NULL : CONTAINER_OF(link, struct call, link);
         if (next && next->state == CALL_DEFERRED) continue;
+        if (current && session_is_backed_up(session)) {
+            session->progressed = true; /* so that the rest are looked at again */
+            return;
+        }
         if (current && (current->state == CALL_TO_RETRY ||
                         ((order_changed || session->progressed) && !must_wait(current))))
             start(current);

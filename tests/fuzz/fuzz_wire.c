@@ -73,10 +73,12 @@ static bool is_allowed(const struct call *call, bool deep) {
         if (!is_allowed(&call->parts[i], deep)) return false;
     if (call->rejection) return true;
     const char *name = call->method->name;
-    if (strcmp(name, "device.list") == 0) return false; /* it would ask the machine's sound system */
+    if (strcmp(name, "device.list") == 0)
+        return false; /* it would ask the machine's sound system */
     bool is_slow = starts_with(name, "render") || starts_with(name, "describe") ||
                    starts_with(name, "geometry.add") || starts_with(name, "acoustics.") ||
-                   wire_member(call->raw_params, "hrtf") || wire_member(call->raw_params, "zones") ||
+                   wire_member(call->raw_params, "hrtf") ||
+                   wire_member(call->raw_params, "zones") ||
                    wire_member(call->raw_params, "reverb") || wire_member(call->raw_params, "echo");
     return deep || !is_slow;
 }

@@ -1,5 +1,6 @@
 /* The load is an input here, so that nothing depends on the machine's speed. */
 #include "dsp/samples.h"
+#include "mix/core/scene_state.h"
 #include "mix/readback.h"
 #include "unit.h"
 
@@ -101,8 +102,87 @@ START_TEST(one_long_stall_sheds_nothing) {
 }
 END_TEST
 
+enum { ECHOES = 20 };
+
+/* Beside the light voices, a scene of buses that each make an echo of one voice. */
+static void set_up_echoes(struct rig *rig) {
+    set_up(rig);
+    command_free_scene(rig->heavy_scene);
+    rig->heavy_scene = command_create_scene(rig->mixer);
+    struct bus_properties bus = bus_defaults;
+    bus.echo = (struct echo_settings){.delay = 0.01f, .feedback = 0.5f, .wet = 1};
+    struct voice_source source = {.samples = rig->ones, .rate = RATE, .channels = 1};
+    for (int i = 0; i < ECHOES; i++) {
+        struct voice_properties voice = voice_defaults;
+        voice.loop = true, voice.volume = 0.01f;
+        voice.bus = command_create_bus(rig->heavy_scene, &bus);
+        command_play(rig->heavy_scene, &voice, &(struct voice_start){.source = &source});
+    }
+    commands_publish(rig->mixer);
+}
+
+/* In place of the measured costs, each of the heavy scene's running echoes takes `per_echo` of a
+ * block's time, and what cannot be shed takes `rest`. */
+static struct scene_reading run_echoes(struct rig *rig, int blocks, float per_echo, float rest) {
+    float output[BLOCK];
+    struct mix_scene *heavy = rig->heavy_scene;
+    for (int block = 0; block < blocks; block++) {
+        mixer_render(rig->mixer, output);
+        float effects = per_echo * (float)(ECHOES - scene_read(heavy).shed_buses);
+        float load = 0.02f + (heavy->quota.skips_block ? 0 : effects + rest);
+        LIST_EACH(link, &rig->mixer->scenes) {
+            CONTAINER_OF(link, struct mix_scene, link)->cost =
+                (struct scene_cost){.parts[COST_VOICES].last = 10};
+        }
+        heavy->cost.parts[COST_EFFECTS].last = 1000 * effects;
+        heavy->cost.parts[COST_REST].last = 1000 * rest;
+        rig->mixer->meter.total.last = 1000 * load;
+        mixer_report_load(rig->mixer, load);
+        for (int i = 0; i < BLOCK; rig->last = output[i++])
+            rig->largest_step = fmaxf(rig->largest_step, fabsf(output[i] - rig->last));
+    }
+    for (int i = 0; i < LIGHT_VOICES; i++) ck_assert(voice_read(rig->light[i]).audible);
+    return scene_read(heavy);
+}
+
+START_TEST(costly_effects_are_bypassed_and_come_back_without_a_click) {
+    struct rig rig;
+    set_up_echoes(&rig);
+    ck_assert_int_eq(run_echoes(&rig, 100, 0.01f, 0).shed_buses, 0);
+    float whole = rig.last, light = LIGHT_VOICES * 1e-4f, dry = ECHOES * 0.01f;
+    rig.largest_step = 0;
+
+    struct scene_reading heavy = run_echoes(&rig, 300, 0.08f, 0);
+    ck_assert_int_ge(heavy.shed_buses, 10);
+    ck_assert_int_lt(heavy.shed_buses, ECHOES);
+    ck_assert_int_eq(heavy.audible, ECHOES);
+    float echoes = (whole - light - dry) * (float)(ECHOES - heavy.shed_buses) / ECHOES;
+    ck_assert_float_eq_tol(rig.last, light + dry + echoes, 1e-3f);
+
+    ck_assert_int_eq(run_echoes(&rig, 1000, 0.01f, 0).shed_buses, 0);
+    ck_assert_float_eq_tol(rig.last, whole, 1e-3f);
+    ck_assert_float_lt(rig.largest_step, whole / 10);
+    tear_down(&rig);
+}
+END_TEST
+
+START_TEST(a_scene_with_nothing_to_shed_is_suspended_until_it_fits) {
+    struct rig rig;
+    set_up_echoes(&rig);
+    run_echoes(&rig, 100, 0, 0.1f);
+    float whole = rig.last;
+    ck_assert(run_echoes(&rig, 300, 0, 1.5f).suspended);
+    ck_assert_float_eq_tol(rig.last, LIGHT_VOICES * 1e-4f, 1e-6f);
+    ck_assert(!run_echoes(&rig, 1000, 0, 0.1f).suspended);
+    ck_assert_float_eq_tol(rig.last, whole, 1e-3f);
+    tear_down(&rig);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_least_important_voices_of_the_heaviest_scene_go_and_come_back);
     tcase_add_test(tests, while_the_quota_is_full_only_an_important_newcomer_is_heard);
     tcase_add_test(tests, one_long_stall_sheds_nothing);
+    tcase_add_test(tests, costly_effects_are_bypassed_and_come_back_without_a_click);
+    tcase_add_test(tests, a_scene_with_nothing_to_shed_is_suspended_until_it_fits);
 }

@@ -111,6 +111,18 @@ def test_the_last_recordings_are_for_other_clients(start):
 
 
 @pytest.mark.unsanitized
+def test_calls_that_waited_do_not_all_answer_a_client_that_does_not_read(daemon, client):
+    crowd(client, 1000)
+    handle = client.call("handles.lease", count=1)["handles"][0]
+    listing = [0, 0, "batch", [{"calls": [["sound.get", {"handle": handle}], ["voice.list", {}]]}]]
+    load = [2, "sound.load", [{"handle": handle, "tone": 440, "seconds": 60}]]
+    client.socket.sendall(pack(load) + pack(listing) * 500)
+    client.receive()
+    daemon.connect().call("sync")
+    assert peak_bytes(daemon) < 100 * MIB
+
+
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("message", [
     [2, "batch", [{"calls": [["voice.list", {}]] * 300}]],
     [0, 0, "batch", [{"calls": [["voice.list", {}]] * 300}]],

@@ -119,6 +119,22 @@ static float cut_scenes(struct mixer *mixer, float share, float kept_for_voices)
     return saved;
 }
 
+/* What a scene would still cost with the smallest quota of voices. */
+static float least_load(const struct mix_scene *scene) {
+    float kept = SMALLEST_QUOTA / (float)MAX(scene->audible, SMALLEST_QUOTA);
+    return full_load(scene) - scene->quota.loads[COST_VOICES] * (1 - kept);
+}
+
+/* The most that quotas of voices could save in the scenes that are over their share. */
+static float load_of_spare_voices(struct mixer *mixer, float share) {
+    float sum = 0;
+    LIST_EACH(link, &mixer->scenes) {
+        const struct mix_scene *scene = scene_at(link);
+        sum += fmaxf(present_load(scene) - fmaxf(least_load(scene), share * weight(scene)), 0);
+    }
+    return sum;
+}
+
 /* A suspension is for the sake of others, so the last scene that sounds is never suspended. */
 static float suspend_costliest(struct mixer *mixer) {
     struct mix_scene *costliest = NULL;
@@ -128,7 +144,7 @@ static float suspend_costliest(struct mixer *mixer) {
         if (scene->quota.suspended || scene->ending) continue;
         sounding += scene->root->sounding;
         if (!costliest ||
-            full_load(scene) / weight(scene) > full_load(costliest) / weight(costliest))
+            least_load(scene) / weight(scene) > least_load(costliest) / weight(costliest))
             costliest = scene;
     }
     if (!costliest || sounding == costliest->root->sounding) return 0;
@@ -146,7 +162,7 @@ static void tighten(struct mixer *mixer) {
     float share = fair_share(mixer, budget), excess = total - budget, too_little = excess / 16;
     float saved = cut_scenes(mixer, share, LIGHT_VOICES_LOAD);
     if (saved < too_little && total > TARGET_LOAD) {
-        saved += cut_scenes(mixer, share, 0);
+        if (load_of_spare_voices(mixer, share) > excess / 2) saved += cut_scenes(mixer, share, 0);
         for (int i = saved < too_little ? MOST_SUSPENSIONS : 0; i && saved < excess; i--)
             saved += suspend_costliest(mixer);
     }
