@@ -12,8 +12,8 @@ add_project_arguments(
   language: 'c')
 
 if get_option('fuzz')
-  # Tracing comparisons would triple the time, most of it in the sanitizers' own checks.
-  add_project_arguments('-fsanitize=fuzzer-no-link',
+  # Without these two options, most of the time goes on tracing the sanitizers' own checks.
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all',
     '-fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth', language: 'c')
 endif
 
