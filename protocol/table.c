@@ -30,15 +30,30 @@ static size_t edit_distance(struct wire_bytes typed, const char *known) {
     return cost[rows][columns];
 }
 
+/* One bit for each letter in the text, in either case. Other bytes share those bits. */
+static uint32_t letters_in(const char *text, size_t size) {
+    uint32_t letters = 0;
+    for (size_t i = 0; i < MIN(size, LONGEST_COMPARED); i++) letters |= 1u << (text[i] & 31);
+    return letters;
+}
+
+/* A quick lower bound of edit_distance(): a letter that only one name has takes an edit. */
+static size_t least_distance(struct wire_bytes typed, const char *known, size_t length) {
+    uint32_t one = letters_in(typed.data, typed.size), other = letters_in(known, length);
+    return (size_t)MAX(__builtin_popcount(one & ~other), __builtin_popcount(other & ~one));
+}
+
 struct guess {
     const char *name;
     size_t distance;
 };
 
 static void consider(struct guess *best, struct wire_bytes typed, const char *known) {
-    size_t distance = edit_distance(typed, known), length = strlen(known);
+    size_t length = strlen(known), farthest = MAX(2, (length + 2) / 3);
+    size_t distance = least_distance(typed, known, length);
+    if (distance <= farthest) distance = edit_distance(typed, known);
     bool abbreviates = typed.size >= 3 && os_memmem(known, length, typed.data, typed.size);
-    bool close = distance <= MAX(2, (length + 2) / 3);
+    bool close = distance <= farthest;
     if (abbreviates) distance = MIN(distance, 2);
     if ((close || abbreviates) && (!best->name || distance < best->distance))
         *best = (struct guess){known, distance};

@@ -208,6 +208,7 @@ void scenario_threads(void) {
     pthread_t threads[4];
     for (int i = 0; i < 4; i++) CHECK(pthread_create(&threads[i], NULL, work, client) == 0);
     for (int i = 0; i < 4; i++) pthread_join(threads[i], NULL);
+    OK(pinna_render(client, NULL, 256, PATIENCE, &error));
     pinna_stats stats = PINNA_STATS_INIT;
     OK(pinna_get_stats(client, &stats, PATIENCE, &error));
     CHECK(stats.voices == 400 && stats.sounds == 4 && stats.clients == 1 && *stats.simd);

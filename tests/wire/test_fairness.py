@@ -1,4 +1,4 @@
-"""What the daemon has is shared, so that a newcomer can connect, load and play beside a greedy game."""
+"""The daemon is shared out, so that a newcomer can connect, load and play beside a greedy game."""
 import subprocess
 from pathlib import Path
 
@@ -82,7 +82,8 @@ def test_the_scene_with_the_most_voices_gives_way_until_both_have_as_many(start)
     own = newcomer.load(constant(0.001))
     assert take_all(lambda n: newcomer.play(own, loop=True)) == 10
     greedy.skip(512)
-    assert [voice["priority"] for voice in greedy.call("voice.list")["voices"]] == [*range(0, -10, -1)]
+    left = greedy.call("voice.list")["voices"]
+    assert [voice["priority"] for voice in left] == [-n for n in range(10)]
     assert {end["reason"] for end in greedy.take_events("voice.ended")} == {"stolen"}
     assert greedy.refusal("voice.play", sound=sound).code == "limit"
 
