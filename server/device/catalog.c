@@ -47,6 +47,7 @@ bool catalog_find(enum direction direction, const char *wanted, char id[DEVICE_N
     if (!device) {
         const char *kind = direction == DIRECTION_OUTPUT ? "output" : "input";
         keep_working(&catalog, direction, wanted);
+        if (!catalog.count && host_knows_id(wanted)) catalog_add(&catalog, wanted, wanted);
         device = catalog.devices;
         if (!catalog.count) return fail(fault, FAULT_NOT_FOUND, "no %s is \"%s\"", kind, wanted);
         if (catalog.count > 1)

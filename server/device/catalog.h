@@ -24,7 +24,7 @@ void catalog_add(struct catalog *catalog, const char *id, const char *name);
 /* The devices that work in that direction. */
 void catalog_list(enum direction direction, struct catalog *catalog);
 
-/* `wanted` is an id, a unique part of a name in any case, or "" for the default. Open only an id
- * that came from here: to the system, a device's name can be a command to run. */
+/* `wanted` is an id (listed or not), a unique part of a name in any case, or "" for the default.
+ * Open only an id that came from here: to the system, a device's name can be a command to run. */
 bool catalog_find(enum direction direction, const char *wanted, char id[DEVICE_NAME_SIZE],
                   struct fault *fault);

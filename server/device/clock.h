@@ -1,6 +1,6 @@
 /* What decides when the mixer renders. There are three callers of its one render function:
  *
- *   device  PortAudio's callback. Whenever no device plays, the null clock stands in for it.
+ *   device  the device's thread. Whenever no device plays, the null clock stands in for it.
  *   null    a thread that keeps real time and throws the audio away.
  *   manual  the control thread, through clock_render().
  *

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "device/host.h"
 #include "dsp/speakers.h"
 
 enum { TAPS = 64, PHASES = 128 };
@@ -21,13 +20,13 @@ struct converter {
     float *mapped, *made;
 };
 
-static void map_speakers(struct converter *converter) {
-    int channels = converter->to.channels;
+static void map_speakers(struct converter *converter, const struct channel_map *speakers) {
     for (int from = 0; from < converter->from.channels; from++) {
         float gains[LAYOUT_MAX_CHANNELS] = {0};
-        speakers_map((enum layout)(channels / 2), converter->from.channels, from, 0, gains);
-        for (int to = 0; to < channels; to++)
-            converter->gains[host_channel_position(channels, to)][from] = gains[to];
+        speakers_map(speakers->layout, converter->from.channels, from, 0, gains);
+        for (int to = 0; to < layout_channels(speakers->layout); to++)
+            if (speakers->channels[to] >= 0)
+                converter->gains[speakers->channels[to]][from] = gains[to];
     }
     /* This comes after the limiter, so the downmix must not pass full scale. */
     float loudest = 1;
@@ -64,8 +63,8 @@ static void design_filters(struct converter *converter, double bandwidth) {
     }
 }
 
-struct converter *converter_create(enum direction direction, struct format from, struct format to,
-                                   int most_frames) {
+struct converter *converter_create(struct format from, struct format to,
+                                   const struct channel_map *speakers, int most_frames) {
     double narrowing = fmin(1, (double)to.rate / from.rate);
     int taps = from.rate == to.rate ? 0 : 2 * (int)ceil(TAPS / narrowing / 2);
     size_t filters = (size_t)(PHASES + 1) * taps;
@@ -83,8 +82,8 @@ struct converter *converter_create(enum direction direction, struct format from,
     converter->made = converter->mapped + mapped;
     design_filters(converter, CUTOFF * narrowing);
 
-    if (direction == DIRECTION_OUTPUT)
-        map_speakers(converter);
+    if (speakers)
+        map_speakers(converter, speakers);
     else
         map_numbered(converter);
     converter->keeps_channels = from.channels == to.channels;

@@ -9,13 +9,25 @@ struct format {
     int rate, channels;
 };
 
+/* A device's speakers: the largest layout that they can play, and for each of its channels, in WAV
+ * order, the device's channel. Only the LFE may have none, which is -1. */
+struct channel_map {
+    enum layout layout;
+    int channels[LAYOUT_MAX_CHANNELS];
+};
+
+static inline struct channel_map channel_map_in_wav_order(int channels) {
+    enum layout layout = channels > LAYOUT_MAX_CHANNELS ? LAYOUT_7_1 : (enum layout)(channels / 2);
+    return (struct channel_map){layout, {0, 1, 2, 3, 4, 5, 6, 7}};
+}
+
 struct converter;
 
-/* The channels of an output are speakers: from WAV order to the host's, mixed down when the device
- * has fewer. Those of an input are only numbered: the first ones are kept, and mono is their mean.
+/* The channels of an output go from WAV order to its `speakers`, mixed down when it has fewer. An
+ * input has no `speakers`: its first channels are kept, and mono is their mean.
  * NULL when out of memory. */
-struct converter *converter_create(enum direction direction, struct format from, struct format to,
-                                   int most_frames);
+struct converter *converter_create(struct format from, struct format to,
+                                   const struct channel_map *speakers, int most_frames);
 void converter_free(struct converter *converter);
 
 /* Converts up to `most_frames` interleaved frames. Returns the result, which is valid until the

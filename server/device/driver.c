@@ -126,7 +126,7 @@ static void run(void *context) {
     }
     playback_close(&driver->playback);
     LIST_EACH(link, &driver->inputs) microphone_close(CONTAINER_OF(link, struct microphone, link));
-    ports_finish();
+    streams_finish();
     driver->stopped = true;
 }
 

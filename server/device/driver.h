@@ -1,7 +1,7 @@
-/* The driver is the one thread that calls PortAudio. With a suspended or frozen sound server those
- * calls hang, so nobody waits for this thread: the control thread submits requests, and gives up on
- * them at a deadline. Between requests the driver checks that the output and the microphones are
- * alive. */
+/* The driver is the one thread that opens and closes devices. With a suspended or frozen sound
+ * server those calls hang, so nobody waits for this thread: the control thread submits requests,
+ * and gives up on them at a deadline. Between requests the driver checks that the output and the
+ * microphones are alive. */
 #pragma once
 
 #include "base/list.h"

@@ -1,11 +1,6 @@
-/* All that devices need from the operating system, beyond PortAudio.
- *
- * PortAudio's own list of devices changes only when all its streams are closed, and its indices
- * shift. So devices are found and addressed by the system's names, and one can be plugged in,
- * listed and opened while another plays on. Only the driver's thread calls these. */
+/* The system's names for its audio devices. A device is addressed by its name, so one can be
+ * plugged in, listed and opened while another plays on. Only the driver's thread calls these. */
 #pragma once
-
-#include <portaudio.h>
 
 #include "device/catalog.h"
 
@@ -15,13 +10,8 @@
 /* Fills in the id and name of whatever may be a device. It opens none of them. */
 void host_find_devices(enum direction direction, struct catalog *catalog);
 
+/* Whether `id`, which host_find_devices() did not list, names a device and is harmless to open. */
+bool host_knows_id(const char *id);
+
 /* The most channels that a device takes, or 0 when it does not work in that direction. */
 int host_probe_device(enum direction direction, const char *id);
-
-/* Pa_OpenStream for the device `id`. `parameters` need no device. */
-PaError host_open_stream(PaStream **stream, enum direction direction, const char *id,
-                         PaStreamParameters parameters, int rate, int frames,
-                         PaStreamCallback *callback, void *context);
-
-/* Where a device of `channels` channels takes the one that is `channel` in WAV order. */
-int host_channel_position(int channels, int channel);

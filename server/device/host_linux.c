@@ -1,18 +1,9 @@
 #include "device/host.h"
 
-#include <alsa/asoundlib.h>
-#include <pa_linux_alsa.h>
+#include <ctype.h>
 
 #include "base/numbers.h"
-
-enum { PROBE_RATE = 48000, PROBE_CHANNELS = 2 };
-
-/* ThreadSanitizer spins on locks of its own, so a real-time thread would starve their holder. */
-#ifdef __SANITIZE_THREAD__
-#define MAY_BE_REAL_TIME false
-#else
-#define MAY_BE_REAL_TIME true
-#endif
+#include "device/pcm_linux.h"
 
 static snd_pcm_stream_t alsa_direction(enum direction direction) {
     return direction == DIRECTION_OUTPUT ? SND_PCM_STREAM_PLAYBACK : SND_PCM_STREAM_CAPTURE;
@@ -78,48 +69,39 @@ void host_find_devices(enum direction direction, struct catalog *catalog) {
     }
 }
 
+/* A name can hold other names and whole definitions. Those of "file" and "tee" write to any path,
+ * or run a command, so a client may name neither, nor anything but plain words. */
+static bool is_harmless(const char *id) {
+    static const char *const forbidden[] = {"file", "tee", "shm"};
+    while (*id) {
+        size_t size = 0;
+        while (isalnum((unsigned char)id[size]) || id[size] == '_' || id[size] == '-') size++;
+        for (size_t i = 0; i < COUNT_OF(forbidden); i++)
+            if (size == strlen(forbidden[i]) && !strncmp(id, forbidden[i], size)) return false;
+        if (id[size] && !strchr(":=,.'\" ", id[size])) return false;
+        id += size + (id[size] != 0);
+    }
+    return true;
+}
+
+bool host_knows_id(const char *id) {
+    snd_config_t *root, *definition;
+    if (strlen(id) >= DEVICE_NAME_SIZE || !is_harmless(id) || snd_config_update_ref(&root) < 0)
+        return false;
+    bool is_defined = snd_config_search_definition(root, "pcm", id, &definition) >= 0;
+    if (is_defined) snd_config_delete(definition);
+    snd_config_unref(root);
+    return is_defined;
+}
+
 /* A sound server's device opens whatever it names, and fails only once it is set up. */
-static int try_setup(snd_pcm_t *pcm) {
-    snd_pcm_hw_params_t *setup;
-    snd_pcm_hw_params_alloca(&setup);
-    unsigned most = 0, channels = PROBE_CHANNELS, rate = PROBE_RATE;
-    bool works = snd_pcm_hw_params_any(pcm, setup) >= 0 &&
-                 snd_pcm_hw_params_get_channels_max(setup, &most) >= 0 &&
-                 snd_pcm_hw_params_set_channels_near(pcm, setup, &channels) >= 0 &&
-                 snd_pcm_hw_params_set_rate_near(pcm, setup, &rate, NULL) >= 0 &&
-                 snd_pcm_hw_params(pcm, setup) >= 0;
-    return works ? (int)MIN(most, DEVICE_MAX_CHANNELS) : 0;
-}
-
 int host_probe_device(enum direction direction, const char *id) {
-    snd_pcm_t *pcm;
-    int error = snd_pcm_open(&pcm, id, alsa_direction(direction), SND_PCM_NONBLOCK);
-    if (error == -EBUSY) return PROBE_CHANNELS; /* it is there, and cannot be asked */
+    struct stream_request request = {
+        .direction = direction, .id = id, .format = {48000, 2}, .period = 0.01, .latency = 0.1};
+    struct pcm pcm;
+    int error = pcm_open(&pcm, &request);
+    if (error == -EBUSY) return request.format.channels; /* it is there, and cannot be asked */
     if (error < 0) return 0;
-    int channels = try_setup(pcm);
-    snd_pcm_close(pcm);
-    return channels;
-}
-
-PaError host_open_stream(PaStream **stream, enum direction direction, const char *id,
-                         PaStreamParameters parameters, int rate, int frames,
-                         PaStreamCallback *callback, void *context) {
-    PaAlsaStreamInfo address;
-    PaAlsa_InitializeStreamInfo(&address);
-    address.deviceString = id;
-    parameters.device = paUseHostApiSpecificDeviceSpecification;
-    parameters.hostApiSpecificStreamInfo = &address;
-    PaAlsa_SetRetriesBusy(0);
-    bool plays = direction == DIRECTION_OUTPUT;
-    PaError error = Pa_OpenStream(stream, plays ? NULL : &parameters, plays ? &parameters : NULL,
-                                  rate, frames, paNoFlag, callback, context);
-    /* Where the system does not grant the priority, the stream runs without it. An input has room
-     * to be late, and any client may open one, so it must not rival the output. */
-    if (!error) PaAlsa_EnableRealtimeScheduling(*stream, plays && MAY_BE_REAL_TIME);
-    return error;
-}
-
-int host_channel_position(int channels, int channel) {
-    static const int surround[] = {0, 1, 4, 5, 2, 3, 6, 7}; /* FL FR BL BR FC LFE SL SR */
-    return channels >= 6 ? surround[channel] : channel;
+    snd_pcm_close(pcm.handle);
+    return pcm.most_channels;
 }

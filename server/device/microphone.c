@@ -7,7 +7,7 @@
 #include "platform/clocks.h"
 
 #define LATENCY 0.1 /* only room: frames are handed on as soon as a period is full */
-#define RETRY_NS MILLISECONDS(500)
+#define RETRY_NS MILLISECONDS(150)
 enum { PERIODS_A_SECOND = 100, CHUNK_FRAMES = 512, RING_SECONDS = 1 };
 
 static void keep(struct port *port, const float *in, float *out, int frames, bool after_gap) {
@@ -26,7 +26,7 @@ static bool start(struct microphone *input, const char *device, struct fault *fa
     if (!catalog_find(DIRECTION_INPUT, device, input->port.id, fault)) return false;
     if (!open_port(input, input->wanted, fault)) return false;
     struct format held = input->held = input->port.format;
-    input->converter = converter_create(DIRECTION_INPUT, held, input->wanted, CHUNK_FRAMES);
+    input->converter = converter_create(held, input->wanted, NULL, CHUNK_FRAMES);
     if (!input->converter ||
         !ring_init(&input->ring, sizeof(float) * held.channels, RING_SECONDS * held.rate))
         return fail_no_memory(fault);

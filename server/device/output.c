@@ -74,7 +74,7 @@ static bool start(struct output *output, double latency, struct fault *fault) {
     struct format mixed = {pacer->rate, layout_channels(pacer->layout)};
     if (!port_open(&output->port, mixed, pacer->block, latency, fault)) return false;
     output->converter =
-        converter_create(DIRECTION_OUTPUT, mixed, output->port.format, pacer->block);
+        converter_create(mixed, output->port.format, &output->port.speakers, pacer->block);
     return output->converter ? port_start(&output->port, fault) : fail_no_memory(fault);
 }
 

@@ -1,4 +1,4 @@
-/* An output: a PortAudio stream (port.h) whose callback runs the mixer. It starts silent, so that
+/* An output: a port (port.h) whose callback runs the mixer. It starts silent, so that
  * it can be tried while another output plays. It fades in when it takes over, and out when it is
  * replaced. */
 #pragma once

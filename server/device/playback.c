@@ -10,9 +10,7 @@
 #define WATCH_NS MILLISECONDS(100)
 #define TRIAL_NS MILLISECONDS(2000)      /* wireless headphones are slow to wake */
 #define SHORT_TRIAL_NS MILLISECONDS(300) /* when other work waits */
-#define FIRST_RETRY_NS MILLISECONDS(100)
-#define LAST_RETRY_NS MILLISECONDS(1000)
-#define IDLE_RETRY_NS MILLISECONDS(2000) /* a machine with no device may stay so for ever */
+#define RETRY_NS MILLISECONDS(150) /* so that a device that comes back is heard within 0.5 s */
 #define GAP_WINDOW_NS MILLISECONDS(10000)
 #define MOST_LATENCY 0.2
 enum { PERSISTENT_GAPS = 3, NO_DEADLINE = 0 };
@@ -82,15 +80,13 @@ static void search(struct playback *playback) {
         log_line("%s: using the default until it is there", fault.message);
     }
     playback->tried = true;
-    int64_t longest = playback->output ? LAST_RETRY_NS : IDLE_RETRY_NS;
-    playback->retry_ns = MIN(MAX(2 * playback->retry_ns, FIRST_RETRY_NS), longest);
-    playback->next_try_ns = os_now_ns() + playback->retry_ns;
+    playback->next_try_ns = os_now_ns() + RETRY_NS;
 }
 
 static void abandon_output(struct playback *playback) {
     bool was_default = !strcmp(playback->output->port.id, HOST_DEFAULT_DEVICE);
     playback->on_chosen = false;
-    playback->next_try_ns = playback->retry_ns = 0;
+    playback->next_try_ns = 0;
     replace_output(playback, NULL);
     if (!was_default) try_default(playback); /* first, since a stalled device is slow to refuse */
 }
@@ -125,7 +121,8 @@ int64_t playback_watch(struct playback *playback) {
     }
     if (playback->output) watch_gaps(playback);
     if (!playback->on_chosen && os_now_ns() >= playback->next_try_ns) search(playback);
-    return playback->output ? os_now_ns() + WATCH_NS : playback->next_try_ns;
+    int64_t next_watch = playback->output ? os_now_ns() + WATCH_NS : INT64_MAX;
+    return playback->on_chosen ? next_watch : MIN(next_watch, playback->next_try_ns);
 }
 
 bool playback_use(struct playback *playback, const char *device, int64_t deadline_ns,

@@ -15,7 +15,7 @@ struct playback {
 
     struct output *output;
     bool on_chosen, tried;
-    int64_t next_try_ns, retry_ns;
+    int64_t next_try_ns;
     int64_t gaps_since_ns;
 };
 

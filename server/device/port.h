@@ -1,13 +1,12 @@
-/* A port is one PortAudio stream, for output or input, with a check that it is alive. A dead stream
- * may still report that it is active, so only its callbacks count as signs of life.
+/* A port is one stream (stream.h), for output or input, with a check that it is alive. A dead
+ * stream may still report that it is active, so only its callbacks count as signs of life.
  *
  * Opening, starting and closing may hang, so only the driver's thread does them. */
 #pragma once
 
-#include <portaudio.h>
 #include <stdatomic.h>
 
-#include "device/converter.h"
+#include "device/stream.h"
 
 struct port {
     /* Filled in before opening. */
@@ -15,8 +14,9 @@ struct port {
     char id[DEVICE_NAME_SIZE];
     void (*exchange)(struct port *port, const float *in, float *out, int frames, bool after_gap);
 
-    PaStream *stream;     /* NULL while closed */
-    struct format format; /* what the device took */
+    struct stream *stream; /* NULL while closed */
+    struct format format;  /* what the device took */
+    struct channel_map speakers;
     int64_t latency_ns;
     int64_t ahead_ns;          /* how far the callbacks have run ahead of real time */
     _Atomic int64_t called_ns; /* the last callback */
@@ -40,6 +40,3 @@ bool port_has_proved_itself(const struct port *port);
 /* How long after a callback a device counts as stalled. */
 int64_t port_patience_ns(const struct port *port);
 bool port_is_dead(const struct port *port);
-
-/* Ends PortAudio, once every port is closed. */
-void ports_finish(void);

@@ -1,10 +1,6 @@
-import os
-import subprocess
-
 import pytest
 
 from support.card import Card
-from support.daemon import ROOT
 
 
 @pytest.fixture
@@ -24,11 +20,10 @@ def on_card(card, start):
     return start_one
 
 
-@pytest.fixture(scope="session")
-def one_format(tmp_path_factory):
-    """An environment in which the card takes only stereo at 48 kHz."""
-    shim = tmp_path_factory.mktemp("shim") / "one_format.so"
-    subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", "-o", shim,
-                    ROOT / "tests/device/one_format.c", "-ldl"], check=True)
-    return {"LD_PRELOAD": str(shim),
-            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
+@pytest.fixture
+def one_format(card):
+    """An environment in which the default device takes only stereo at 48 kHz, as much hardware
+    does."""
+    path = card.folder / "one_format.conf"
+    path.write_text("pcm.default { type plug; slave { pcm { type pulse } channels 2 rate 48000 } }")
+    return {"ALSA_CONFIG_PATH": str(path)}

@@ -11,7 +11,7 @@ struct outcome {
 
 static struct outcome convert_a_second(int from, int to, double hz) {
     struct converter *converter =
-        converter_create(DIRECTION_INPUT, (struct format){from, 1}, (struct format){to, 1}, BLOCK);
+        converter_create((struct format){from, 1}, (struct format){to, 1}, NULL, BLOCK);
     struct outcome outcome = {0};
     double last = 0, before = 0, turn = 2 * cos(2 * M_PI * hz / to);
     for (int first = 0; first < from; first += BLOCK) {
@@ -53,8 +53,9 @@ END_TEST
 START_TEST(a_mix_down_never_passes_full_scale) {
     static const float loudest[LAYOUT_MAX_CHANNELS] = {1, 1, 1, 1, 1, 1, 1, 1};
     for (int channels = 1; channels < 8; channels += 1 + (channels > 1)) {
-        struct converter *converter = converter_create(DIRECTION_OUTPUT, (struct format){48000, 8},
-                                                       (struct format){48000, channels}, 1);
+        struct channel_map speakers = channel_map_in_wav_order(channels);
+        struct converter *converter = converter_create(
+            (struct format){48000, 8}, (struct format){48000, channels}, &speakers, 1);
         int made;
         const float *out = converter_run(converter, loudest, 1, &made);
         for (int channel = 0; channel < channels; channel++)

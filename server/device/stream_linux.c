@@ -1,0 +1,142 @@
+/* A stream on ALSA. It reads and writes as plain players do, since that is what every plugin
+ * supports; mapping the buffer is not. */
+#include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <uv.h>
+
+#include "device/pcm_linux.h"
+
+enum { MOST_DESCRIPTORS = 32, WAIT_MS = 20, MOST_IDLE_TURNS = 4 };
+
+/* ThreadSanitizer spins on locks of its own, so a real-time thread would starve their holder. */
+#ifdef __SANITIZE_THREAD__
+#define MAY_BE_REAL_TIME false
+#else
+#define MAY_BE_REAL_TIME true
+#endif
+
+struct stream {
+    struct stream_request request;
+    struct pcm pcm;
+    uv_thread_t thread;
+    bool has_thread;
+    _Atomic bool stopping;
+
+    /* Used only by the stream's thread. */
+    bool after_gap;
+    int idle_turns; /* since audio last moved */
+    float samples[];
+};
+
+static bool plays(const struct stream *stream) {
+    return stream->request.direction == DIRECTION_OUTPUT;
+}
+
+static int sleep_on_device(snd_pcm_t *handle) {
+    if (snd_pcm_state(handle) == SND_PCM_STATE_PREPARED) return snd_pcm_start(handle);
+    struct pollfd descriptors[MOST_DESCRIPTORS];
+    unsigned short events;
+    int count = snd_pcm_poll_descriptors(handle, descriptors, MOST_DESCRIPTORS);
+    if (count < 0) return count;
+    if (poll(descriptors, count, WAIT_MS) <= 0) return 0;
+    return snd_pcm_poll_descriptors_revents(handle, descriptors, count, &events);
+}
+
+/* Waits for a device that could move no audio, or restarts it after a gap. False when the device is
+ * gone. One that keeps waking with nothing to move is only looked at now and then. */
+static bool recover(struct stream *stream, snd_pcm_sframes_t error) {
+    snd_pcm_t *handle = stream->pcm.handle;
+    if (stream->idle_turns < MOST_IDLE_TURNS)
+        stream->idle_turns++;
+    else
+        uv_sleep(2);
+    if (error >= 0 || error == -EAGAIN || error == -EINTR) error = sleep_on_device(handle);
+    if (error != -EPIPE && error != -ESTRPIPE) return error >= 0;
+    stream->after_gap = true;
+    return snd_pcm_prepare(handle) >= 0;
+}
+
+/* Audio is mixed only once there is room for it, so that it is as fresh as can be. */
+static bool await_period(struct stream *stream) {
+    while (!stream->stopping) {
+        snd_pcm_sframes_t ready = snd_pcm_avail_update(stream->pcm.handle);
+        if (ready >= stream->pcm.period) return true;
+        if (!recover(stream, ready)) break;
+    }
+    return false;
+}
+
+static bool move_period(struct stream *stream) {
+    const struct pcm *pcm = &stream->pcm;
+    for (snd_pcm_sframes_t done = 0; done < pcm->period;) {
+        float *samples = stream->samples + done * pcm->setup.format.channels;
+        snd_pcm_sframes_t moved = plays(stream)
+                                      ? snd_pcm_writei(pcm->handle, samples, pcm->period - done)
+                                      : snd_pcm_readi(pcm->handle, samples, pcm->period - done);
+        if (moved > 0)
+            done += moved, stream->idle_turns = 0;
+        else if (stream->stopping || !recover(stream, moved))
+            return false;
+    }
+    return true;
+}
+
+static bool exchange(struct stream *stream) {
+    bool after_gap = stream->after_gap;
+    stream->after_gap = false;
+    return stream->request.exchange(stream->request.context, stream->samples, stream->samples,
+                                    stream->pcm.period, after_gap);
+}
+
+static void run(void *context) {
+    struct stream *stream = context;
+    /* Where the system does not grant the priority, the stream runs without it. An input has room
+     * to be late, and any client may open one, so it must not rival the output. */
+    if (plays(stream) && MAY_BE_REAL_TIME)
+        pthread_setschedparam(pthread_self(), SCHED_FIFO, &(struct sched_param){1});
+    while (await_period(stream) && (plays(stream) ? exchange(stream) && move_period(stream)
+                                                  : move_period(stream) && exchange(stream)))
+        continue;
+    stream->request.finished(stream->request.context);
+}
+
+struct stream *stream_open(const struct stream_request *request, struct stream_setup *setup,
+                           struct fault *fault) {
+    struct pcm pcm;
+    int error = pcm_open(&pcm, request);
+    if (error < 0) {
+        fault_format(fault, FAULT_DEVICE, "%s",
+                     error == -EBUSY                        ? "it is busy"
+                     : error == -ENOENT || error == -ENODEV ? "it is not there"
+                                                            : snd_strerror(error));
+        return NULL;
+    }
+    size_t samples = (size_t)pcm.period * pcm.setup.format.channels;
+    struct stream *stream = calloc(1, sizeof *stream + samples * sizeof(float));
+    if (!stream) {
+        snd_pcm_close(pcm.handle);
+        return (void)fail_no_memory(fault), NULL;
+    }
+    stream->request = *request;
+    stream->pcm = pcm;
+    *setup = pcm.setup;
+    return stream;
+}
+
+bool stream_start(struct stream *stream, struct fault *fault) {
+    int error = uv_thread_create(&stream->thread, run, stream);
+    stream->has_thread = !error;
+    return !error || fail(fault, FAULT_DEVICE, "no thread: %s", uv_strerror(error));
+}
+
+void stream_close(struct stream *stream) {
+    stream->stopping = true;
+    if (stream->has_thread) uv_thread_join(&stream->thread);
+    snd_pcm_close(stream->pcm.handle);
+    free(stream);
+}
+
+void streams_finish(void) {
+    snd_config_update_free_global();
+}
