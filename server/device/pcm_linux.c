@@ -4,8 +4,13 @@
 
 enum { PERIODS_IN_LATENCY = 4 };
 
-/* Puts ALSA's `plug` in front of the device, to convert the samples' format. The definition goes
- * into a copy of the configuration, which need not have a `plug` of its own. */
+static snd_pcm_stream_t direction_of(const struct stream_request *request) {
+    return request->direction == DIRECTION_OUTPUT ? SND_PCM_STREAM_PLAYBACK
+                                                  : SND_PCM_STREAM_CAPTURE;
+}
+
+/* For a device with an unusual format, or with its channels apart. The `plug` is defined in a copy
+ * of the configuration, which need not have one of its own. */
 static int open_behind_plug(snd_pcm_t **handle, const struct stream_request *request, int mode) {
     static const char plug[] = "pcm.!pinna_plug { type plug slave.pcm null }";
     snd_config_t *global, *copy, *slave;
@@ -19,13 +24,10 @@ static int open_behind_plug(snd_pcm_t **handle, const struct stream_request *req
         error = snd_config_load(copy, text);
         snd_input_close(text);
     }
-    bool plays = request->direction == DIRECTION_OUTPUT;
     if (error >= 0) error = snd_config_search(copy, "pcm.pinna_plug.slave.pcm", &slave);
     if (error >= 0) error = snd_config_set_string(slave, request->id);
     if (error >= 0)
-        error = snd_pcm_open_lconf(handle, "pinna_plug",
-                                   plays ? SND_PCM_STREAM_PLAYBACK : SND_PCM_STREAM_CAPTURE,
-                                   mode | SND_PCM_NONBLOCK, copy);
+        error = snd_pcm_open_lconf(handle, "pinna_plug", direction_of(request), mode, copy);
     snd_config_delete(copy);
     return error;
 }
@@ -40,6 +42,16 @@ static int choose_channels(snd_pcm_t *handle, snd_pcm_hw_params_t *space, int wa
     return 0;
 }
 
+static int choose_format(struct pcm *pcm, snd_pcm_hw_params_t *space) {
+    static const snd_pcm_format_t formats[] = {SND_PCM_FORMAT_FLOAT, SND_PCM_FORMAT_S32_LE,
+                                               SND_PCM_FORMAT_S24_3LE, SND_PCM_FORMAT_S24_LE,
+                                               SND_PCM_FORMAT_S16_LE};
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (!snd_pcm_hw_params_test_format(pcm->handle, space, formats[i]))
+            return snd_pcm_hw_params_set_format(pcm->handle, space, pcm->format = formats[i]);
+    return -EINVAL;
+}
+
 static int set_up_hardware(struct pcm *pcm, const struct stream_request *request) {
     snd_pcm_t *handle = pcm->handle;
     snd_pcm_hw_params_t *space;
@@ -48,7 +60,7 @@ static int set_up_hardware(struct pcm *pcm, const struct stream_request *request
     int error;
     if ((error = snd_pcm_hw_params_any(handle, space)) < 0 ||
         (error = snd_pcm_hw_params_set_access(handle, space, SND_PCM_ACCESS_RW_INTERLEAVED)) < 0 ||
-        (error = snd_pcm_hw_params_set_format(handle, space, SND_PCM_FORMAT_FLOAT)) < 0 ||
+        (error = choose_format(pcm, space)) < 0 ||
         (error = snd_pcm_hw_params_get_channels_max(space, &most)) < 0)
         return error;
     int channels = choose_channels(handle, space, request->format.channels);
@@ -122,13 +134,20 @@ static struct channel_map ask_for_speakers(snd_pcm_t *handle, int channels) {
 }
 
 int pcm_open(struct pcm *pcm, const struct stream_request *request) {
-    /* A `plug` drops the channels that its device lacks, and resamples coarsely, so it is allowed
-     * to do either only where the device cannot be opened otherwise. */
-    static const int modes[] = {SND_PCM_NO_AUTO_CHANNELS | SND_PCM_NO_AUTO_RESAMPLE,
-                                SND_PCM_NO_AUTO_CHANNELS, 0};
+    /* A `plug` drops the channels that its device lacks, resamples coarsely, and cannot convert for
+     * every device. So it is given work only where the device does not open otherwise. */
+    enum { KEEP_SIGNAL = SND_PCM_NO_AUTO_CHANNELS | SND_PCM_NO_AUTO_RESAMPLE };
+    static const struct {
+        int mode;
+        bool adds_plug;
+    } ways[] = {{KEEP_SIGNAL | SND_PCM_NO_AUTO_FORMAT, false}, {KEEP_SIGNAL, true}, {0, true}};
     int error = -EINVAL;
-    for (size_t i = 0; error == -EINVAL && i < COUNT_OF(modes); i++) {
-        if ((error = open_behind_plug(&pcm->handle, request, modes[i])) < 0) return error;
+    for (size_t i = 0; error == -EINVAL && i < COUNT_OF(ways); i++) {
+        int mode = ways[i].mode | SND_PCM_NONBLOCK;
+        error = ways[i].adds_plug
+                    ? open_behind_plug(&pcm->handle, request, mode)
+                    : snd_pcm_open(&pcm->handle, request->id, direction_of(request), mode);
+        if (error < 0) return error;
         if ((error = set_up_hardware(pcm, request)) < 0) snd_pcm_close(pcm->handle);
     }
     if (error < 0) return error;

@@ -1,4 +1,5 @@
-/* Opens an ALSA device and sets it up for interleaved floats, whatever the hardware takes. */
+/* Opens an ALSA device and sets it up for interleaved frames, in the form that it takes natively.
+ */
 #pragma once
 
 #include <alsa/asoundlib.h>
@@ -8,8 +9,9 @@
 struct pcm {
     snd_pcm_t *handle; /* does not block; close it with snd_pcm_close() */
     struct stream_setup setup;
-    int period;        /* frames */
-    int most_channels; /* that the device could have taken */
+    snd_pcm_format_t format; /* float, or signed and little-endian */
+    int period;              /* frames */
+    int most_channels;       /* that the device could have taken */
 };
 
 /* Returns 0, or ALSA's negative error. */

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <uv.h>
 
+#include "base/numbers.h"
 #include "device/pcm_linux.h"
 
 enum { MOST_DESCRIPTORS = 32, WAIT_MS = 20, MOST_IDLE_TURNS = 4 };
@@ -70,7 +71,7 @@ static bool await_period(struct stream *stream) {
 static bool move_period(struct stream *stream) {
     const struct pcm *pcm = &stream->pcm;
     for (snd_pcm_sframes_t done = 0; done < pcm->period;) {
-        float *samples = stream->samples + done * pcm->setup.format.channels;
+        char *samples = (char *)stream->samples + snd_pcm_frames_to_bytes(pcm->handle, done);
         snd_pcm_sframes_t moved = plays(stream)
                                       ? snd_pcm_writei(pcm->handle, samples, pcm->period - done)
                                       : snd_pcm_readi(pcm->handle, samples, pcm->period - done);
@@ -82,11 +83,34 @@ static bool move_period(struct stream *stream) {
     return true;
 }
 
+/* Turns a period's floats into the device's integers, or back, in place. */
+static void convert(struct stream *stream) {
+    const struct pcm *pcm = &stream->pcm;
+    if (pcm->format == SND_PCM_FORMAT_FLOAT) return;
+    int bits = snd_pcm_format_width(pcm->format);
+    size_t size = (size_t)snd_pcm_format_physical_width(pcm->format) / 8;
+    size_t count = (size_t)pcm->period * pcm->setup.format.channels;
+    double full = ldexp(1, bits - 1);
+    uint8_t *bytes = (uint8_t *)stream->samples;
+    for (size_t i = 0; plays(stream) && i < count; i++) {
+        uint32_t value = (uint32_t)lrint(MAX(-full, MIN(stream->samples[i] * full, full - 1)));
+        for (size_t byte = 0; byte < size; byte++) bytes[i * size + byte] = value >> 8 * byte;
+    }
+    for (size_t i = count; !plays(stream) && i--;) {
+        uint32_t value = 0;
+        for (size_t byte = size; byte--;) value = value << 8 | bytes[i * size + byte];
+        stream->samples[i] = (float)(int32_t)(value << (32 - bits)) * 0x1p-31f;
+    }
+}
+
 static bool exchange(struct stream *stream) {
     bool after_gap = stream->after_gap;
     stream->after_gap = false;
-    return stream->request.exchange(stream->request.context, stream->samples, stream->samples,
-                                    stream->pcm.period, after_gap);
+    if (!plays(stream)) convert(stream);
+    bool goes_on = stream->request.exchange(stream->request.context, stream->samples,
+                                            stream->samples, stream->pcm.period, after_gap);
+    if (plays(stream)) convert(stream);
+    return goes_on;
 }
 
 static void run(void *context) {

@@ -24,6 +24,7 @@ def test_sound_comes_out_of_a_device_however_it_is_defined(card, on_card):
     setups = {
         "plugged": f"type plug; slave.pcm {SPEAKERS}",
         "in_24_bits": f"type plug; slave {{ pcm {SPEAKERS} format S24_3LE rate 44100 }}",
+        "in_16_bits": f"type plug; slave {{ pcm {SPEAKERS} format S16_LE }}",
         "integers": f"type linear; slave {{ pcm {{ type mmap_emul; slave.pcm {SPEAKERS} }} "
                     "format S16_LE }",
         "one_way": "type asym; playback.pcm plugged",
@@ -42,6 +43,16 @@ def test_sound_comes_out_of_a_device_however_it_is_defined(card, on_card):
         assert frequency(ear.sound()[:, 0]) == pytest.approx(1000, abs=2), name
 
 
+def test_a_microphone_that_gives_integers(card, on_card):
+    card.speak(sine(440, 30))
+    client = on_card(clock="null").connect()
+    for form in ["S16_LE", "S24_3LE"]:
+        define(card, f"pcm.{form} {{ type plug; slave {{ pcm mic format {form} }} }}")
+        capture = client.call("capture.open", device=form)["handle"]
+        eventually(lambda: client.call("capture.read", handle=capture, frames=0)["level"]
+                   == pytest.approx(0.5, abs=0.01))
+
+
 def test_a_name_cannot_write_a_file(card, on_card):
     define(card, "pcm.tee { @args [ FILE ]; @args.FILE.type string; type file; file $FILE; "
                  "slave.pcm speakers }\n"
@@ -55,7 +66,7 @@ def test_a_name_cannot_write_a_file(card, on_card):
 def routed(names, outputs):
     """A device with that channel map, whose channels go to those of the surround output."""
     table = " ".join(f"ttable.{channel}.{output} 1" for channel, output in enumerate(outputs))
-    return (f'type route; chmap "{names}"; {table} '
+    return (f'type route; chmap ["{names}"]; {table} '
             f"slave {{ pcm {{ type mmap_emul; slave.pcm {SURROUND} }} channels 6 }}")
 
 
