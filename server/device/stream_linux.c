@@ -61,7 +61,7 @@ static bool recover(struct stream *stream, snd_pcm_sframes_t error) {
 /* Audio is mixed only once there is room for it, so that it is as fresh as can be. */
 static bool await_period(struct stream *stream) {
     while (!stream->stopping) {
-        snd_pcm_sframes_t ready = snd_pcm_avail_update(stream->pcm.handle);
+        snd_pcm_sframes_t ready = snd_pcm_avail(stream->pcm.handle);
         if (ready >= stream->pcm.period) return true;
         if (!recover(stream, ready)) break;
     }
