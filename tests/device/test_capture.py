@@ -50,7 +50,7 @@ def test_a_client_that_stops_reading_loses_the_oldest(card, on_card):
     state = client.call("capture.read", handle=capture)
     kept = np.frombuffer(state["pcm"], "<f4")
     assert len(kept) == pytest.approx(0.05 * RATE, abs=1) and state["buffered"] == 0
-    assert kept[-1] == state["level"]  # the newest, since the ramp only rises
+    assert kept[-1] == np.float32(state["level"])  # the newest, since the ramp only rises
 
 
 @pytest.mark.parametrize("converted", [False, True], ids=["by the system", "by the daemon"])
