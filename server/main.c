@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "media/decoder_process.h"
 #include "model/engine.h"
 #include "platform/daemon.h"
 #include "platform/endings.h"
@@ -99,6 +100,7 @@ static bool print_information(int argc, char **argv) {
 int main(int argc, char **argv) {
     /* Static, because the loop and its workers last until the process has ended. */
     static struct daemon daemon;
+    decoder_process_run_if_asked(argc, argv);
     if (print_information(argc, argv)) return EXIT_SUCCESS;
     os_daemon_prepare();
     log_silence_libraries();

@@ -4,5 +4,6 @@ if check_dep.found()
 endif
 subdir('kernels')
 subdir('realtime')
+subdir('sandbox')
 subdir('client')
 subdir('fuzz')

@@ -5,7 +5,7 @@
 BUILD_PACKAGES=(
     build-essential meson ninja-build pkg-config cmake python3
     portaudio19-dev libasound2-dev libsndfile1-dev libvorbis-dev libogg-dev libopus-dev libmpg123-dev libopenmpt-dev
-    libuv1-dev libmsgpack-dev libjansson-dev libmysofa-dev libembree-dev libsoxr-dev libkissfft-dev
+    libuv1-dev libseccomp-dev libmsgpack-dev libjansson-dev libmysofa-dev libembree-dev libsoxr-dev libkissfft-dev
     uthash-dev
     libassimp-dev
 )

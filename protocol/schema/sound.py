@@ -55,4 +55,7 @@ LIMITS = [
     Int("client_streams", "Streamed sounds of one client; each holds its file open.", 1, 65536,
         default=1024),
     Int("streams", "Streamed sounds in all.", 1, 2**20, default=4096),
+    Double("decoder_seconds", "The wait for a decoder process to answer; each 32 MiB of the file "
+           "adds as much again.", 0.05, 3600, default=10),
+    Int("decoder_bytes", "The memory of one decoder process.", 2**23, 2**40, default=2**30),
 ]

@@ -8,8 +8,15 @@
 #include "platform/daemon.h"
 #include "protocol/escape.h"
 
-/* A process has one stderr, so this is the server's one global. It is set before threads start. */
+/* A process has one stderr, so these are the only globals. They are set before threads start. */
 static int log_descriptor = OS_STDERR;
+static char *log_text;
+static size_t log_text_size;
+
+void log_into(char *text, size_t size) {
+    log_text = text;
+    log_text_size = size;
+}
 
 void log_silence_libraries(void) {
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
@@ -23,6 +30,12 @@ void log_line(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    if (log_text) {
+        /* The cause comes last, so a long path loses its start. */
+        size_t length = strlen(text), kept = length < log_text_size ? length : log_text_size - 1;
+        memcpy(log_text, text + length - kept, kept + 1);
+        return;
+    }
     size_t size = strlen(line);
     size += strlen(escape_text(line + size, sizeof line - size, text, strlen(text)));
     line[size++] = '\n';

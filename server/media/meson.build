@@ -10,7 +10,12 @@ media_sources = files(
   'file_writer.c', 'hrtf_analysis.c', 'hrtf_design.c', 'input.c', 'minimum_phase.c', 'mpeg.c',
   'ogg.c', 'ogg_reader.c',
   'part_reader.c', 'riff.c', 'sndfile_open.c', 'sniff.c', 'sofa.c', 'sound_file.c',
-  'streamer.c', 'tags.c', openmpt_dep.found() ? 'codec_tracker.c' : 'codec_tracker_absent.c')
+  'tags.c', openmpt_dep.found() ? 'codec_tracker.c' : 'codec_tracker_absent.c')
+
+# The two sides of the boundary between the daemon and its decoder processes.
+media_sources += files('decoder_process.c', 'sound_index.c')
+media_sources += files('decoder_pool.c', 'decoder_session.c', 'stream_lane.c', 'streamer.c',
+  'untrusted_file.c', 'untrusted_sofa.c')
 
 media_lib = static_library('media', media_sources,
   dependencies: [media_libraries, dsp_dep, protocol_dep])

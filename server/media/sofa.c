@@ -51,22 +51,17 @@ static struct MYSOFA_HRTF *parse(const char *bytes, size_t size, struct fault *f
     return NULL;
 }
 
-static struct MYSOFA_HRTF *load(int descriptor, struct fault *fault) {
-    struct os_file_status status;
-    if (!os_file_status(descriptor, &status)) {
-        fault_format(fault, FAULT_IO, "%s", strerror(errno));
-        return NULL;
-    }
-    if (status.size > (int64_t)SOFA_MAX_MEBIBYTES << 20) {
+static struct MYSOFA_HRTF *load(int descriptor, int64_t size, struct fault *fault) {
+    if (size > (int64_t)SOFA_MAX_MEBIBYTES << 20) {
         fault_format(fault, FAULT_LIMIT, "a SOFA file may have %d MiB", SOFA_MAX_MEBIBYTES);
         return NULL;
     }
     struct MYSOFA_HRTF *sofa = NULL;
-    char *bytes = malloc(status.size + 1);
+    char *bytes = malloc(size + 1);
     if (!bytes)
         (void)fail_no_memory(fault);
-    else if (read_bytes(descriptor, bytes, status.size, fault))
-        sofa = parse(bytes, status.size, fault);
+    else if (read_bytes(descriptor, bytes, size, fault))
+        sofa = parse(bytes, size, fault);
     free(bytes);
     return sofa;
 }
@@ -144,8 +139,9 @@ static struct hrtf *design(struct MYSOFA_HRTF *sofa, int rate, struct fault *fau
     return hrtf;
 }
 
-struct hrtf *sofa_read(int descriptor, const char *path, int rate, struct fault *fault) {
-    struct MYSOFA_HRTF *sofa = load(descriptor, fault);
+struct hrtf *sofa_read(int descriptor, int64_t size, const char *path, int rate,
+                       struct fault *fault) {
+    struct MYSOFA_HRTF *sofa = load(descriptor, size, fault);
     struct hrtf *hrtf = sofa && check(sofa, fault) ? design(sofa, rate, fault) : NULL;
     if (sofa) mysofa_free(sofa);
     if (!hrtf) fault_prefix(fault, "%s", path);

@@ -11,7 +11,7 @@
 #include "media/sniff.h"
 #include "platform/files.h"
 
-enum { MOST_PARTS = 4096, COUNTING_FRAMES = 1024 };
+enum { COUNTING_FRAMES = 1024 };
 
 static void release_input(const struct input *input) {
     if (input->descriptor >= 0) os_file_close(input->descriptor);
@@ -125,8 +125,8 @@ static bool examine_part(struct part *part, struct tags *tags,
 
 static bool add_part(struct sound_file *file, struct part part, struct tags *tags,
                      struct examination *examination, struct fault *fault) {
-    if (file->part_count == MOST_PARTS)
-        return fail(fault, FAULT_BAD_FILE, "it chains more than %d streams", MOST_PARTS);
+    if (file->part_count == SOUND_MOST_PARTS)
+        return fail(fault, FAULT_BAD_FILE, "it chains more than %d streams", SOUND_MOST_PARTS);
     struct part *parts = realloc(file->parts, (file->part_count + 1) * sizeof *parts);
     if (!parts) return fail_no_memory(fault);
     file->parts = parts;

@@ -8,7 +8,8 @@
 
 #include "media/codec.h"
 
-enum { SOUND_LOWEST_RATE = 1000, SOUND_HIGHEST_RATE = 384000, SOUND_LONGEST_HOURS = 1000 };
+enum { SOUND_LOWEST_RATE = 1000, SOUND_HIGHEST_RATE = 384000 };
+enum { SOUND_MOST_PARTS = 4096, SOUND_LONGEST_HOURS = 1000 }; /* the hours are of one part */
 
 struct sound_format {
     int rate, channels;

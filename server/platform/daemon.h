@@ -3,11 +3,15 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 #include <uv.h>
 
 /* Raises the limit on descriptors, tunes the allocator, and makes a broken pipe or a file that may
  * not grow an error of one write instead of the end of the process. */
 void os_daemon_prepare(void);
+
+/* How many files and sockets the process may have open. Another program can change it. */
+int64_t os_descriptor_limit(void);
 
 /* The process exits with success after this time, whatever its threads are doing. */
 void os_exit_after(int milliseconds);

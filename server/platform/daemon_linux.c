@@ -15,6 +15,7 @@
 void os_daemon_prepare(void) {
     os_ignore_broken_pipes();
     signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); /* if ignored, a dead child's id could go to another process */
     struct rlimit descriptors;
     if (getrlimit(RLIMIT_NOFILE, &descriptors) == 0) {
         descriptors.rlim_cur = descriptors.rlim_max;
@@ -25,6 +26,10 @@ void os_daemon_prepare(void) {
     mallopt(M_MMAP_THRESHOLD, 2 << 20);
     mallopt(M_TRIM_THRESHOLD, 8 << 20);
 #endif
+}
+
+int64_t os_descriptor_limit(void) {
+    return sysconf(_SC_OPEN_MAX);
 }
 
 static void exit_now(int number) {

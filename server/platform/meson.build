@@ -15,9 +15,10 @@ if not with_server
 endif
 
 # The part that only the daemon needs, which builds on libuv.
-platform_daemon_deps = [platform_dep, dependency('libuv')]
+platform_daemon_deps = [platform_dep, dependency('libuv'), dependency('libseccomp')]
 platform_daemon_lib = static_library('platform_daemon',
   'acceptor_linux.c', 'alarm.c', 'daemon_linux.c', 'endings_linux.c', 'peer_linux.c',
+  'sandbox_child_linux.c', 'sandbox_linux.c',
   implicit_include_directories: false, dependencies: platform_daemon_deps)
 platform_daemon_dep = declare_dependency(link_with: platform_daemon_lib,
   dependencies: platform_daemon_deps)

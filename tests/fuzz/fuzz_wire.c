@@ -10,6 +10,8 @@
 #include "api/request.h"
 #include "api/session.h"
 #include "fuzz.h"
+#include "media/decoder_pool.h"
+#include "media/decoder_process.h"
 #include "model/core/client.h"
 #include "model/engine.h"
 #include "model/scenes/membership.h"
@@ -17,6 +19,27 @@
 
 enum { LEASES = 16, DEEP_CALLS = 48, SHALLOW_CALLS = 4 };
 enum { DEEP_INPUTS = 127 }; /* wire_seeds.py knows it */
+
+int LLVMFuzzerInitialize(const int *argc, char ***argv);
+uint64_t __wrap_decoder_pool_add_owner(struct decoder_pool *pool);
+void __wrap_decoder_pool_remove_owner(struct decoder_pool *pool, uint64_t owner);
+
+/* The engine starts this very program to decode a sound's `data`. */
+int LLVMFuzzerInitialize(const int *argc, char ***argv) {
+    decoder_process_run_if_asked(*argc, *argv);
+    return 0;
+}
+
+/* Each input is a new client, and a new decoder process for each would take far longer than the
+ * input. So here all clients are one owner. */
+uint64_t __wrap_decoder_pool_add_owner(struct decoder_pool *pool) {
+    (void)pool;
+    return UINT64_MAX;
+}
+
+void __wrap_decoder_pool_remove_owner(struct decoder_pool *pool, uint64_t owner) {
+    (void)pool, (void)owner;
+}
 
 static bool is_deep(const uint8_t *data, size_t size) {
     size_t sum = 0;

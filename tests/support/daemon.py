@@ -24,6 +24,18 @@ def private_environment(folder):
             "PATH": f"{PINNAD.parent}:{PINNACTL.parent}:{os.environ['PATH']}"}
 
 
+def process_status(process):
+    """The fields of /proc/PID/stat from the state on, or None for a process that has gone."""
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return None
+
+
+def is_running(process):
+    return (process_status(process) or "Z")[0] != "Z"
+
+
 class Daemon:
     def __init__(self, *flags, clock="manual", limiter=False, config=None, env=None, wrapper=(),
                  **popen):
@@ -56,9 +68,23 @@ class Daemon:
         return (self.folder / "log").read_text(errors="replace")
 
     @property
+    def children(self):
+        """The ids of its decoder processes."""
+        return [int(path.name) for path in Path("/proc").glob("[0-9]*")
+                if (fields := process_status(path.name)) and fields[0] != "Z"
+                and int(fields[1]) == self.process.pid]
+
+    @staticmethod
+    def files_of(child):
+        """The files of the tests' own that a process has open."""
+        links = map(os.path.realpath, Path(f"/proc/{child}/fd").glob("*"))
+        return [link for link in links if "pytest" in link]
+
+    @property
     def resident_bytes(self):
-        pages = Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]
-        return int(pages) * os.sysconf("SC_PAGE_SIZE")
+        """With that of its children."""
+        statuses = map(process_status, [self.process.pid, *self.children])
+        return sum(int(fields[21]) for fields in statuses if fields) * os.sysconf("SC_PAGE_SIZE")
 
     def open(self, tcp=False):
         """A connection that has not said hello."""

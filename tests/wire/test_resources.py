@@ -1,6 +1,7 @@
 """Many clients, many rounds, and running out of descriptors or memory."""
 import os
 import resource
+import time
 
 import numpy as np
 import pytest
@@ -38,6 +39,8 @@ def test_rounds_of_connect_load_play_and_leave_leak_nothing(start, tmp_path, rou
             daemon.clients.pop().close()
         eventually(lambda: watcher.call("stats").items()
                    >= {"clients": 1, "voices": 0, "sounds": 1}.items())
+        eventually(lambda: len(daemon.children) == 1)  # each child takes a descriptor
+        time.sleep(0.1)
         return descriptors(daemon), daemon.resident_bytes
 
     open_before, bytes_before = run(rounds // 10)

@@ -6,9 +6,11 @@
 #include <string.h>
 
 #include "media/sofa.h"
+#include "media/untrusted_sofa.h"
 #include "model/core/core.h"
 #include "model/core/paths.h"
 #include "model/core/share.h"
+#include "model/sounds/sound.h"
 
 enum { KEPT_UNUSED = 3 };
 
@@ -62,7 +64,8 @@ static struct hrtf_set *find(struct hrtf_sets *sets, const struct os_file_status
 
 static void load(struct job *job) {
     struct hrtf_set *set = CONTAINER_OF(job, struct hrtf_set, job);
-    set->hrtf = sofa_read(set->descriptor, set->path, set->rate, &set->fault);
+    set->hrtf = untrusted_sofa_read(set->decoders, set->descriptor, set->file.size, set->path,
+                                    set->rate, &set->fault);
     os_file_close(set->descriptor);
 }
 
@@ -82,6 +85,7 @@ static struct hrtf_set *start_loading(struct hrtf_sets *sets, const char *path, 
     *set = (struct hrtf_set){
         .owner = sets,
         .job = {.run = load, .finish = finish_loading, .owner = set},
+        .decoders = sounds_decoders(sets->core),
         .file = *file,
         .descriptor = descriptor,
         .rate = sets->core->rate,

@@ -27,6 +27,7 @@ struct hrtf_set {
     const struct game *game; /* that asked for it first, or NULL: only ever compared */
     struct link link;
     struct job job;
+    struct decoder_pool *decoders;
     struct os_file_status file;
     int descriptor, rate, users;
     char path[];

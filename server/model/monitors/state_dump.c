@@ -119,7 +119,7 @@ static bool dump_sound(struct state_dump *dump, const struct sound *sound, uint6
     } else if (sound->state != SOUND_READY) {
         return false;
     } else if (streamed) {
-        load.data = (struct wire_bytes){sound->file->input.memory, (size_t)sound->file->input.size};
+        load.data = (struct wire_bytes){sound->file->bytes, (size_t)sound->file->size};
         load.has.data = true;
     } else {
         return dump_samples(dump, sound->decoded->samples, handle);

@@ -36,42 +36,72 @@ void sound_refund(struct sound *sound) {
     sound->own_bytes = 0;
 }
 
-static bool is_paying(const struct decoded *decoded, const struct sound_account *account) {
-    LIST_EACH(link, &decoded->users)
-    if (CONTAINER_OF(link, struct sound, in_users)->account == account) return true;
-    return false;
+static struct payer *find_payer(const struct decoded *decoded,
+                                const struct sound_account *account) {
+    LIST_EACH(link, &decoded->payers) {
+        struct payer *payer = CONTAINER_OF(link, struct payer, link);
+        if (payer->account == account) return payer;
+    }
+    return NULL;
 }
 
-bool sound_use_decoded(struct sound *sound, struct decoded *decoded, struct fault *fault) {
-    int64_t bytes = sound->info.frames * sound->info.channels * (int64_t)sizeof(float);
-    int64_t own = decoded && is_paying(decoded, sound->account) ? 0 : bytes;
-    if (!sound_account_charge(sound->account, own, decoded ? 0 : bytes, fault)) return false;
-    if (!decoded) {
-        if (!(decoded = calloc(1, sizeof *decoded))) {
-            sound_account_refund(sound->account, bytes, bytes);
-            return fail_no_memory(fault);
-        }
-        decoded->bytes = bytes;
-        list_init(&decoded->in_files);
-        list_init(&decoded->users);
+static struct payer *add_payer(struct decoded *decoded, struct sound_account *account,
+                               struct fault *fault) {
+    struct payer *payer = calloc(1, sizeof *payer);
+    if (!payer) return (void)fail_no_memory(fault), NULL;
+    int64_t fresh = list_is_empty(&decoded->payers) ? decoded->bytes : 0;
+    if (!sound_account_charge(account, decoded->bytes, fresh, fault)) return free(payer), NULL;
+    payer->account = account;
+    list_append(&decoded->payers, &payer->link);
+    return payer;
+}
+
+static struct decoded *create_decoded(const struct sound_info *info) {
+    struct decoded *decoded = calloc(1, sizeof *decoded);
+    if (!decoded) return NULL;
+    decoded->bytes = info->frames * info->channels * (int64_t)sizeof(float);
+    list_init(&decoded->users);
+    list_init(&decoded->payers);
+    return decoded;
+}
+
+bool sound_use_decoded(struct sound *sound, struct decoded *copy, struct fault *fault) {
+    struct decoded *decoded = copy ? copy : create_decoded(&sound->info);
+    if (!decoded) return fail_no_memory(fault);
+    struct payer *payer = find_payer(decoded, sound->account);
+    if (!payer && !(payer = add_payer(decoded, sound->account, fault))) {
+        if (!copy) free(decoded);
+        return false;
     }
+    payer->sounds++;
+    sound->payer = payer;
     sound->decoded = decoded;
     list_append(&decoded->users, &sound->in_users);
     return true;
 }
 
+void sound_stop_sharing(struct sound *sound) {
+    struct decoded *decoded = sound->decoded;
+    if (decoded->is_shared) table_remove(&sound->sounds->files, &decoded->in_files);
+    decoded->is_shared = false;
+}
+
 static void leave_decoded(struct sound *sound) {
     struct decoded *decoded = sound->decoded;
     if (!decoded) return;
-    sound->decoded = NULL;
     list_remove(&sound->in_users);
     bool was_last = list_is_empty(&decoded->users);
-    sound_account_refund(sound->account, is_paying(decoded, sound->account) ? 0 : decoded->bytes,
-                         was_last ? decoded->bytes : 0);
-    if (!was_last) return;
-    list_remove(&decoded->in_files);
-    samples_free(decoded->samples);
-    free(decoded);
+    if (--sound->payer->sounds == 0) {
+        sound_account_refund(sound->account, decoded->bytes, was_last ? decoded->bytes : 0);
+        list_remove(&sound->payer->link);
+        free(sound->payer);
+    }
+    if (was_last) {
+        sound_stop_sharing(sound);
+        samples_free(decoded->samples);
+        free(decoded);
+    }
+    sound->decoded = NULL;
 }
 
 static void drop_audio(struct sound *sound) {
@@ -79,7 +109,7 @@ static void drop_audio(struct sound *sound) {
     sound_refund(sound);
     if (sound->counts_as_stream) sound_account_refund_stream(sound->account);
     sound->counts_as_stream = false;
-    sound_file_release(sound->file);
+    untrusted_file_release(sound->file);
     sound->file = NULL;
 }
 
@@ -101,7 +131,7 @@ bool sound_is_shared(const struct sound *sound) {
 static void cancel_load(struct sound *sound) {
     struct decoded *decoded = sound->decoded;
     if (decoded && decoded->users.next != decoded->users.previous) return; /* others wait for it */
-    if (decoded) list_remove(&decoded->in_files);
+    if (decoded) sound_stop_sharing(sound);
     sound->load_cancelled = true;
 }
 
@@ -229,7 +259,8 @@ bool sound_cursor_open(struct sound_cursor **cursor, const struct sound *sound,
     if (!made) return fail_no_memory(fault);
     made->sound = sound;
     if (pay_for(made, client, fault))
-        made->decoder = streamer_open(sound->sounds->streamer, sound->file, start, fault);
+        made->decoder = streamer_open(sound->sounds->streamer, sound->file,
+                                      sound->account->decoder_owner, start, fault);
     if (!made->decoder) {
         sound_cursor_close(made);
         return false;

@@ -12,6 +12,7 @@
 
 struct client;
 struct core;
+struct decoder_pool;
 struct object;
 struct object_class;
 struct object_terms;
@@ -34,6 +35,9 @@ struct sound_info {
 /* ---- The daemon's sounds ---- */
 
 bool sounds_start(struct core *core, struct fault *fault);
+
+/* The processes in which every file is parsed. */
+struct decoder_pool *sounds_decoders(const struct core *core);
 
 /* For `stats`. A file that several sounds share counts once in the bytes. */
 int64_t sounds_count(const struct core *core);
@@ -80,7 +84,7 @@ struct sound *sound_find(const struct scene *scene, uint64_t handle, struct faul
 /* One voice's own decoder of a streamed file. Other sounds need none. */
 struct sound_cursor;
 
-/* For a ready sound. It never blocks: the decoder opens on the streams' thread, and begins at frame
+/* For a ready sound. It never blocks: the decoder opens on another thread, and begins at frame
  * `start`. `client`, or with NULL the daemon, pays for its buffer. `cursor` is left alone on
  * failure, and for a sound that needs none. */
 bool sound_cursor_open(struct sound_cursor **cursor, const struct sound *sound,

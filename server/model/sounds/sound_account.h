@@ -1,5 +1,6 @@
 /* An account counts the memory and streams of one client's sounds, toward that client's limits and
- * the daemon's.
+ * the daemon's. The last quarter of each of the daemon's limits is rationed, so that a newcomer
+ * always finds room.
  *
  * An account is reference-counted, because a detached sound, or one that a voice still plays,
  * outlives its client. */
@@ -17,6 +18,7 @@ struct sound_account {
     struct sounds *sounds;
     int references;
     int64_t bytes, streams;
+    uint64_t decoder_owner; /* media/decoder_pool.h */
     int running_loads;
     struct link waiting_loads; /* sound_load.c's */
 };

@@ -1,12 +1,13 @@
-/* Loads sounds. A load goes to a worker twice: to examine the file, and then, once the control
- * thread has found no copy to share and has checked the limits, to decode it. */
+/* Loads sounds. A load goes to a worker twice: to have a decoder process examine the file, and
+ * then, once the control thread has found no copy to share and has checked the limits, to have it
+ * decoded. A short file is decoded on the first trip, since a second would cost more than the
+ * decoding. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "dsp/clean_sample.h"
-#include "media/decoder.h"
 #include "model/core/client.h"
 #include "model/core/paths.h"
 #include "model/sounds/sound_store.h"
@@ -26,7 +27,7 @@ struct sound_load {
 
     const struct wire_settings *settings;
     bool remote;
-    struct sound_file *file;
+    struct untrusted_file *file;
     struct file_identity identity;
     struct sound_recipe recipe; /* of a long tone */
 
@@ -53,8 +54,10 @@ static void start_waiting_loads(struct sound_account *account) {
 /* Frees what only the worker needed, and lets the client's next load have its turn. */
 static void finish_work(struct sound_load *load) {
     struct sound_account *account = load->sound->account;
-    sound_file_release(load->file);
+    untrusted_file_release(load->file);
     load->file = NULL;
+    samples_free(load->samples);
+    load->samples = NULL;
     if (!load->sound->file) sound_refund(load->sound);
     account->running_loads -= load->is_running;
     load->is_running = false;
@@ -69,6 +72,17 @@ static void conclude(struct sound_load *load, const struct fault *fault) {
     sound_settle(sound, fault);
     free(load);
     sound_release(sound);
+}
+
+static bool is_wanted(void *sound) {
+    return !((struct sound *)sound)->load_cancelled;
+}
+
+static struct decoder_session session_for(const struct sound_load *load) {
+    return (struct decoder_session){.pool = load->sound->sounds->decoders,
+                                    .owner = load->sound->account->decoder_owner,
+                                    .is_still_wanted = is_wanted,
+                                    .context = load->sound};
 }
 
 /* ---- Decoding ---- */
@@ -94,9 +108,10 @@ static struct samples *follow_recipe(const struct sound_recipe *recipe, struct f
 
 static void decode(struct job *job) {
     struct sound_load *load = load_of(job);
-    load->samples = load->file
-                        ? decoder_load(load->file, &load->sound->load_cancelled, &load->fault)
-                        : follow_recipe(&load->recipe, &load->fault);
+    struct decoder_session session = session_for(load);
+    load->samples = load->file ? untrusted_file_load(load->file, &session, &load->fault)
+                               : follow_recipe(&load->recipe, &load->fault);
+    decoder_session_end(&session);
 }
 
 static void finish_decoding(struct job *job) {
@@ -104,7 +119,8 @@ static void finish_decoding(struct job *job) {
     struct decoded *decoded = load->sound->decoded;
     const struct fault *fault = load->samples ? NULL : &load->fault;
     decoded->samples = load->samples;
-    if (fault) list_remove(&decoded->in_files);
+    load->samples = NULL;
+    if (fault) sound_stop_sharing(load->sound);
     /* Concluding a load may free its sound, and with it change the users. */
     struct link sharers;
     list_init(&sharers);
@@ -121,35 +137,46 @@ static void finish_decoding(struct job *job) {
 static void examine(struct job *job) {
     struct sound_load *load = load_of(job);
     const struct sound *sound = load->sound;
+    if (sound->load_cancelled) return;
     if (!load->file) {
         int descriptor = path_open(load->settings, load->remote, sound->path, &load->fault);
         if (descriptor < 0) return;
         load->identity = file_identity_of(descriptor);
-        load->file = sound_file_from_descriptor(descriptor, load->identity.size, sound->path);
+        load->file =
+            untrusted_file_from_descriptor(descriptor, 0, load->identity.size, sound->path);
     }
     const struct wire_limits *limits = &load->settings->limits;
     int64_t most_bytes = MIN(limits->client_sound_bytes, limits->sound_bytes);
-    struct examination examination = {
-        sound->info.kind == SOUND_STREAMED ? INT64_MAX : most_bytes / (int64_t)sizeof(float),
-        &load->sound->load_cancelled};
+    bool is_streamed = sound->info.kind == SOUND_STREAMED;
+    int64_t most_samples = is_streamed ? INT64_MAX : most_bytes / (int64_t)sizeof(float);
+    struct decoder_session session = session_for(load);
     if (!load->file)
         (void)fail_no_memory(&load->fault);
-    else if (sound_file_examine(load->file, &examination, &load->fault))
+    else if (untrusted_file_examine(load->file, &session, most_samples,
+                                    is_streamed ? NULL : &load->samples, &load->fault))
         load->fault.code = FAULT_NONE;
+    decoder_session_end(&session);
 }
 
 static struct decoded *find_copy(const struct sound_load *load) {
-    if (!load->sound->path) return NULL;
-    LIST_EACH(link, &load->sound->sounds->files) {
-        struct decoded *decoded = CONTAINER_OF(link, struct decoded, in_files);
-        if (memcmp(&decoded->identity, &load->identity, sizeof load->identity) == 0) return decoded;
-    }
-    return NULL;
+    const struct sound *sound = load->sound;
+    struct table_entry *entry =
+        sound->path ? table_find(&sound->sounds->files, &load->identity, sizeof load->identity)
+                    : NULL;
+    return entry ? CONTAINER_OF(entry, struct decoded, in_files) : NULL;
 }
 
-static void share_or_decode(struct sound_load *load) {
+static void offer_copy(const struct sound_load *load) {
+    struct decoded *decoded = load->sound->decoded;
+    decoded->identity = load->identity;
+    decoded->format = load->file->format;
+    decoded->is_shared = true;
+    table_add(&load->sound->sounds->files, &decoded->in_files, &decoded->identity,
+              sizeof decoded->identity);
+}
+
+static void share_or_decode(struct sound_load *load, struct decoded *copy) {
     struct sound *sound = load->sound;
-    struct decoded *copy = find_copy(load);
     if (!sound_use_decoded(sound, copy, &load->fault)) {
         fault_prefix(&load->fault, "%s (%.1f s, which could be streamed)", load->file->name,
                      (double)sound->info.frames / sound->info.rate);
@@ -159,11 +186,13 @@ static void share_or_decode(struct sound_load *load) {
     } else if (copy) {
         finish_work(load); /* the load that decodes it will conclude this one too */
     } else {
-        sound->decoded->identity = load->identity;
-        if (sound->path) list_append(&sound->sounds->files, &sound->decoded->in_files);
+        if (sound->path) offer_copy(load);
         load->job.run = decode;
         load->job.finish = finish_decoding;
-        jobs_submit(&sound->sounds->core->jobs, &load->job);
+        if (load->samples)
+            finish_decoding(&load->job);
+        else
+            jobs_submit(&sound->sounds->core->jobs, &load->job);
     }
 }
 
@@ -176,26 +205,28 @@ static void finish_examining(struct job *job) {
         conclude(load, &load->fault);
         return;
     }
-    const struct sound_format *format = &load->file->format;
+    /* Two processes may disagree about one file, and the format must be that of the samples. */
+    struct decoded *copy = sound->info.kind == SOUND_LOADED ? find_copy(load) : NULL;
+    const struct sound_format *format = copy ? &copy->format : &load->file->format;
     sound->info = (struct sound_info){sound->info.kind, format->rate,   format->channels,
                                       format->speakers, format->frames, format->loop_start,
                                       format->loop_end};
     if (sound->info.kind == SOUND_LOADED) {
-        share_or_decode(load);
+        share_or_decode(load, copy);
         return;
     }
-    sound->file = sound_file_retain(load->file);
+    sound->file = untrusted_file_retain(load->file);
     conclude(load, NULL);
 }
 
 /* ---- Asking for one ---- */
 
 /* Takes over `file`. Gives the sound, or releases it and gives NULL. */
-static struct sound *begin(struct sound *sound, bool remote, struct sound_file *file,
+static struct sound *begin(struct sound *sound, bool remote, struct untrusted_file *file,
                            struct sound_recipe recipe, struct fault *fault) {
     struct sound_load *load = calloc(1, sizeof *load);
     if (!load) {
-        sound_file_release(file);
+        untrusted_file_release(file);
         sound_release(sound);
         return (void)fail_no_memory(fault), NULL;
     }
@@ -261,7 +292,7 @@ struct sound *sound_load_data(struct client *client, const void *bytes, size_t s
     struct sound *sound = create_for_file(client->core, client, streamed, fault);
     uint8_t *copy = sound ? copy_for(sound, bytes, size, fault) : NULL;
     if (!copy) return give_up(sound);
-    struct sound_file *file = sound_file_from_memory(copy, (int64_t)size, "data");
+    struct untrusted_file *file = untrusted_file_from_memory(copy, (int64_t)size, "data");
     if (!file) return (void)fail_no_memory(fault), give_up(sound);
     return begin(sound, client->remote, file, (struct sound_recipe){0}, fault);
 }

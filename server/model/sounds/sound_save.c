@@ -4,7 +4,6 @@
 
 #include "base/atomic_file.h"
 #include "base/numbers.h"
-#include "media/decoder.h"
 #include "media/file_writer.h"
 #include "model/core/client.h"
 #include "model/core/paths.h"
@@ -17,7 +16,8 @@ struct save {
     struct job job;
     struct sound *sound;
     const struct samples *samples;
-    struct decoder *decoder; /* for a streamed sound */
+    struct decoder_session session; /* these two are for a streamed sound */
+    struct untrusted_reader reader;
     struct file_description description;
     bool overwrite, succeeded;
     char path[OS_PATH_SIZE];
@@ -28,7 +28,9 @@ struct save {
 };
 
 static bool read_piece(struct save *save, int64_t first, int64_t frames) {
-    if (save->decoder) return decoder_read(save->decoder, first, save->pcm, frames, &save->fault);
+    if (!save->samples)
+        return untrusted_reader_read(&save->reader, &save->session, first, save->pcm, frames,
+                                     &save->fault);
     int channels = save->samples->channels;
     for (int channel = 0; channel < channels; channel++)
         for (int64_t i = 0; i < frames; i++)
@@ -65,12 +67,13 @@ static bool save_atomically(struct save *save) {
 static void run(struct job *job) {
     struct save *save = CONTAINER_OF(job, struct save, job);
     save->succeeded = save_atomically(save);
+    untrusted_reader_close(&save->reader, &save->session);
+    decoder_session_end(&save->session);
 }
 
 static void finish(struct job *job) {
     struct save *save = CONTAINER_OF(job, struct save, job);
     save->saved(save->context, save->succeeded ? NULL : &save->fault);
-    decoder_free(save->decoder);
     sound_release(save->sound);
     free(save);
 }
@@ -91,7 +94,10 @@ static bool prepare(struct save *save, const struct client *client, const char *
         !file_format_from_path(path, &save->description.format, fault))
         return false;
     save->samples = sound_samples(sound);
-    return save->samples || (save->decoder = decoder_create(sound->file)) || fail_no_memory(fault);
+    save->session = (struct decoder_session){.pool = sound->sounds->decoders,
+                                             .owner = sound->account->decoder_owner};
+    save->reader.file = sound->file;
+    return true;
 }
 
 bool sound_save(struct sound *sound, struct client *client, const char *path, bool overwrite,

@@ -34,6 +34,8 @@ static void destroy(struct module *module) {
     struct sounds *sounds = sounds_from(module);
     sound_account_release(sounds->own_account);
     streamer_free(sounds->streamer);
+    decoder_pool_free(sounds->decoders);
+    table_clear(&sounds->files);
     free(sounds);
 }
 
@@ -44,17 +46,24 @@ bool sounds_start(struct core *core, struct fault *fault) {
                                               .client_closed = client_closed,
                                               .destroy = destroy};
     struct sounds *sounds = calloc(1, sizeof *sounds);
-    if (sounds) sounds->streamer = streamer_create(core->manual);
-    if (!sounds || !sounds->streamer) {
-        free(sounds);
+    if (!sounds) return fail_no_memory(fault);
+    const struct wire_limits *limits = &core->settings->limits;
+    sounds->decoders = decoder_pool_create(
+        (struct decoder_limits){limits->decoder_seconds, limits->decoder_bytes});
+    if (sounds->decoders) sounds->streamer = streamer_create(sounds->decoders, core->manual);
+    if (!sounds->streamer || !table_reserve(&sounds->files)) {
+        destroy(&sounds->module);
         return fail_no_memory(fault);
     }
     sounds->core = core;
     sounds->stepped_at = UINT64_MAX;
-    list_init(&sounds->files);
     list_init(&sounds->feeds);
     core_add_module(core, &sounds->module, &class);
     return true;
+}
+
+struct decoder_pool *sounds_decoders(const struct core *core) {
+    return sounds_of(core)->decoders;
 }
 
 int64_t sounds_count(const struct core *core) {

@@ -5,6 +5,7 @@
  * that uses it. */
 #pragma once
 
+#include "base/table.h"
 #include "media/file_identity.h"
 #include "media/streamer.h"
 #include "model/core/core.h"
@@ -16,11 +17,12 @@
 struct sounds {
     struct module module;
     struct core *core;
+    struct decoder_pool *decoders;
     struct streamer *streamer;
     struct sound_account *own_account;
-    struct link files; /* of struct decoded */
-    struct link feeds; /* of struct feed */
-    int64_t count, bytes, streams;
+    struct table files; /* of struct decoded, by identity */
+    struct link feeds;  /* of struct feed */
+    int64_t count, bytes, streams, accounts;
     int loads;
     uint64_t stepped_at; /* manual clock: the block for which the streams last read ahead */
 };
@@ -32,11 +34,21 @@ static inline struct sounds *sounds_of(const struct core *core) {
 }
 
 struct decoded {
-    struct link in_files; /* in none unless a later load may share it */
+    struct table_entry in_files;
+    bool is_shared; /* whether it is in that table, for later loads to find */
     struct file_identity identity;
+    struct sound_format format;
     struct samples *samples; /* NULL while a worker decodes it */
     int64_t bytes;
-    struct link users; /* of struct sound, by in_users */
+    struct link users;  /* of struct sound, by in_users */
+    struct link payers; /* of struct payer */
+};
+
+/* An account that pays for a `struct decoded`, once for all of its sounds that use it. */
+struct payer {
+    struct link link;
+    struct sound_account *account;
+    int sounds;
 };
 
 struct sound {
@@ -55,10 +67,11 @@ struct sound {
 
     struct decoded *decoded;
     struct link in_users;
-    struct sound_file *file; /* of a streamed sound */
-    struct stream *stream;   /* of a feed */
-    struct feed *feed;       /* of a client's feed */
-    int64_t own_bytes;       /* charged for a feed's buffer, or a file's bytes in memory */
+    struct payer *payer;
+    struct untrusted_file *file; /* of a streamed sound */
+    struct stream *stream;       /* of a feed */
+    struct feed *feed;           /* of a client's feed */
+    int64_t own_bytes;           /* charged for a feed's buffer, or a file's bytes in memory */
     bool counts_as_stream;
 };
 
@@ -70,8 +83,11 @@ struct sound *sound_create(struct core *core, struct client *client, enum sound_
 bool sound_charge(struct sound *sound, int64_t bytes, struct fault *fault);
 void sound_refund(struct sound *sound);
 
-/* Makes the sound a user of `decoded`, or with NULL of a new one, whose samples are yet to come. */
-bool sound_use_decoded(struct sound *sound, struct decoded *decoded, struct fault *fault);
+/* Makes the sound a user of `copy`, or with NULL of a new one, whose samples are yet to come. */
+bool sound_use_decoded(struct sound *sound, struct decoded *copy, struct fault *fault);
+
+/* From now on no load will share the samples. */
+void sound_stop_sharing(struct sound *sound);
 
 /* Makes a loading sound ready, or failed if `fault` is given, and calls its waiters. */
 void sound_settle(struct sound *sound, const struct fault *fault);
