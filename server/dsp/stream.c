@@ -33,7 +33,7 @@ struct stream {
 
     /* The writer may see parts of two courses: that only misleads it for a moment. */
     _Atomic int64_t frame, loop_start, loop_end, seek;
-    _Atomic bool looping;
+    _Atomic bool looping, is_virtual;
     _Atomic int reading;
 
     _Atomic int64_t page_in[];
@@ -142,6 +142,7 @@ void stream_follow(struct stream *stream, const struct stream_course *course) {
     atomic_store_explicit(&stream->looping, course->looping, memory_order_relaxed);
     atomic_store_explicit(&stream->seek, course->seek, memory_order_relaxed);
     atomic_store_explicit(&stream->frame, frame, memory_order_release);
+    atomic_store_explicit(&stream->is_virtual, course->is_virtual, memory_order_release);
 }
 
 bool stream_has(const struct stream *stream, int64_t first, int64_t count) {
@@ -229,7 +230,7 @@ static void plan(const struct stream *stream, struct span spans[MAX_SPANS]) {
 }
 
 int64_t stream_wanted_page(const struct stream *stream) {
-    if (stream->abandoned) return NONE;
+    if (stream->abandoned || stream->is_virtual) return NONE;
     struct span spans[MAX_SPANS];
     plan(stream, spans);
     for (int i = 0; i < MAX_SPANS; i++) {

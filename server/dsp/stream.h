@@ -23,7 +23,8 @@ struct stream_course {
     int64_t frame;                /* the playhead */
     int64_t loop_start, loop_end; /* give them even while not looping, so that they are at hand */
     bool looping;
-    int64_t seek; /* a frame that it wants to jump to, or STREAM_NO_SEEK */
+    int64_t seek;    /* a frame that it wants to jump to, or STREAM_NO_SEEK */
+    bool is_virtual; /* nothing of it is heard, so no page is wanted */
 };
 
 /* ---- The reader: no lock, no allocation, no system call ---- */
@@ -75,7 +76,7 @@ void stream_end(struct stream *stream);
 
 /* ---- A file's writer ---- */
 
-/* The most urgent page that is absent, or -1 when all is in place. */
+/* The most urgent page that is absent, or -1 when all is in place or the voice is virtual. */
 int64_t stream_wanted_page(const struct stream *stream);
 
 /* Stores STREAM_PAGE_FRAMES interleaved frames, in place of a page that is off the course. */

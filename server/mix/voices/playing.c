@@ -71,10 +71,24 @@ static void ramp_in(struct mix_voice *voice, const struct mixer *mixer) {
     ramp_start(&voice->transport, 1, mixer->cut_frames);
 }
 
+/* Enough for this slice, and to fade out in if the next finds a stream's decoder behind. */
+static int frames_needed(const struct mixer *mixer) {
+    return mixer->frames + (int)mixer->cut_frames;
+}
+
 static bool is_ready(const struct playing *playing) {
-    /* Enough for this slice, and to fade out in if the next finds the decoder behind. */
-    return reader_is_ready(&playing->voice->reader,
-                           playing->mixer->frames + (int)playing->mixer->cut_frames);
+    return reader_is_ready(&playing->voice->reader, frames_needed(playing->mixer));
+}
+
+/* A change that is due within a second may make the voice heard, so its decoder runs for that. */
+static void rest_or_wake_decoder(struct mix_voice *voice, const struct mixer *mixer) {
+    const struct stream *stream = voice->reader.source.stream;
+    if (!stream || stream_is_feed(stream)) return;
+    int rate = mixer->options.rate;
+    bool is_virtual = !voice->audible && mix_voice_loudness(voice) < AUDIBLE_GAIN &&
+                      MIN(schedule_next(&voice->schedule), voice->regate_at) > mixer->time + rate;
+    bool moving = voice->phase == VOICE_RUNNING && voice->transport.target > 0;
+    reader_set_virtual(&voice->reader, is_virtual, moving, rate);
 }
 
 static void wait_to_start(struct playing *playing, int frames) {
@@ -175,6 +189,8 @@ static void sound(struct playing *playing, int frames) {
                  (voice->pitch.value + ramp_peek(&voice->pitch, frames)) / 2);
     }
     bool loud = mix_voice_loudness(voice) >= AUDIBLE_GAIN;
+    if (loud && reader->is_skipping)
+        loud = reader_catch_up(reader, frames, frames_needed(playing->mixer));
     if (loud && !playing->buffer) playing_open_buffer(playing);
     playing->loud |= loud;
     voice->has_run = true;
@@ -218,6 +234,7 @@ static void pack_restep_lane(struct pack *pack, int lane) {
 void playing_run(struct playing *playing) {
     struct mix_voice *voice = playing->voice;
     const struct mixer *mixer = playing->mixer;
+    rest_or_wake_decoder(voice, mixer);
     while (playing->frame < mixer->frames && mix_voice_is_live(voice)) {
         uint64_t now = mixer->time + playing->frame;
         if (schedule_next(&voice->schedule) <= now) {
@@ -234,6 +251,7 @@ void playing_run(struct playing *playing) {
         else
             run(playing, frames);
     }
+    rest_or_wake_decoder(voice, mixer); /* again, for what has changed within the slice */
 }
 
 void playing_finish_envelope(struct playing *playing) {

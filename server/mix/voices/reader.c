@@ -4,6 +4,8 @@
 #include "dsp/stream.h"
 #include "mix/core/mixer_state.h"
 
+#define LONGEST_CATCH_UP_SECONDS 0.25
+
 static bool is_feed(const struct reader *reader) {
     return reader->source.stream && stream_is_feed(reader->source.stream);
 }
@@ -66,7 +68,21 @@ static bool has_stretch(const struct reader *reader, int64_t frame, int frames) 
 }
 
 bool reader_is_ready(const struct reader *reader, int frames) {
-    return has_stretch(reader, reader->job.playhead.frame, frames);
+    return reader->is_skipping || has_stretch(reader, reader->job.playhead.frame, frames);
+}
+
+void reader_set_virtual(struct reader *reader, bool is_virtual, bool moving, int rate) {
+    /* A file that is slow to seek in would never catch up with a moving playhead. */
+    if (is_virtual) reader->catch_up_frames = (int)(LONGEST_CATCH_UP_SECONDS * rate);
+    reader->is_virtual = is_virtual;
+    reader->is_skipping =
+        is_virtual || (reader->is_skipping && moving && reader->catch_up_frames > 0);
+}
+
+bool reader_catch_up(struct reader *reader, int frames, int needed) {
+    reader->is_skipping = !has_stretch(reader, reader->job.playhead.frame, needed);
+    reader->catch_up_frames -= frames;
+    return !reader->is_skipping;
 }
 
 void reader_try_seek(struct reader *reader, uint32_t frames) {
@@ -89,7 +105,8 @@ void reader_report(const struct reader *reader, const struct playhead *playhead)
                                    .loop_start = view->loop_start,
                                    .loop_end = MAX(view->loop_end, reader->range_end),
                                    .looping = view->loop_end > 0,
-                                   .seek = STREAM_NO_SEEK};
+                                   .seek = STREAM_NO_SEEK,
+                                   .is_virtual = reader->is_virtual};
     if (reader->splice.frames)
         course.seek = course.frame, course.frame = reader->old_playhead.frame;
     if (reader->seek >= 0) course.seek = frame_at(reader, reader->seek);

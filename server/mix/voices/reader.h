@@ -17,6 +17,11 @@ struct reader {
     int64_t range_end;           /* where the loop ends, whether or not it is on */
     bool looping;
 
+    /* A virtual voice's stream is not decoded, and its playhead skips along with no audio. Once the
+     * voice is wanted again, it goes on skipping until the decoder has caught up. */
+    bool is_virtual, is_skipping;
+    int catch_up_frames; /* for so much longer, at most */
+
     double seek; /* in seconds, until it can be done; else negative */
     struct playhead old_playhead;
     struct ramp splice; /* the new playhead's share */
@@ -36,6 +41,14 @@ void reader_try_seek(struct reader *reader, uint32_t frames);
 
 /* False while a stream's decoder has yet to deliver the next `frames` of output. */
 bool reader_is_ready(const struct reader *reader, int frames);
+
+/* Call before each slice, for a streamed file. A voice that is not `moving` has no time to keep, so
+ * it waits for its decoder instead of skipping. */
+void reader_set_virtual(struct reader *reader, bool is_virtual, bool moving, int rate);
+
+/* For a skipping voice that should be heard for the next `frames`, and needs audio for `needed`.
+ * False while it must stay silent. */
+bool reader_catch_up(struct reader *reader, int frames, int needed);
 
 /* Tells a stream where it is being read. `playhead` is the earliest that it may go back to. */
 void reader_report(const struct reader *reader, const struct playhead *playhead);
