@@ -1,4 +1,4 @@
-"""The files that some cases need: levels, and music to stream."""
+"""The files that some cases need: levels, short sounds, and music to stream."""
 import json
 import struct
 import wave
@@ -43,14 +43,27 @@ def level(programs: Programs, triangle_count: int = 0) -> Path:
     return path
 
 
+def write_noise(path: Path, rate: int, channels: int, seconds: float) -> None:
+    with wave.open(str(path), "wb") as file:
+        file.setparams((channels, 2, rate, 0, "NONE", ""))
+        count = round(channels * rate * seconds)
+        file.writeframes(np.random.default_rng(1).integers(-4000, 4000, count, np.int16).tobytes())
+
+
+def short_files(programs: Programs, count: int) -> Path:
+    """A folder of 0.wav, 1.wav and so on: each a quarter of a second, in mono."""
+    folder = programs.folder / "short"
+    folder.mkdir(exist_ok=True)
+    for index in range(count):
+        write_noise(folder / f"{index}.wav", 48000, 1, 0.25)
+    return folder
+
+
 def music(programs: Programs, rate: int) -> Path:
     """Ten seconds of stereo Ogg Vorbis, which the daemon encodes."""
     plain, encoded = programs.folder / "music.wav", programs.folder / f"music-{rate}.ogg"
     if not encoded.exists():
-        with wave.open(str(plain), "wb") as file:
-            file.setparams((2, 2, rate, 0, "NONE", ""))
-            noise = np.random.default_rng(1).integers(-4000, 4000, 20 * rate, dtype=np.int16)
-            file.writeframes(noise.tobytes())
+        write_noise(plain, rate, 2, 10)
         with programs.daemon() as daemon:
             daemon.job("convert", plain, encoded).output()
     return encoded

@@ -1,5 +1,7 @@
 """The figures that are not a cost per voice, and the limit that each must stay within."""
 import statistics
+import time
+from pathlib import Path
 
 import assets
 from mixing import FAUDIO, Result
@@ -17,7 +19,9 @@ BUDGETS = {
     "play_us": ("`pinna_play()`, in the game", 1, " µs"),
     "idle_percent": ("an idle daemon's share of a core", 0.5, "%"),
     "ready_ms": ("from starting the daemon to its ready line", 50, " ms"),
-    "idle_mb": ("an idle daemon's resident memory", 20, " MB"),
+    "first_sound_ms": ("from starting the daemon to the first block of a file", 60, " ms"),
+    "loading_ms": ("loading 2,000 WAV files of 0.25 s", 1000, " ms"),
+    "idle_mb": ("an idle daemon's resident memory, with its children", 20, " MB"),
     "sample_bytes": ("a loaded sample", 8, " bytes"),
     "voice_bytes": ("a panned voice", 2048, " bytes"),
     "binaural_voice_bytes": ("a binaural voice", 2048, " bytes"),
@@ -25,18 +29,28 @@ BUDGETS = {
 }
 
 
+def first_sound_ms(programs: Programs, file: Path) -> float:
+    started = time.monotonic()
+    with programs.daemon() as daemon:
+        return (float(daemon.job("first-sound", file).output()) - started) * 1000
+
+
 def measure(programs: Programs, simd: str) -> dict[str, float]:
+    short = assets.short_files(programs, 2000)
     jobs: list[tuple[str, list[object]]] = [
         ("manual", ["evenness"]), ("manual", ["game-side"]), ("null", ["latency"]),
         ("null", ["idle"]), ("manual", ["memory", assets.music(programs, 48000)]),
-        ("manual", ["voice-memory", "pan"]), ("manual", ["voice-memory", "hrtf"])]
+        ("manual", ["voice-memory", "pan"]), ("manual", ["voice-memory", "hrtf"]),
+        ("manual", ["loading", short, 2000])]
     figures, starts = {}, []
     for clock, job in jobs:
         with programs.daemon("--simd", simd, clock=clock) as daemon:
             starts.append(daemon.seconds_to_ready * 1000)
             for line in daemon.job(*job).output().decode().splitlines():
                 figures[line.split()[0]] = float(line.split()[1])
-    return figures | {"ready_ms": statistics.median(starts)}
+    firsts = [first_sound_ms(programs, short / "0.wav") for _ in range(9)]
+    return figures | {"ready_ms": statistics.median(starts),
+                      "first_sound_ms": statistics.median(firsts)}
 
 
 def derive(results: dict[tuple[str, int], Result], simd: str) -> dict[str, float]:

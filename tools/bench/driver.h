@@ -29,9 +29,10 @@ void driver_render(struct driver *driver, float *stereo, int frames);
 /* A number from the result of a method with no parameters. */
 double driver_ask(struct driver *driver, const char *method, const char *key);
 
-/* The CPU time of all the daemon's threads, once they are all asleep. */
+/* The CPU time of all the daemon's threads, once they are all asleep, and of its children. */
 double driver_daemon_ns(const struct driver *driver);
 
+/* With that of its children. A page that they share counts for each. */
 double driver_daemon_resident_bytes(const struct driver *driver);
 
 pinna_sound driver_load(struct driver *driver, const struct clip *clip);

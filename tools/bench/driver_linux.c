@@ -5,6 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "platform/clocks.h"
+
 struct driver driver_connect(const char *socket, pid_t daemon) {
     pinna_connect_options options = PINNA_CONNECT_OPTIONS_INIT;
     options.address = socket;
@@ -70,20 +72,69 @@ static bool is_running(pid_t process) {
     return running;
 }
 
+/* The daemon's decoder processes. One that has ended stays, so that its time still counts. */
+enum { MOST_CHILDREN = 256 };
+static struct child {
+    pid_t id;
+    double ns;
+} children[MOST_CHILDREN];
+static int child_count;
+
+static void find_children(pid_t daemon) {
+    DIR *processes = opendir("/proc");
+    require(processes != NULL, "cannot list processes");
+    for (struct dirent *entry; (entry = readdir(processes));) {
+        char line[128];
+        pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+        read_process_file(id, "stat", line, sizeof line);
+        const char *name_end = strrchr(line, ')');
+        bool is_new = name_end && strtol(name_end + strlen(") S"), NULL, 10) == daemon;
+        for (int i = 0; i < child_count; i++) is_new &= children[i].id != id;
+        if (is_new && child_count < MOST_CHILDREN) children[child_count++].id = id;
+    }
+    closedir(processes);
+}
+
+/* Listing processes is slow, and a child that is found late brings all its time with it. */
+static double children_ns(pid_t daemon) {
+    static double next_listing;
+    if (os_now() >= next_listing) {
+        find_children(daemon);
+        next_listing = os_now() + 0.1;
+    }
+    double sum = 0;
+    for (struct child *child = children; child < children + child_count; child++) {
+        clockid_t clock;
+        struct timespec time;
+        if (clock_getcpuclockid(child->id, &clock) == 0 && clock_gettime(clock, &time) == 0)
+            child->ns = time.tv_sec * 1e9 + time.tv_nsec;
+        sum += child->ns;
+    }
+    return sum;
+}
+
 /* The kernel brings a running thread's time up to date only at a tick, some milliseconds apart, so
  * a reading taken too soon would flatter the daemon. */
 double driver_daemon_ns(const struct driver *driver) {
     while (is_running(driver->daemon)) usleep(50);
     struct timespec time;
     require(clock_gettime(driver->daemon_clock, &time) == 0, "cannot read the daemon's clock");
-    return time.tv_sec * 1e9 + time.tv_nsec;
+    return time.tv_sec * 1e9 + time.tv_nsec + children_ns(driver->daemon);
+}
+
+/* 0 for a process that has gone. */
+static double resident_bytes(pid_t process) {
+    char line[128], *rest;
+    read_process_file(process, "statm", line, sizeof line);
+    return strtol(line, &rest, 10) > 0 ? strtod(rest, NULL) * (double)sysconf(_SC_PAGESIZE) : 0;
 }
 
 double driver_daemon_resident_bytes(const struct driver *driver) {
-    char line[128], *rest;
-    read_process_file(driver->daemon, "statm", line, sizeof line);
-    require(strtol(line, &rest, 10) > 0, "the daemon is gone");
-    return strtod(rest, NULL) * (double)sysconf(_SC_PAGESIZE);
+    double sum = resident_bytes(driver->daemon);
+    require(sum > 0, "the daemon is gone");
+    find_children(driver->daemon);
+    for (int i = 0; i < child_count; i++) sum += resident_bytes(children[i].id);
+    return sum;
 }
 
 pinna_sound driver_load(struct driver *driver, const struct clip *clip) {

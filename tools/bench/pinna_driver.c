@@ -3,7 +3,8 @@
  *     pinna_driver SOCKET PID mix CASE VOICES [FILE]     FILE: the level, or the game's music
  *     pinna_driver SOCKET PID tones high|fast
  *     pinna_driver SOCKET PID evenness|game-side|latency|idle
- *     pinna_driver SOCKET PID memory FILE
+ *     pinna_driver SOCKET PID memory|first-sound FILE
+ *     pinna_driver SOCKET PID loading FOLDER COUNT
  *     pinna_driver SOCKET PID voice-memory pan|hrtf
  *     pinna_driver SOCKET PID convert FROM TO */
 #include <string.h>
@@ -80,6 +81,10 @@ int main(int argc, char **argv) {
         probe_game_side(&driver);
     else if (strcmp(job, "memory") == 0)
         probe_memory(&driver, first);
+    else if (strcmp(job, "first-sound") == 0)
+        probe_first_sound(&driver, first);
+    else if (strcmp(job, "loading") == 0)
+        probe_loading(&driver, first, (int)strtol(second, NULL, 10));
     else if (strcmp(job, "voice-memory") == 0)
         probe_voice_memory(&driver, first);
     else if (strcmp(job, "latency") == 0)

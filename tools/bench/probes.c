@@ -97,6 +97,29 @@ void probe_memory(struct driver *driver, const char *stereo_file) {
     report("stream_mb", growth(driver, &resident, 4 * RATE) / STREAMS / 1e6);
 }
 
+/* The caller knows when it started the daemon, on the same clock. */
+void probe_first_sound(struct driver *driver, const char *file) {
+    float stereo[2 * BLOCK];
+    pinna_sound sound = pinna_sound_load(driver->client, file, NULL);
+    driver_sync(driver);
+    pinna_play(driver->client, sound, NULL);
+    driver_render(driver, stereo, BLOCK);
+    require(stereo[BLOCK] != 0, "the first sound is silent");
+    printf("%.6f\n", os_now());
+}
+
+void probe_loading(struct driver *driver, const char *folder, int count) {
+    double start = os_now();
+    for (int i = 0; i < count; i++) {
+        char path[1024];
+        snprintf(path, sizeof path, "%s/%d.wav", folder, i);
+        pinna_sound_load(driver->client, path, NULL);
+    }
+    driver_sync(driver);
+    report("loading_ms", (os_now() - start) * 1e3);
+    require(driver_ask(driver, "stats", "sounds") == count, "a file did not load");
+}
+
 void probe_voice_memory(struct driver *driver, const char *scenario) {
     struct crowd crowd = crowd_create(driver, world_create(scenario, "16384"));
     double resident = driver_daemon_resident_bytes(driver);
