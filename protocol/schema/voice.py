@@ -7,6 +7,7 @@ from schema.common import AT, DETACH, LEASE, LOWPASS, fade, share, volume
 ATTENUATION = Enum("attenuation", ["natural", "linear", "inverse", "exponential", "none"])
 STATE = Enum("voice_state", ["playing", "paused", "stopped"])
 END_REASON = Enum("end_reason", ["finished", "stopped", "stolen", "refused", "failed"])
+WAIT = Enum("voice_wait", ["sound", "at", "after", "delay"])
 
 MAX_SECONDS = 1e7
 
@@ -76,16 +77,22 @@ START = Struct("voice_start", [
 
 HANDLE = Handle("handle", "The voice.", required=True)
 
+CUE = Text("cue", "The cue that made it.", omit=True)
+FILE = Text("file", "Its sound's file, without the folder; none for a cue.", omit=True)
+NAME = Text("name", "What to call it: its tag, else its cue, else its file.", omit=True)
+
 VOICE_STATE = Record("voice_report", [
     HANDLE,
     Choice("state", "`paused` whether by itself, a bus or the scene. For a voice that has ended "
            "it is `stopped`, and the only key.", STATE),
     Double("seconds", "Its playhead.", unit="seconds"),
     Bool("started", "False while it waits for its sound, `at`, `after` or `delay`."),
+    Choice("waits_for", "Which of those it waits for now.", WAIT, omit=True),
     Bool("audible", "Whether it was mixed in the last block."),
     Int("buffered", "What its stream or feed has ready; 0 for a loaded sound.", unit="frames"),
     Handle("sound", "What it was told to play; none for a cue.", optional=True),
     Text("tag", "Its tag.", optional=True),
+    CUE, FILE, NAME,
     Include("properties", VOICE),
 ])
 
@@ -113,6 +120,7 @@ METHODS = [
     Method("voice.explain", "Says why a voice is as loud or as silent as it is.", [HANDLE], [
         List("stages", "Each gain, from the sound to the ear.", STAGE),
         Text("text", "The same in plain sentences, one a line."),
+        NAME,
     ]),
     Method("voice.seek", "Moves a voice's playhead.",
            [HANDLE, _seconds("seconds", "Where to.", required=True), AT]),
@@ -128,5 +136,6 @@ EVENTS = [
         Choice("reason", "Why.", END_REASON),
         Int("time", "The frame after its last.", unit="frames"),
         Text("tag", "What `voice.play` was given.", optional=True),
+        CUE, FILE,
     ]),
 ]

@@ -146,10 +146,12 @@ typedef struct pinna_voice_info {
     float volume, pan, pitch;
     int32_t loop;
     pinna_vec3 position;
+    int32_t started; /* 0 while it waits for its sound, `at`, `after` or `delay` */
+    char name[256];  /* its tag, else its cue, else its file; or empty */
 } pinna_voice_info;
 
 /* clang-format off */
-#define PINNA_VOICE_INFO_INIT {sizeof(pinna_voice_info), 0, 0, 0, 0, 0, 0, 0, {0, 0, 0}}
+#define PINNA_VOICE_INFO_INIT {sizeof(pinna_voice_info), 0, 0, 0, 0, 0, 0, 0, {0, 0, 0}, 0, {0}}
 /* clang-format on */
 
 /* Waits for the voice's state. One that has ended is PINNA_VOICE_STOPPED, and no error. */

@@ -531,9 +531,13 @@ class Stage(TypedDict):
 class VoiceExplainResult(TypedDict):
     stages: list[Stage]
     text: str
+    name: str
 
 
 VoiceState = Literal["playing", "paused", "stopped"]
+
+
+VoiceWait = Literal["sound", "at", "after", "delay"]
 
 
 class Cone(TypedDict):
@@ -547,10 +551,14 @@ class VoiceGetResult(TypedDict):
     state: VoiceState
     seconds: float
     started: bool
+    waits_for: VoiceWait
     audible: bool
     buffered: int
     sound: Optional[int]
     tag: Optional[str]
+    cue: str
+    file: str
+    name: str
     volume: float
     pan: float
     pitch: float
@@ -586,10 +594,14 @@ class VoiceReport(TypedDict):
     state: VoiceState
     seconds: float
     started: bool
+    waits_for: VoiceWait
     audible: bool
     buffered: int
     sound: Optional[int]
     tag: Optional[str]
+    cue: str
+    file: str
+    name: str
     volume: float
     pan: float
     pitch: float
@@ -688,3 +700,5 @@ class VoiceEndedEvent(TypedDict):
     reason: EndReason
     time: int
     tag: Optional[str]
+    cue: str
+    file: str
