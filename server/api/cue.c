@@ -1,4 +1,6 @@
 /* cue.*. */
+#include <stdlib.h>
+
 #include "api/call.h"
 #include "model/cues/bank.h"
 #include "model/cues/cues.h"
@@ -59,21 +61,28 @@ void api_cue_play(struct call *call, const struct wire_cue_play *params) {
     call_fail(call, &fault);
 }
 
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const struct wire_cue_state *)a)->name,
+                  ((const struct wire_cue_state *)b)->name);
+}
+
 void api_cue_list(struct call *call, const struct wire_cue_list *params) {
     (void)params;
     const struct cues *cues = call->scene->cues;
-    size_t count = cues ? cues->count : 0;
+    size_t count = cues ? table_count(&cues->all) : 0;
     struct wire_cue_state *states = call_allocate(call, count * sizeof *states);
     if (!states) return;
+    const struct cue *cue = NULL;
     for (size_t index = 0; index < count; index++) {
-        const struct cue *cue = cues->all[index];
+        cue = cues_next(call->scene, cue);
         states[index] =
             (struct wire_cue_state){.sounds = (int64_t)cue_sound_count(cue->recipe),
                                     .layers = cue_layer_count(cue),
-                                    .instances = cue_instance_count(cue),
+                                    .instances = cue->instance_count,
                                     .bank = cue->defined_by ? cue->defined_by->path : NULL,
                                     .has.bank = cue->defined_by};
         memcpy(states[index].name, cue->name, sizeof cue->name);
     }
+    qsort(states, count, sizeof *states, compare_names);
     call_reply(call, &(struct wire_cue_list_result){.cues = {states, count}});
 }

@@ -53,9 +53,8 @@ static struct wire_scene_entry describe(const struct scene *scene, const char **
         .paused = scene->properties.paused,
     };
     memcpy(entry.name, scene->name, sizeof entry.name);
-    LIST_EACH(link, &scene->core->clients) {
-        const struct client *client = CONTAINER_OF(link, struct client, in_core);
-        if (client->scene == scene) names[entry.clients.count++] = client->name;
+    LIST_EACH(link, &scene->clients) {
+        names[entry.clients.count++] = CONTAINER_OF(link, struct client, in_scene)->name;
     }
     return entry;
 }

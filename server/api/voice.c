@@ -54,6 +54,7 @@ void api_voice_set(struct call *call, const struct wire_voice_set *params) {
 /* Describes a voice by its first sounding layer; but the voice is audible if any layer is. */
 static struct wire_voice_report describe(const struct voice *layer) {
     const struct voice *voice = layer->first_layer;
+    struct voice_names names = voice_names(voice);
     struct wire_voice_report report = {
         .handle = voice->object.handle,
         .state = voice_is_paused(layer) ? WIRE_VOICE_STATE_PAUSED : WIRE_VOICE_STATE_PLAYING,
@@ -61,10 +62,14 @@ static struct wire_voice_report describe(const struct voice *layer) {
         .started = voice_read(layer->mix).started,
         .buffered = voice_stream(layer) ? stream_buffered(voice_stream(layer)) : 0,
         .sound = layer->sound_handle,
-        .tag = voice->tag,
+        .tag = names.tag,
+        .cue = names.cue,
+        .file = names.file,
+        .name = names.best,
         .properties = voice_report(layer),
-        .has = {.sound = layer->sound_handle != 0, .tag = voice->tag != NULL},
+        .has = {.sound = layer->sound_handle != 0, .tag = names.tag, .cue = names.cue, .file = names.file, .name = names.best},
     };
+    report.has.waits_for = voice_is_waiting(layer, &report.waits_for);
     for (; layer; layer = layer->next_layer)
         if (layer->mix && voice_read(layer->mix).audible) report.audible = true;
     return report;
@@ -112,6 +117,7 @@ void api_voice_explain(struct call *call, const struct wire_voice_explain *param
         call_fail(call, &fault);
         return;
     }
+    const char *name = voice_names(voice).best;
     struct explanation explanation;
     voice_explain(voice, &explanation);
     struct wire_stage stages[EXPLAIN_MAX_STAGES];
@@ -121,6 +127,8 @@ void api_voice_explain(struct call *call, const struct wire_voice_explain *param
     call_reply(call, &(struct wire_voice_explain_result){
                          .stages = {stages, explanation.stage_count},
                          .text = explanation.text,
+                         .name = name,
+                         .has.name = name != NULL,
                      });
 }
 

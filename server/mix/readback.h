@@ -33,6 +33,9 @@ struct voice_reading {
 
 struct voice_reading voice_read(const struct mix_voice *voice);
 
+/* False for a voice so quiet that the mixer makes it virtual. */
+bool loudness_is_audible(float loudness);
+
 struct bus_reading {
     float gain; /* its own volume and mute as they stand now, ducking aside */
     float duck; /* 1 when not ducked */

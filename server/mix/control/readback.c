@@ -37,6 +37,11 @@ struct bus_reading bus_read(const struct mix_bus *bus) {
 struct voice_geometry voice_measure(const struct mixer *mixer, const struct voice_properties *voice,
                                     const struct scene_properties *scene,
                                     const struct listener_properties *listener) {
+    if (!voice->positional) {
+        float gain = occlusion_gain(voice->occlusion);
+        return (struct voice_geometry){
+            .occlusion_gain = gain, .gain = MAX(gain, voice->min_gain), .doppler = 1};
+    }
     struct mix_listener standing;
     mix_listener_init(&standing);
     mix_listener_aim(&standing, listener, LISTENER_ALL, 0);
@@ -56,4 +61,8 @@ struct voice_geometry voice_measure(const struct mixer *mixer, const struct voic
                                    .gain = lanes.gain.to[0],
                                    .doppler = lanes.doppler[0],
                                    .direction = spatial_bearing(&lanes, 0)};
+}
+
+bool loudness_is_audible(float loudness) {
+    return loudness >= AUDIBLE_GAIN;
 }

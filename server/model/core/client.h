@@ -15,6 +15,12 @@
 
 enum { CLIENT_NAME_SIZE = 64 };
 
+/* Lets something that may outlive a client find out whether the client is still there. */
+struct client_reference {
+    struct client *client; /* NULL once it has left */
+    size_t count;
+};
+
 struct client {
     struct core *core;
     struct scene *scene; /* NULL until client_enter_scene() */
@@ -25,9 +31,11 @@ struct client {
     bool evicted;      /* its connection is over the limit `clients`, and must close */
     struct outbox outbox;
 
-    struct link in_core;
+    struct link in_core, in_scene;
     struct link objects;
-    struct link voices; /* that this client started, detached ones too */
+    struct client_reference *reference;
+    uint64_t *leases; /* the unused ones */
+    size_t lease_capacity;
     int64_t lease_count, object_count;
     struct game_clock game_clock;
     uint64_t next_transform_warning; /* on the loop's clock */
@@ -38,6 +46,14 @@ struct client {
 /* NULL when out of memory. */
 struct client *client_open(struct core *core, bool remote);
 
+/* Retires the client's leases, and frees the client. See client_close() for all that comes
+ * first. */
+void client_destroy(struct client *client);
+
+/* Both take NULL for no client. */
+struct client_reference *client_reference_take(struct client *client);
+void client_reference_drop(struct client_reference *reference);
+
 /* Whether the client may have `count` more objects or leases. */
 bool client_may_own(const struct client *client, int64_t count, struct fault *fault);
 
@@ -46,6 +62,8 @@ bool client_lease(struct client *client, uint64_t *handles, int64_t count, struc
 
 bool client_has_lease(const struct client *client, uint64_t handle);
 
-/* Makes a handle stale if it is one of the client's unused leases, and says whether it was. For a
- * creating call that failed. */
-bool client_void_lease(struct client *client, uint64_t handle);
+/* Empties the slot of one of the client's unused leases, for an object to take. */
+void client_redeem_lease(struct client *client, uint64_t handle);
+
+/* Makes a handle stale if it is one of the client's unused leases. */
+void client_void_lease(struct client *client, uint64_t handle);

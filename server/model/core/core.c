@@ -43,6 +43,7 @@ void core_destroy(struct core *core) {
     mixer_destroy(core->mixer);
     destroy_modules(core);
     jobs_stop(&core->jobs);
+    table_clear(&core->scenes_by_name);
     handles_destroy(&core->handles);
 }
 

@@ -12,6 +12,7 @@
 
 #include "base/layout.h"
 #include "base/list.h"
+#include "base/table.h"
 #include "model/core/command_queue.h"
 #include "model/core/handles.h"
 #include "model/core/jobs.h"
@@ -34,6 +35,8 @@ struct core {
 
     struct handles handles;
     struct link modules, clients, scenes;
+    struct table scenes_by_name;
+    int64_t named_scene_count;
     struct link ended_scenes; /* whose objects are still fading out */
     uint64_t private_scenes_made;
 };

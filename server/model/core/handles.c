@@ -39,7 +39,7 @@ uint64_t handles_take(struct handles *handles) {
     uint32_t index;
     if (handles->free_count) {
         index = handles->first_free;
-        handles->first_free = handles->slots[index].next_free;
+        handles->first_free = handles->slots[index].link;
         handles->free_count--;
     } else {
         index = handles->count++;
@@ -51,7 +51,7 @@ uint64_t handles_take(struct handles *handles) {
 
 static void retire_slot(struct handles *handles, struct handle_slot *slot) {
     *slot =
-        (struct handle_slot){.generation = slot->generation + 1, .next_free = handles->first_free};
+        (struct handle_slot){.generation = slot->generation + 1, .link = handles->first_free};
     if (slot->generation > LAST_GENERATION) return;
     handles->first_free = (uint32_t)(slot - handles->slots);
     handles->free_count++;
@@ -59,11 +59,4 @@ static void retire_slot(struct handles *handles, struct handle_slot *slot) {
 
 void handles_retire(struct handles *handles, uint64_t handle) {
     retire_slot(handles, handles_slot(handles, handle));
-}
-
-void handles_retire_leases(struct handles *handles, const struct client *lessee) {
-    /* Backwards, so that the next lease runs up through memory. */
-    for (uint32_t index = handles->count; index--;)
-        if (slot_is_leased_to(&handles->slots[index], lessee))
-            retire_slot(handles, &handles->slots[index]);
 }

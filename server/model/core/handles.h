@@ -19,7 +19,8 @@ enum { HANDLE_INDEX_BITS = 22, HANDLE_MAX_SLOTS = 1 << HANDLE_INDEX_BITS };
 
 struct handle_slot {
     uint32_t generation;
-    uint32_t next_free : HANDLE_INDEX_BITS, is_leased : 1;
+    /* A free slot links to the next free one, and a leased slot to its place among the leases. */
+    uint32_t link : HANDLE_INDEX_BITS, is_leased : 1;
     union {
         struct object *object;
         const struct client *lessee;
@@ -50,8 +51,6 @@ uint64_t handles_take(struct handles *handles);
 
 /* Makes a handle stale for ever. */
 void handles_retire(struct handles *handles, uint64_t handle);
-
-void handles_retire_leases(struct handles *handles, const struct client *lessee);
 
 /* NULL when the handle is stale. The address is good until the next handles_reserve(). */
 static inline struct handle_slot *handles_slot(const struct handles *handles, uint64_t handle) {

@@ -8,13 +8,14 @@
 #include "model/scenes/scene.h"
 #include "model/voices/emitter.h"
 #include "model/voices/voice_set.h"
+#include "model/voices/voice_stealing.h"
 #include "protocol/cue_check.h"
 
 #define NEW_RECIPE_FADE 0.05f
 
 struct instance {
     struct voice_watcher watcher;
-    struct link link;
+    struct link link, in_paused;
     struct cue *cue;
     struct voice *voice;
     int layer_count;
@@ -96,50 +97,50 @@ static void remodulate(struct voice_watcher *watcher, struct voice *voice, float
 
 /* ---- Instances ---- */
 
+static void follow_pause(struct voice_watcher *watcher, struct voice *voice) {
+    struct instance *instance = CONTAINER_OF(watcher, struct instance, watcher);
+    const struct voice *layer = voice_sounding_layer(voice);
+    list_remove(&instance->in_paused);
+    if (layer && layer->properties.paused)
+        list_append(&instance->cue->paused_instances, &instance->in_paused);
+}
+
+static void adopt(struct cue *cue, struct instance *instance) {
+    instance->cue = cue;
+    list_append(&cue->instances, &instance->link);
+    cue->instance_count++;
+    follow_pause(&instance->watcher, instance->voice);
+}
+
 static void forget(struct voice_watcher *watcher, struct voice *voice) {
     struct instance *instance = CONTAINER_OF(watcher, struct instance, watcher);
     voice->watcher = NULL;
+    instance->cue->instance_count--;
     list_remove(&instance->link);
+    list_remove(&instance->in_paused);
     free(instance);
-}
-
-static bool is_leaving(const struct instance *instance) {
-    return list_is_empty(&instance->voice->in_slots);
-}
-
-int64_t cue_instance_count(const struct cue *cue) {
-    int64_t count = 0;
-    LIST_EACH(link, &cue->instances) count += !is_leaving(instance_at(link));
-    return count;
 }
 
 static int64_t instances_left(const struct cue *cue) {
     int64_t most = cue->recipe->max_instances;
-    return most ? most - cue_instance_count(cue) : INT64_MAX;
+    return most ? most - cue->instance_count : INT64_MAX;
 }
 
-static void steal_oldest(struct cue *cue, uint64_t at) {
-    int64_t left = instances_left(cue);
+static void steal_oldest(struct cue *cue, const struct voice *newcomer, uint64_t at, uint64_t now) {
     LIST_EACH(link, &cue->instances) {
-        struct instance *instance = instance_at(link);
-        if (left >= 0) break;
-        if (is_leaving(instance)) continue;
-        voice_stop(instance->voice, END_STOLEN, 0, at);
-        forget(&instance->watcher, instance->voice);
-        left++;
+        struct voice *oldest = instance_at(link)->voice;
+        if (instances_left(cue) >= 0 || !voice_may_replace(newcomer, oldest, now)) return;
+        forget(oldest->watcher, oldest);
+        voice_stop(oldest, END_STOLEN, 0, at);
     }
 }
 
 bool cue_try_free_instance(struct cue *cue) {
     if (instances_left(cue) > 0) return true;
-    LIST_EACH(link, &cue->instances) {
-        struct instance *instance = instance_at(link);
-        if (!instance->voice->properties.paused || is_leaving(instance)) continue;
-        voice_drop(instance->voice, END_STOLEN);
-        forget(&instance->watcher, instance->voice);
-        return true;
-    }
-    return false;
+    if (list_is_empty(&cue->paused_instances)) return false;
+    voice_drop(CONTAINER_OF(cue->paused_instances.next, struct instance, in_paused)->voice,
+               END_STOLEN);
+    return true;
 }
 
 /* ---- Playing ---- */
@@ -217,13 +218,15 @@ struct voice *cue_play(struct cue *cue, struct voice_request request,
     struct instance *instance = malloc(sizeof *instance);
     if (!instance) return (void)fail_no_memory(fault), NULL;
     struct random random = cue->random;
-    *instance = (struct instance){.watcher = {.ended = forget, .parameters_changed = remodulate},
+    *instance = (struct instance){.watcher = {forget, follow_pause, remodulate},
                                   .cue = cue,
                                   .layer_count = cue_layer_count(cue),
                                   .seed = ~random_bits(&random)};
     instance->baked = draw_ranges(instance, 0);
     uint64_t now = core_time(core), time = MAX(now, core_at(core, start->at));
     request.refused = cue_is_cooling(cue, time, core->rate);
+    request.cue = cue->name;
+    if (instances_left(cue) <= 0) request.rival = instance_at(cue->instances.next)->voice;
     struct voice *voice = instance->voice =
         start_voice(instance, request, properties, start, fault);
     if (!voice || !voice_sounding_layer(voice)) {
@@ -232,10 +235,11 @@ struct voice *cue_play(struct cue *cue, struct voice_request request,
     }
     random_bits(&cue->random);
     voice->watcher = &instance->watcher;
-    list_append(&cue->instances, &instance->link);
+    list_init(&instance->in_paused);
+    adopt(cue, instance);
     cue->has_played = true;
     cue->played_at = time;
-    steal_oldest(cue, start->at);
+    steal_oldest(cue, voice, start->at, now);
     return voice;
 }
 
@@ -265,6 +269,7 @@ struct cue *cue_create(const struct core *core, const char *name, const struct w
     cue->sounds = retained;
     cue->random.state = recipe->has.seed ? (uint64_t)recipe->seed : own_seed(core, name);
     list_init(&cue->instances);
+    list_init(&cue->paused_instances);
     for (size_t index = 0; index < count; index++) sound_retain(retained[index] = sounds[index]);
     return cue;
 }
@@ -282,8 +287,7 @@ void cue_free(struct cue *cue, struct cue *successor) {
             continue;
         }
         list_remove(link);
-        list_append(&successor->instances, link);
-        instance->cue = successor;
+        adopt(successor, instance);
         remodulate(&instance->watcher, instance->voice, NEW_RECIPE_FADE);
     }
     for (size_t index = cue_sound_count(cue->recipe); index--;) sound_release(cue->sounds[index]);

@@ -5,6 +5,7 @@
  * voice.set on the one handle keeps the layers in balance. */
 #pragma once
 
+#include "base/table.h"
 #include "model/cues/picker.h"
 #include "model/voices/voice_start.h"
 
@@ -17,13 +18,16 @@ struct bank_load;
 
 struct cue {
     char name[WIRE_KEY_SIZE];
+    struct table_entry by_name;
     const struct bank_load *defined_by; /* NULL unless it came from a bank */
     struct wire_cue *recipe;
     struct sound **sounds; /* retained; of all layers in turn */
     struct random random;
     bool has_played;
     uint64_t played_at;      /* the time that its latest play was for */
-    struct link instances;   /* oldest first */
+    struct link instances;   /* those that are not stopping, oldest first */
+    struct link paused_instances;
+    int64_t instance_count;
     struct picker pickers[]; /* by cue_layer()'s numbers */
 };
 
@@ -37,9 +41,6 @@ void cue_free(struct cue *cue, struct cue *successor);
 
 /* The layers that have sounds. */
 int cue_layer_count(const struct cue *cue);
-
-/* The instances that are not stopping. */
-int64_t cue_instance_count(const struct cue *cue);
 
 bool cue_is_cooling(const struct cue *cue, uint64_t time, int rate);
 

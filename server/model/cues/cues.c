@@ -1,21 +1,61 @@
 #include "model/cues/cues.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/numbers.h"
 #include "model/core/core.h"
+#include "model/cues/bank_load.h"
 #include "model/scenes/scene.h"
 
 #define ANY_MATERIAL "*"
 
+static struct cue *cue_at(struct table_entry *entry) {
+    return entry ? CONTAINER_OF(entry, struct cue, by_name) : NULL;
+}
+
+static struct contact_rule *rule_at(struct table_entry *entry) {
+    return entry ? CONTAINER_OF(entry, struct contact_rule, by_materials) : NULL;
+}
+
+struct cue *cues_next(const struct scene *scene, const struct cue *cue) {
+    return scene->cues ? cue_at(table_next(&scene->cues->all, cue ? &cue->by_name : NULL)) : NULL;
+}
+
+struct contact_rule *cues_next_rule(const struct scene *scene, const struct contact_rule *rule) {
+    if (!scene->cues) return NULL;
+    return rule_at(table_next(&scene->cues->rules, rule ? &rule->by_materials : NULL));
+}
+
+static void remove_cue(struct cues *cues, struct cue *cue, struct cue *successor) {
+    table_remove(&cues->all, &cue->by_name);
+    cue_free(cue, successor);
+}
+
+static void remove_rule(struct cues *cues, struct contact_rule *rule) {
+    table_remove(&cues->rules, &rule->by_materials);
+    free(rule);
+}
+
 void cues_free(struct scene *scene) {
     struct cues *cues = scene->cues;
     if (!cues) return;
-    for (size_t index = 0; index < cues->count; index++) cue_free(cues->all[index], NULL);
-    free(cues->all);
-    free(cues->rules);
+    for (struct cue *cue; (cue = cues_next(scene, NULL));) remove_cue(cues, cue, NULL);
+    for (struct contact_rule *rule; (rule = cues_next_rule(scene, NULL));) remove_rule(cues, rule);
+    table_clear(&cues->all);
+    table_clear(&cues->rules);
+    while (cues->spare_count) free(cues->spare_rules[--cues->spare_count]);
+    free(cues->spare_rules);
     free(cues);
     scene->cues = NULL;
+}
+
+static bool reserve_rules(struct cues *cues, size_t count) {
+    if (count <= cues->spare_count) return true;
+    struct contact_rule **spare = realloc(cues->spare_rules, count * sizeof(struct contact_rule *));
+    if (!spare) return false;
+    for (cues->spare_rules = spare; cues->spare_count < count; cues->spare_count++)
+        if (!(spare[cues->spare_count] = malloc(sizeof **spare))) return false;
+    return true;
 }
 
 bool cues_reserve(struct scene *scene, size_t new_cues, size_t new_rules, struct fault *fault) {
@@ -23,87 +63,46 @@ bool cues_reserve(struct scene *scene, size_t new_cues, size_t new_rules, struct
     struct cues *cues = scene->cues;
     if (!cues) return fail_no_memory(fault);
     const struct wire_limits *limits = &scene->core->settings->limits;
-    size_t count = cues->count + new_cues, rule_count = cues->rule_count + new_rules;
+    size_t count = table_count(&cues->all) + new_cues;
+    size_t rule_count = table_count(&cues->rules) + new_rules;
     if (count > (size_t)limits->cues)
         return fail(fault, FAULT_LIMIT, "%zu cues pass the limit `cues`", count);
     if (rule_count > (size_t)limits->contact_rules)
         return fail(fault, FAULT_LIMIT, "%zu rules pass the limit `contact_rules`", rule_count);
-
-    struct cue **all = realloc(cues->all, (count + 1) * sizeof(struct cue *));
-    if (all) cues->all = all;
-    struct contact_rule *rules = realloc(cues->rules, (rule_count + 1) * sizeof *rules);
-    if (rules) cues->rules = rules;
-    return (all && rules) || fail_no_memory(fault);
-}
-
-/* Whether `key` is among the sorted items. `position` is where it is, or where it would go. */
-static bool search(const void *items, size_t count, size_t size, const void *key,
-                   int (*compare)(const void *key, const void *item), size_t *position) {
-    for (*position = 0; *position < count;) {
-        size_t middle = (*position + count) / 2;
-        int order = compare(key, (const char *)items + middle * size);
-        if (order < 0)
-            count = middle;
-        else
-            *position = middle + (order > 0);
-        if (!order) return true;
-    }
-    return false;
-}
-
-static void open_gap(void *items, size_t *count, size_t size, size_t position) {
-    char *gap = (char *)items + position * size;
-    memmove(gap + size, gap, ((*count)++ - position) * size);
-}
-
-static int compare_cue(const void *name, const void *item) {
-    return strcmp(name, (*(struct cue *const *)item)->name);
-}
-
-static bool search_cue(const struct cues *cues, const char *name, size_t *position) {
-    return search(cues->all, cues->count, sizeof(struct cue *), name, compare_cue, position);
+    return (table_reserve(&cues->all) && table_reserve(&cues->rules) &&
+            reserve_rules(cues, new_rules)) ||
+           fail_no_memory(fault);
 }
 
 struct cue *cues_find(const struct scene *scene, const char *name) {
-    size_t position;
-    return scene->cues && search_cue(scene->cues, name, &position) ? scene->cues->all[position]
-                                                                   : NULL;
+    return scene->cues ? cue_at(table_find(&scene->cues->all, name, strlen(name))) : NULL;
 }
 
 void cues_put(struct scene *scene, struct cue *cue) {
-    struct cues *cues = scene->cues;
-    size_t position;
-    if (search_cue(cues, cue->name, &position))
-        cue_free(cues->all[position], cue);
-    else
-        open_gap(cues->all, &cues->count, sizeof(struct cue *), position);
-    cues->all[position] = cue;
+    struct cue *old = cues_find(scene, cue->name);
+    if (old) remove_cue(scene->cues, old, cue);
+    table_add(&scene->cues->all, &cue->by_name, cue->name, strlen(cue->name));
 }
 
+/* A rule's key. */
 struct pair {
-    const char *names[2];
+    char names[2][WIRE_KEY_SIZE];
 };
 
 static struct pair in_order(const char *a, const char *b) {
-    return strcmp(a, b) < 0 ? (struct pair){{a, b}} : (struct pair){{b, a}};
+    struct pair pair = {0};
+    bool swapped = strcmp(a, b) > 0;
+    memcpy(pair.names[swapped], a, MIN(strlen(a), WIRE_KEY_SIZE - 1));
+    memcpy(pair.names[!swapped], b, MIN(strlen(b), WIRE_KEY_SIZE - 1));
+    return pair;
 }
 
-static int compare_rule(const void *key, const void *item) {
-    const struct pair *pair = key;
-    const struct contact_rule *rule = item;
-    int order = strcmp(pair->names[0], rule->materials[0]);
-    return order ? order : strcmp(pair->names[1], rule->materials[1]);
-}
-
-static bool search_rule(const struct cues *cues, struct pair pair, size_t *position) {
-    return search(cues->rules, cues->rule_count, sizeof *cues->rules, &pair, compare_rule,
-                  position);
+static struct contact_rule *find_rule(const struct cues *cues, struct pair pair) {
+    return cues ? rule_at(table_find(&cues->rules, pair.names, sizeof pair.names)) : NULL;
 }
 
 const struct contact_rule *cues_find_rule(const struct scene *scene, const char *a, const char *b) {
-    const struct cues *cues = scene->cues;
-    size_t position;
-    return cues && search_rule(cues, in_order(a, b), &position) ? &cues->rules[position] : NULL;
+    return find_rule(scene->cues, in_order(a, b));
 }
 
 const struct contact_rule *cues_match_rule(const struct scene *scene, const char *a,
@@ -119,29 +118,27 @@ void cues_put_rule(struct scene *scene, const struct wire_contact_rule *values,
                    const struct bank_load *load) {
     struct cues *cues = scene->cues;
     struct pair pair = in_order(values->materials.items[0], values->materials.items[1]);
-    size_t position;
-    if (!search_rule(cues, pair, &position))
-        open_gap(cues->rules, &cues->rule_count, sizeof *cues->rules, position);
-    struct contact_rule *rule = &cues->rules[position];
-    *rule = (struct contact_rule){.values = *values, .defined_by = load};
+    struct contact_rule *rule = find_rule(cues, pair);
+    if (!rule) {
+        rule = cues->spare_rules[--cues->spare_count];
+        memcpy(rule->materials, pair.names, sizeof pair.names);
+        table_add(&cues->rules, &rule->by_materials, rule->materials, sizeof rule->materials);
+    }
+    rule->defined_by = load;
+    rule->values = *values;
     rule->values.materials = wire_contact_rule_defaults.materials;
-    for (int side = 0; side < 2; side++)
-        snprintf(rule->materials[side], WIRE_KEY_SIZE, "%s", pair.names[side]);
 }
 
 void cues_forget_bank_load(struct scene *scene, const struct bank_load *load) {
-    struct cues *cues = scene->cues;
-    if (!cues) return;
-    size_t kept = 0;
-    for (size_t index = 0; index < cues->count; index++) {
-        if (cues->all[index]->defined_by == load)
-            cue_free(cues->all[index], NULL);
-        else
-            cues->all[kept++] = cues->all[index];
+    const struct wire_bank *content = &load->content;
+    for (size_t index = 0; index < content->cues.count; index++) {
+        struct cue *cue = cues_find(scene, content->cues.items[index].key);
+        if (cue && cue->defined_by == load) remove_cue(scene->cues, cue, NULL);
     }
-    cues->count = kept;
-    kept = 0;
-    for (size_t index = 0; index < cues->rule_count; index++)
-        if (cues->rules[index].defined_by != load) cues->rules[kept++] = cues->rules[index];
-    cues->rule_count = kept;
+    for (size_t index = 0; index < content->contacts.count; index++) {
+        const struct wire_contact_rule *values = &content->contacts.items[index];
+        struct contact_rule *rule = find_rule(
+            scene->cues, in_order(values->materials.items[0], values->materials.items[1]));
+        if (rule && rule->defined_by == load) remove_rule(scene->cues, rule);
+    }
 }

@@ -37,11 +37,9 @@ static void describe_rule(const struct scene *scene, const struct contact_rule *
 
 static void describe(struct module *module, struct scene *scene, struct state_dump *dump) {
     (void)module;
-    const struct cues *cues = scene->cues;
-    for (size_t index = 0; cues && index < cues->count; index++)
-        describe_cue(cues->all[index], dump);
-    for (size_t index = 0; cues && index < cues->rule_count; index++)
-        describe_rule(scene, &cues->rules[index], dump);
+    for (const struct cue *cue = NULL; (cue = cues_next(scene, cue));) describe_cue(cue, dump);
+    for (const struct contact_rule *rule = NULL; (rule = cues_next_rule(scene, rule));)
+        describe_rule(scene, rule, dump);
 }
 
 static void end_scene(struct module *module, struct scene *scene) {

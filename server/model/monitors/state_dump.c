@@ -158,7 +158,7 @@ static void dump_objects(struct state_dump *dump) {
 static struct wire_voice_start start_of(const struct voice *layer) {
     struct wire_voice_start start = wire_voice_start_defaults;
     start.offset = voice_seconds(layer);
-    start.tag = layer->first_layer->tag;
+    start.tag = voice_names(layer->first_layer).tag;
     start.has.tag = start.tag != NULL;
     if (layer->wait && !voice_read(layer->mix).started) {
         const struct core *core = layer->object.scene->core;

@@ -17,9 +17,8 @@ static struct bus *bus_at(const struct link *link) {
 }
 
 struct bus *bus_find(const struct scene *scene, const char *name, struct fault *fault) {
-    LIST_EACH(link, &scene->buses) {
-        if (strcmp(bus_at(link)->name, name) == 0) return bus_at(link);
-    }
+    struct table_entry *entry = table_find(&scene->buses_by_name, name, strlen(name));
+    if (entry) return CONTAINER_OF(entry, struct bus, by_name);
     if (fault) fault_format(fault, FAULT_NOT_FOUND, "there is no bus \"%s\"", name);
     return NULL;
 }
@@ -47,9 +46,9 @@ static int depth(const struct bus *bus) {
 /* The levels from this bus to the deepest under it, both included. */
 static int height(const struct bus *bus) {
     int levels = 1;
-    LIST_EACH(link, &bus->scene->buses) {
-        if (bus_is_under(bus_at(link), bus))
-            levels = MAX(levels, depth(bus_at(link)) - depth(bus) + 1);
+    LIST_EACH(link, &bus->children) {
+        int below = height(CONTAINER_OF(link, struct bus, in_parent));
+        levels = MAX(levels, below + 1);
     }
     return levels;
 }
@@ -60,16 +59,14 @@ static bool check_parent(const struct bus *bus, const struct bus *parent, struct
         return fail(fault, FAULT_INVALID, "parent \"%s\" would put bus \"%s\" under itself",
                     parent->name, bus->name);
     int64_t most = bus->scene->core->settings->limits.bus_depth;
-    return depth(parent) + height(bus) <= most ||
+    return depth(parent) < depth(bus) || depth(parent) + height(bus) <= most ||
            fail(fault, FAULT_LIMIT, "buses nest at most %" PRId64 " deep (bus_depth)", most);
 }
 
 static bool check_effects(const struct bus *bus, const struct bus *staged, struct fault *fault) {
     int64_t count = __builtin_popcountll(staged->effects & ~bus->effects);
     if (!count) return true;
-    LIST_EACH(link, &bus->scene->buses) {
-        count += __builtin_popcountll(bus_at(link)->effects);
-    }
+    count += bus->scene->bus_effect_count;
     int64_t most = bus->scene->core->settings->limits.bus_effects;
     return count <= most ||
            fail(fault, FAULT_LIMIT,
@@ -101,6 +98,24 @@ static bool stage_change(const struct bus *bus, const struct wire_bus_properties
     return check_parent(bus, staged->parent, fault) && check_effects(bus, staged, fault);
 }
 
+static void link_to_others(struct bus *bus) {
+    const struct wire_duck *duck = &bus->settings.duck;
+    struct bus *ducker = duck->has.by ? bus_find(bus->scene, duck->by, NULL) : NULL;
+    list_remove(&bus->in_ducker);
+    if (ducker) list_append(&ducker->ducked, &bus->in_ducker);
+    bus->settings.duck.has.by = ducker != NULL;
+    list_remove(&bus->in_parent);
+    if (bus->parent) list_append(&bus->parent->children, &bus->in_parent);
+}
+
+/* Changes the control half alone. `staged` is a changed copy of `bus`. */
+static void commit(struct bus *bus, const struct bus *staged) {
+    bus->scene->bus_effect_count += __builtin_popcountll(staged->effects & ~bus->effects);
+    bus->scene->solo_count += staged->settings.solo - bus->settings.solo;
+    *bus = *staged;
+    link_to_others(bus);
+}
+
 bool bus_set(struct bus *bus, const struct wire_bus_properties *change, float fade,
              struct fault *fault) {
     struct bus staged;
@@ -113,15 +128,28 @@ bool bus_set(struct bus *bus, const struct wire_bus_properties *change, float fa
     uint64_t at = core_at(bus->scene->core, AT_ONCE);
     if (!command_set_bus(bus->mix, &properties, changed, fade, at)) return fail_no_memory(fault);
     if (change->named.volume) staged.fades = fade > 0 || at != AT_ONCE;
-    *bus = staged;
+    commit(bus, &staged);
     return true;
 }
 
 static bool check_new_bus(const struct scene *scene, const char *name, struct fault *fault) {
     if (!*name) return fail(fault, FAULT_INVALID, "name must not be empty");
     int64_t most = scene->core->settings->limits.buses;
-    return (int64_t)list_length(&scene->buses) < most ||
+    return (int64_t)table_count(&scene->buses_by_name) < most ||
            fail(fault, FAULT_LIMIT, "a scene has at most %" PRId64 " buses (buses)", most);
+}
+
+static struct bus *allocate(struct scene *scene, const char *name) {
+    struct bus *bus = malloc(sizeof *bus);
+    if (!bus) return NULL;
+    *bus = (struct bus){.scene = scene, .settings = wire_bus_properties_defaults};
+    snprintf(bus->name, sizeof bus->name, "%s", name);
+    list_init(&bus->children);
+    list_init(&bus->in_parent);
+    list_init(&bus->ducked);
+    list_init(&bus->in_ducker);
+    list_init(&bus->voices);
+    return bus;
 }
 
 struct bus *bus_create(struct scene *scene, const char *name,
@@ -129,37 +157,40 @@ struct bus *bus_create(struct scene *scene, const char *name,
     struct bus *bus = bus_find(scene, name, NULL);
     if (bus) return bus_set(bus, change, fade, fault) ? bus : NULL;
 
-    struct bus blank = {.scene = scene, .settings = wire_bus_properties_defaults}, staged;
-    snprintf(blank.name, sizeof blank.name, "%s", name);
+    if (!check_new_bus(scene, name, fault)) return NULL;
+    bus = table_reserve(&scene->buses_by_name) ? allocate(scene, name) : NULL;
+    if (!bus) return (void)fail_no_memory(fault), NULL;
+    struct bus staged;
     struct bus_properties properties;
-    if (!check_new_bus(scene, name, fault) ||
-        !stage_change(&blank, change, &staged, &properties, fault))
-        return NULL;
-    bus = malloc(sizeof *bus);
-    if (bus) staged.mix = command_create_bus(scene->mix, &properties);
-    if (!bus || !staged.mix) {
-        free(bus);
-        return (void)fail_no_memory(fault), NULL;
-    }
-    *bus = staged;
+    bool good = stage_change(bus, change, &staged, &properties, fault);
+    if (good) staged.mix = command_create_bus(scene->mix, &properties);
+    if (!good || !(staged.mix || fail_no_memory(fault))) return free(bus), NULL;
+    commit(bus, &staged);
     list_append(&scene->buses, &bus->in_scene);
+    table_add(&scene->buses_by_name, &bus->by_name, bus->name, strlen(bus->name));
     return bus;
 }
 
 void bus_free(struct bus *bus) {
+    struct scene *scene = bus->scene;
     list_remove(&bus->in_scene);
-    LIST_EACH(link, &bus->scene->core->modules) {
+    list_remove(&bus->in_parent);
+    list_remove(&bus->in_ducker);
+    table_remove(&scene->buses_by_name, &bus->by_name);
+    scene->bus_effect_count -= __builtin_popcountll(bus->effects);
+    scene->solo_count -= bus->settings.solo;
+    LIST_EACH(link, &scene->core->modules) {
         struct module *module = module_at(link);
         if (module->class->bus_freed) module->class->bus_freed(module, bus);
     }
-    LIST_EACH(link, &bus->scene->buses) {
-        struct bus *other = bus_at(link);
-        if (strcmp(other->settings.duck.by, bus->name) == 0) other->settings.duck.has.by = false;
-        if (other->parent != bus) continue;
-        other->parent = bus->parent;
-        other->settings.has.parent = bus->parent != NULL;
-        memcpy(other->settings.parent, bus->settings.parent, sizeof bus->settings.parent);
+    LIST_EACH(link, &bus->children) {
+        struct bus *child = CONTAINER_OF(link, struct bus, in_parent);
+        child->parent = bus->parent;
+        child->settings.has.parent = bus->parent != NULL;
+        memcpy(child->settings.parent, bus->settings.parent, sizeof bus->settings.parent);
+        link_to_others(child);
     }
+    LIST_EACH(link, &bus->ducked) link_to_others(CONTAINER_OF(link, struct bus, in_ducker));
     command_free_bus(bus->mix);
     free(bus);
 }
@@ -172,6 +203,7 @@ bool buses_create_standard(struct scene *scene, struct fault *fault) {
 }
 
 void buses_forget(struct scene *scene) {
+    table_clear(&scene->buses_by_name);
     LIST_EACH(link, &scene->buses) {
         free(bus_at(link));
     }

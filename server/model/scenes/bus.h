@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/list.h"
+#include "base/table.h"
 #include "mix/command.h"
 #include "protocol/fault.h"
 #include "protocol/schema.h"
@@ -19,7 +20,11 @@ struct bus {
     struct mix_bus *mix;
     struct link in_scene;
     char name[BUS_NAME_SIZE];
+    struct table_entry by_name;
     struct bus *parent;
+    struct link children, in_parent;
+    struct link ducked, in_ducker; /* the buses whose `duck.by` names this one */
+    struct link voices;            /* of layers, by in_bus */
     struct wire_bus_properties settings; /* as requested */
     int64_t voice_count;
     property_mask effects; /* those ever turned on, as each then keeps its memory */

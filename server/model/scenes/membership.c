@@ -1,7 +1,5 @@
 #include "model/scenes/membership.h"
 
-#include <stdlib.h>
-
 #include "model/core/core.h"
 #include "model/scenes/object.h"
 #include "model/scenes/scene.h"
@@ -17,54 +15,50 @@ bool client_may_enter(const struct client *client, const char *name) {
     return false;
 }
 
+static void move_client(struct client *client, struct scene *scene) {
+    client->scene = scene;
+    list_remove(&client->in_scene);
+    list_append(&scene->clients, &client->in_scene);
+}
+
 bool client_enter_scene(struct client *client, const char *name, struct fault *fault) {
     if (name && !client_may_enter(client, name))
         return fail(fault, FAULT_DENIED, "scene \"%s\" is not in shared_scenes", name);
     struct scene *scene = name ? scene_find(client->core, name) : NULL;
     if (!scene) scene = scene_create(client->core, name, fault);
-    if (scene) client->scene = scene;
+    if (scene) move_client(client, scene);
     return scene != NULL;
-}
-
-static bool has_clients(const struct scene *scene) {
-    LIST_EACH(link, &scene->core->clients) {
-        if (CONTAINER_OF(link, struct client, in_core)->scene == scene) return true;
-    }
-    return false;
 }
 
 void client_close(struct client *client) {
     struct core *core = client->core;
     list_remove(&client->in_core);
+    list_remove(&client->in_scene);
     objects_abandon_owned(client);
-    if (client->lease_count) handles_retire_leases(&core->handles, client);
-    if (client->scene && client->scene->private && !has_clients(client->scene))
+    if (client->scene && client->scene->private && list_is_empty(&client->scene->clients))
         scene_end(client->scene);
     LIST_EACH(link, &core->modules) {
         struct module *module = module_at(link);
         if (module->class->client_closed) module->class->client_closed(module, client);
     }
-    outbox_destroy(&client->outbox);
-    free(client);
+    client_destroy(client);
 }
 
 bool scene_free(struct scene *scene, struct fault *fault) {
     struct core *core = scene->core;
     /* The new scenes are all made first, behind the old ones, so that a failure changes nothing. */
     struct link *last_old = core->scenes.previous;
-    LIST_EACH(link, &core->clients) {
-        if (CONTAINER_OF(link, struct client, in_core)->scene != scene) continue;
+    LIST_EACH(link, &scene->clients) {
         if (scene_create(core, NULL, fault)) continue;
         while (last_old->next != &core->scenes)
             scene_end(CONTAINER_OF(last_old->next, struct scene, in_core));
         return false;
     }
     struct link *fresh = last_old;
-    LIST_EACH(link, &core->clients) {
-        struct client *client = CONTAINER_OF(link, struct client, in_core);
-        if (client->scene != scene) continue;
+    LIST_EACH(link, &scene->clients) {
         fresh = fresh->next;
-        client->scene = CONTAINER_OF(fresh, struct scene, in_core);
+        move_client(CONTAINER_OF(link, struct client, in_scene),
+                    CONTAINER_OF(fresh, struct scene, in_core));
     }
     scene_end(scene);
     return true;

@@ -9,8 +9,7 @@
 static uint64_t redeem_lease(const struct object_terms *terms, struct fault *fault) {
     struct handle_slot *slot = handles_slot(&terms->scene->core->handles, terms->lease);
     if (terms->client && slot_is_leased_to(slot, terms->client)) {
-        *slot = (struct handle_slot){.generation = slot->generation};
-        terms->client->lease_count--;
+        client_redeem_lease(terms->client, terms->lease);
         return terms->lease;
     }
     if (slot && !slot->is_leased && slot->object)

@@ -6,11 +6,8 @@
 #include "model/core/core.h"
 
 struct scene *scene_find(struct core *core, const char *name) {
-    LIST_EACH(link, &core->scenes) {
-        struct scene *scene = CONTAINER_OF(link, struct scene, in_core);
-        if (strcmp(scene->name, name) == 0) return scene;
-    }
-    return NULL;
+    struct table_entry *entry = table_find(&core->scenes_by_name, name, strlen(name));
+    return entry ? CONTAINER_OF(entry, struct scene, by_name) : NULL;
 }
 
 bool scene_may_schedule(struct scene *scene, uint64_t at, size_t parts, struct fault *fault) {

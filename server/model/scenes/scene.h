@@ -6,7 +6,9 @@
 
 #include <stdbool.h>
 
+#include "base/heap.h"
 #include "base/list.h"
+#include "base/table.h"
 #include "mix/command.h"
 #include "model/core/expiring_count.h"
 #include "model/core/outbox.h"
@@ -30,6 +32,9 @@ struct monitor {
 struct voice_slots {
     struct link voices; /* of first layers, oldest first */
     int64_t taken, limit;
+    struct heap ranking;         /* the same voices, the first to be stolen from on top */
+    struct link *next_to_review; /* in `voices`: see model/voices/voice_stealing.h */
+    uint64_t reviewed_at;
 };
 
 struct scene {
@@ -43,12 +48,16 @@ struct scene {
     struct listener listener;
 
     struct link in_core;
+    struct table_entry by_name;
+    struct link clients;
     struct link objects; /* of struct object, by in_scene */
     struct link voices;  /* of struct voice, by in_scene: every layer that has not ended */
     struct link buses, monitors;
+    struct table buses_by_name;
     struct link voice_observers; /* of struct voice_observer */
     struct voice_slots slots;
-    int64_t ownerless_count, emitter_count;
+    int64_t ownerless_count, emitter_count, bus_effect_count;
+    int64_t solo_count; /* of layers and buses */
     struct expiring_count
         scheduled_parts; /* records and zones within commands that wait for a time */
 

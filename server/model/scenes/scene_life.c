@@ -12,11 +12,8 @@
 
 static bool check_name(const struct core *core, const char *name, struct fault *fault) {
     if (!*name) return fail(fault, FAULT_INVALID, "scene must not be empty");
-    int64_t named = 0, most = core->settings->limits.scenes;
-    LIST_EACH(link, &core->scenes) {
-        named += !CONTAINER_OF(link, struct scene, in_core)->private;
-    }
-    return named < most ||
+    int64_t most = core->settings->limits.scenes;
+    return core->named_scene_count < most ||
            fail(fault, FAULT_LIMIT, "there are at most %" PRId64 " named scenes (scenes)", most);
 }
 
@@ -41,7 +38,7 @@ static bool create_parts(struct scene *scene, struct fault *fault) {
 
 struct scene *scene_create(struct core *core, const char *name, struct fault *fault) {
     if (name && !check_name(core, name, fault)) return NULL;
-    struct scene *scene = malloc(sizeof *scene);
+    struct scene *scene = table_reserve(&core->scenes_by_name) ? malloc(sizeof *scene) : NULL;
     if (!scene) return (void)fail_no_memory(fault), NULL;
     *scene = (struct scene){.core = core, .private = !name, .properties = scene_defaults};
     if (name)
@@ -51,12 +48,16 @@ struct scene *scene_create(struct core *core, const char *name, struct fault *fa
     listener_init(&scene->listener);
     scene->slots.limit = wire_scene_properties_defaults.max_voices;
     list_init(&scene->slots.voices);
+    scene->slots.next_to_review = &scene->slots.voices;
+    list_init(&scene->clients);
     list_init(&scene->monitors);
     list_init(&scene->voice_observers);
     list_init(&scene->objects);
     list_init(&scene->voices);
     list_init(&scene->buses);
     list_append(&core->scenes, &scene->in_core);
+    table_add(&core->scenes_by_name, &scene->by_name, scene->name, strlen(scene->name));
+    core->named_scene_count += !scene->private;
     if (create_parts(scene, fault)) return scene;
     scene_end(scene);
     return NULL;
@@ -66,6 +67,8 @@ void scene_end(struct scene *scene) {
     struct core *core = scene->core;
     scene->ended = true;
     list_remove(&scene->in_core);
+    table_remove(&core->scenes_by_name, &scene->by_name);
+    core->named_scene_count -= !scene->private;
     list_append(&core->ended_scenes, &scene->in_core);
     objects_abandon_in(scene);
     LIST_EACH(link, &core->modules) {
@@ -82,6 +85,7 @@ void scenes_reap(struct core *core) {
         if (!list_is_empty(&scene->objects)) continue;
         list_remove(link);
         buses_forget(scene);
+        heap_destroy(&scene->slots.ranking);
         LIST_EACH(monitor, &scene->monitors) list_remove(monitor);
         free((void *)scene->properties.zones.items);
         free(scene->settings);

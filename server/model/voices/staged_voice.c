@@ -43,7 +43,7 @@ bool voice_stage(struct staged_voice *staged, const struct wire_voice_properties
 }
 
 void voice_commit(struct voice *layer, const struct staged_voice *staged) {
-    layer->properties = staged->properties;
+    voice_set_properties(layer, &staged->properties);
     voice_link_bus(layer, staged->bus);
     voice_link_emitter(layer, staged->emitter);
 }

@@ -1,6 +1,7 @@
 #include "model/voices/voice.h"
 
 #include "base/numbers.h"
+#include "model/core/client.h"
 #include "model/core/core.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
@@ -32,21 +33,63 @@ struct voice *voice_sounding_layer(struct voice *voice) {
     return voice;
 }
 
+struct client *voice_starter(const struct voice *voice) {
+    return voice->starter ? voice->starter->client : NULL;
+}
+
+struct voice_names voice_names(const struct voice *voice) {
+    const struct voice *last = voice;
+    while (last->next_layer) last = last->next_layer;
+    const char *text = (const char *)(last + 1);
+    struct voice_names names = {.tag = voice->has_tag ? text : NULL};
+    if (names.tag) text += strlen(text) + 1;
+    if (voice->origin == VOICE_OF_CUE) names.best = names.cue = text;
+    if (voice->origin == VOICE_OF_FILE) names.best = names.file = text;
+    if (names.tag && *names.tag) names.best = names.tag;
+    return names;
+}
+
+/* Orders by priority, and then by loudness: floats that are not negative order as their bits do. */
+static uint64_t rank_of(const struct voice *voice, uint64_t now) {
+    float loudness = fabsf(voice_total_loudness(voice, now));
+    uint32_t bits;
+    memcpy(&bits, &loudness, sizeof bits);
+    return (uint64_t)((int64_t)voice->properties.priority - INT32_MIN) << 32 | bits;
+}
+
+bool voice_rerank(struct voice *voice, uint64_t now) {
+    return !list_is_empty(&voice->in_slots) &&
+           heap_set_key(&voice->object.scene->slots.ranking, &voice->in_ranking,
+                        rank_of(voice, now));
+}
+
 void voice_take_slot(struct voice *voice) {
     struct voice_slots *slots = &voice->object.scene->slots;
     list_append(&slots->voices, &voice->in_slots);
+    heap_add(&slots->ranking, &voice->in_ranking, rank_of(voice, core_time(core_of(voice))));
     slots->taken++;
 }
 
 void voice_leave_slot(struct voice *voice) {
+    struct voice_slots *slots = &voice->object.scene->slots;
     if (list_is_empty(&voice->in_slots)) return;
+    if (slots->next_to_review == &voice->in_slots) slots->next_to_review = voice->in_slots.next;
     list_remove(&voice->in_slots);
-    voice->object.scene->slots.taken--;
+    heap_remove(&slots->ranking, &voice->in_ranking);
+    slots->taken--;
+    if (voice->watcher) voice->watcher->left_slot(voice->watcher, voice);
+}
+
+void voice_set_properties(struct voice *layer, const struct voice_properties *properties) {
+    layer->object.scene->solo_count += properties->solo - layer->properties.solo;
+    layer->properties = *properties;
 }
 
 void voice_link_bus(struct voice *layer, struct bus *bus) {
     if (layer->bus) layer->bus->voice_count--;
     if (bus) bus->voice_count++;
+    if (bus != layer->bus) list_remove(&layer->in_bus);
+    if (bus && bus != layer->bus) list_append(&bus->voices, &layer->in_bus);
     layer->bus = bus;
     layer->properties.bus = bus ? bus->mix : NULL;
 }
@@ -61,7 +104,7 @@ void voice_link_emitter(struct voice *layer, struct emitter *emitter) {
 
 void voice_notify_parameters(struct voice *voice, float fade) {
     struct voice_watcher *watcher = voice->watcher;
-    if (watcher && watcher->parameters_changed) watcher->parameters_changed(watcher, voice, fade);
+    if (watcher) watcher->parameters_changed(watcher, voice, fade);
 }
 
 void voice_pose_changed(struct voice *layer) {
@@ -125,18 +168,32 @@ void voice_stop(struct voice *voice, enum end_reason reason, float fade, uint64_
         if (layer->mix) stop_layer(layer, reason, fade, at);
 }
 
-static bool plays_under(const struct voice *voice, const struct bus *bus) {
-    for (const struct voice *layer = voice; layer; layer = layer->next_layer)
-        if (layer->mix && bus_is_under(layer->bus, bus)) return true;
-    return false;
+/* So that a voice of several layers is stopped only once. */
+static bool is_first_under(const struct voice *layer, const struct bus *bus) {
+    const struct voice *first = layer->first_layer;
+    while (!first->mix || !bus_is_under(first->bus, bus)) first = first->next_layer;
+    return first == layer;
+}
+
+static void stop_under(const struct bus *top, const struct bus *bus, float fade, uint64_t at) {
+    LIST_EACH(link, &bus->voices) {
+        struct voice *layer = CONTAINER_OF(link, struct voice, in_bus);
+        if (is_first_under(layer, top)) voice_stop(layer->first_layer, END_STOPPED, fade, at);
+    }
+    LIST_EACH(link, &bus->children) {
+        stop_under(top, CONTAINER_OF(link, struct bus, in_parent), fade, at);
+    }
 }
 
 bool voices_stop_all(struct scene *scene, const struct bus *bus, float fade, uint64_t at,
                      struct fault *fault) {
     if (!scene_may_schedule(scene, at, 0, fault)) return false;
+    if (bus) {
+        stop_under(bus, bus, fade, at);
+        return true;
+    }
     LIST_EACH(link, &scene->slots.voices) {
-        struct voice *voice = CONTAINER_OF(link, struct voice, in_slots);
-        if (plays_under(voice, bus)) voice_stop(voice, END_STOPPED, fade, at);
+        voice_stop(CONTAINER_OF(link, struct voice, in_slots), END_STOPPED, fade, at);
     }
     return true;
 }
@@ -156,32 +213,39 @@ void voice_leave_emitter(struct voice *layer, float fade) {
         voice_stop(layer, END_STOPPED, fade, AT_ONCE);
 }
 
+bool voice_is_left_out(const struct voice *layer) {
+    return layer->object.scene->solo_count && !layer->properties.solo &&
+           !bus_inherit(layer->bus, 1).solo;
+}
+
 static float estimate_loudness(const struct voice *layer) {
     const struct scene *scene = layer->object.scene;
     struct voice_properties effective = voice_effective(layer);
-    float gain = effective.muted ? 0 : effective.volume * scene->properties.volume;
+    if (effective.muted || voice_is_left_out(layer)) return 0;
+    float gain = effective.volume * scene->properties.volume;
     return bus_inherit(layer->bus, gain).gain * voice_geometry_of(layer, &effective).gain;
 }
 
 struct voice_geometry voice_geometry_of(const struct voice *layer,
                                         const struct voice_properties *effective) {
     const struct scene *scene = layer->object.scene;
-    struct voice_geometry geometry = voice_measure(scene->core->mixer, effective,
-                                                   &scene->properties, &scene->listener.properties);
-    if (!effective->positional) geometry.gain = fmaxf(geometry.occlusion_gain, effective->min_gain);
-    return geometry;
+    return voice_measure(scene->core->mixer, effective, &scene->properties,
+                         &scene->listener.properties);
 }
 
-float voice_loudness(struct voice *layer, uint64_t now) {
-    if (now > layer->changed_at) {
-        float measured = voice_read(layer->mix).loudness;
-        if (measured >= 0) return measured;
+float voice_loudness(const struct voice *layer, uint64_t now) {
+    if (layer->mix && (uint32_t)now != layer->changed_at) {
+        struct voice_reading reading = voice_read(layer->mix);
+        if (reading.started && reading.loudness >= 0) return reading.loudness;
     }
-    if (layer->estimated_loudness < 0 || now != layer->estimated_at) {
-        layer->estimated_loudness = estimate_loudness(layer);
-        layer->estimated_at = now;
-    }
-    return layer->estimated_loudness;
+    return estimate_loudness(layer);
+}
+
+float voice_total_loudness(const struct voice *voice, uint64_t now) {
+    float loudness = 0;
+    for (const struct voice *layer = voice; layer; layer = layer->next_layer)
+        if (layer->sound) loudness += voice_loudness(layer, now);
+    return loudness;
 }
 
 struct stream *voice_stream(const struct voice *layer) {
@@ -192,6 +256,22 @@ double voice_seconds(const struct voice *layer) {
     if (!queue_has_applied(&core_of(layer)->queue, layer->sought_in)) return layer->sought_seconds;
     int64_t frame = voice_read(layer->mix).frame;
     return frame < 0 ? layer->sought_seconds : (double)frame / sound_info(layer->sound)->rate;
+}
+
+bool voice_is_waiting(const struct voice *layer, enum wire_voice_wait *cause) {
+    if (!layer->wait || voice_read(layer->mix).started) return false;
+    const struct core *core = core_of(layer);
+    if (!layer->has_source)
+        *cause = WIRE_VOICE_WAIT_SOUND;
+    else if (layer->wait->at > core_time(core))
+        *cause = WIRE_VOICE_WAIT_AT;
+    else if (handles_find(&core->handles, layer->wait->after))
+        *cause = WIRE_VOICE_WAIT_AFTER;
+    else if (layer->wait->delay > 0)
+        *cause = WIRE_VOICE_WAIT_DELAY;
+    else
+        return false;
+    return true;
 }
 
 bool voice_is_paused(const struct voice *layer) {

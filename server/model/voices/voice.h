@@ -7,6 +7,7 @@
  * them has. */
 #pragma once
 
+#include "base/heap.h"
 #include "base/list.h"
 #include "mix/readback.h"
 #include "model/scenes/object.h"
@@ -25,12 +26,12 @@ struct voice_modulation {
 
 struct voice;
 
-/* Embed one, and set a voice's `watcher` to it, to follow that voice. Either function may be
- * NULL. */
+/* Embed one, and set a voice's `watcher` to it, to follow that voice while it holds its slot. */
 struct voice_watcher {
-    /* The last call: the voice is freed after it. This call never comes from within
-     * voice_start(). */
-    void (*ended)(struct voice_watcher *watcher, struct voice *voice);
+    /* The last call: the voice has ended, or has been told to stop at once. */
+    void (*left_slot)(struct voice_watcher *watcher, struct voice *voice);
+    /* The voice's own `paused` has been set. */
+    void (*pause_changed)(struct voice_watcher *watcher, struct voice *voice);
     /* The voice has a new emitter, or its emitter has new parameters. What follows them should take
      * `fade` seconds to change. */
     void (*parameters_changed)(struct voice_watcher *watcher, struct voice *voice, float fade);
@@ -64,7 +65,7 @@ struct voice {
     struct voice *first_layer;
     struct bus *bus;         /* NULL is the scene itself */
     struct emitter *emitter; /* or NULL */
-    struct link in_scene, in_emitter;
+    struct link in_scene, in_bus, in_emitter;
 
     struct sound *sound;
     uint64_t sound_handle;
@@ -72,9 +73,9 @@ struct voice {
     double sought_seconds; /* the playhead, until the mixer has applied list `sought_in` */
     uint64_t sought_in;
 
-    /* Loudness is estimated, not measured, until the mixer's time has passed `changed_at`. */
-    uint64_t changed_at, estimated_at;
-    float estimated_loudness; /* negative until it is needed */
+    /* The low bits of the mixer's time. Until that moves on, loudness is estimated, not
+     * measured. */
+    uint32_t changed_at;
 
     struct voice_modulation modulation;
     struct acoustics_source *acoustics; /* model/acoustics/state.h */
@@ -85,12 +86,13 @@ struct voice {
     bool automatic;
     bool unannounced; /* no client learnt its handle */
     enum end_reason reason : 8;
+    bool has_tag;
+    enum { VOICE_UNNAMED, VOICE_OF_CUE, VOICE_OF_FILE } origin : 8;
+    struct heap_node in_ranking;
     struct link in_slots; /* in no list once the voice is stopping */
     uint64_t end_time;
-    struct client *starter; /* NULL once that client has left */
-    struct link in_starter;
+    struct client_reference *starter; /* or NULL */
     struct voice_watcher *watcher; /* may be set or cleared at any time */
-    char *tag;                     /* or NULL */
 };
 
 extern const struct object_class voice_class;
@@ -114,6 +116,18 @@ bool voices_stop_all(struct scene *scene, const struct bus *bus, float fade, uin
 /* The voice's first layer that has not ended, or NULL. */
 struct voice *voice_sounding_layer(struct voice *voice);
 
+/* The client that started the voice. NULL if none did, or once that client has left. */
+struct client *voice_starter(const struct voice *voice);
+
+/* What people know a voice by. Each may be NULL. */
+struct voice_names {
+    const char *tag, *cue, *file;
+    const char *best; /* the first of those that the voice has */
+};
+
+/* The tag and then the cue's or the file's name are stored behind the voice's last layer. */
+struct voice_names voice_names(const struct voice *voice);
+
 /* The layer's own pose, whether or not it follows an emitter. */
 struct pose voice_pose(const struct voice *layer);
 
@@ -129,12 +143,21 @@ struct voice_geometry voice_geometry_of(const struct voice *layer,
                                         const struct voice_properties *effective);
 
 /* The product of every gain from the sound to the scene's output. `now` is the mixer's time. */
-float voice_loudness(struct voice *layer, uint64_t now);
+float voice_loudness(const struct voice *layer, uint64_t now);
+
+/* The same for all the layers together, which need not have reached the mixer yet. */
+float voice_total_loudness(const struct voice *voice, uint64_t now);
+
+/* Whether a solo elsewhere in the scene silences the layer. */
+bool voice_is_left_out(const struct voice *layer);
 
 /* The stream or feed that the layer reads. NULL for a loaded sound. */
 struct stream *voice_stream(const struct voice *layer);
 
 double voice_seconds(const struct voice *layer);
+
+/* Whether the layer has yet to start for more than a pause, and if so for what. */
+bool voice_is_waiting(const struct voice *layer, enum wire_voice_wait *cause);
 
 /* Whether the layer, one of its buses or the scene is paused. */
 bool voice_is_paused(const struct voice *layer);
@@ -148,7 +171,11 @@ void voice_pose_changed(struct voice *layer);
 void voice_take_slot(struct voice *voice);
 void voice_leave_slot(struct voice *voice);
 
+/* Brings the voice's rank for stealing up to date, and returns whether the rank has changed. */
+bool voice_rerank(struct voice *voice, uint64_t now);
+
 /* Each changes the control half alone. */
+void voice_set_properties(struct voice *layer, const struct voice_properties *properties);
 void voice_link_bus(struct voice *layer, struct bus *bus);
 void voice_link_emitter(struct voice *layer, struct emitter *emitter);
 

@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "dsp/stream.h"
+#include "model/core/client.h"
 #include "model/core/core.h"
 #include "model/scenes/scene.h"
 #include "model/voices/voice_pool.h"
@@ -13,6 +14,8 @@ void voice_empty_layer(struct voice *layer) {
     free(layer->wait);
     layer->wait = NULL;
     list_remove(&layer->in_scene);
+    layer->object.scene->solo_count -= layer->properties.solo;
+    layer->properties.solo = false;
     voice_link_bus(layer, NULL);
     voice_link_emitter(layer, NULL);
     sound_cursor_close(layer->cursor);
@@ -24,18 +27,20 @@ void voice_empty_layer(struct voice *layer) {
 
 static void finish(struct voice *voice) {
     struct scene *scene = voice->object.scene;
+    struct voice_names names = voice_names(voice);
     const struct wire_voice_ended_event event = {
         .handle = voice->object.handle,
         .reason = (enum wire_end_reason)voice->reason,
         .time = (int64_t)voice->end_time,
-        .tag = voice->tag,
-        .has.tag = voice->tag != NULL,
+        .tag = names.tag,
+        .cue = names.cue,
+        .file = names.file,
+        .has = {.tag = names.tag, .cue = names.cue, .file = names.file},
     };
     if (!voice->unannounced)
-        scene_send_event(scene, voice->starter, &wire_voice_ended_event_type, &event);
+        scene_send_event(scene, voice_starter(voice), &wire_voice_ended_event_type, &event);
     voice_leave_slot(voice);
-    if (voice->watcher && voice->watcher->ended) voice->watcher->ended(voice->watcher, voice);
-    list_remove(&voice->in_starter);
+    client_reference_drop(voice->starter);
     object_remove(&voice->object);
     free(voice);
 }

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "model/core/client.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/games.h"
 #include "model/voices/voice.h"
@@ -24,18 +23,18 @@ static void follow_max_voices(struct module *module, struct scene *scene,
 
 static void leave_bus(struct module *module, struct bus *bus) {
     (void)module;
-    LIST_EACH(link, &bus->scene->voices) {
-        struct voice *layer = CONTAINER_OF(link, struct voice, in_scene);
-        if (layer->bus == bus) voice_link_bus(layer, bus->parent);
+    LIST_EACH(link, &bus->voices) {
+        voice_link_bus(CONTAINER_OF(link, struct voice, in_bus), bus->parent);
     }
 }
 
-static void forget_starter(struct module *module, struct client *client) {
-    (void)module;
-    LIST_EACH(link, &client->voices) {
-        CONTAINER_OF(link, struct voice, in_starter)->starter = NULL;
-        list_remove(link);
+static bool review_ranks(struct module *module) {
+    const struct core *core = CONTAINER_OF(module, struct voice_pool, module)->core;
+    uint64_t now = mixer_time(core->mixer);
+    LIST_EACH(link, &core->scenes) {
+        voice_slots_poll(&CONTAINER_OF(link, struct scene, in_core)->slots, now, core->rate);
     }
+    return false;
 }
 
 static void destroy(struct module *module) {
@@ -48,10 +47,11 @@ struct voice_pool *voice_pool_start(struct core *core, struct fault *fault) {
     static const struct module_class class = {.scene_created = join_scene,
                                               .scene_changed = follow_max_voices,
                                               .bus_freed = leave_bus,
-                                              .client_closed = forget_starter,
+                                              .poll = review_ranks,
                                               .destroy = destroy};
     struct voice_pool *pool = calloc(1, sizeof *pool);
     if (!pool) return (void)fail_no_memory(fault), NULL;
+    pool->core = core;
     list_init(&pool->unplayed);
     core_add_module(core, &pool->module, &class);
     return pool;
@@ -81,13 +81,7 @@ bool voice_pool_find_space(struct scene *scene, int64_t layers, struct voice **s
     if (wanted <= most) return true;
     /* A stolen voice counts until it has faded out, so the count passes the limit for a moment. */
     struct scene *richest = wanted <= 2 * most ? find_richest(scene) : NULL;
-    if (richest) {
-        /* The voice that the scene would steal from itself, if it had no slot left. */
-        int64_t limit = richest->slots.limit;
-        richest->slots.limit = richest->slots.taken;
-        voice_slots_find(&richest->slots, INT32_MAX, core_time(scene->core), surplus);
-        richest->slots.limit = limit;
-    }
+    if (richest) *surplus = voice_slots_least(&richest->slots, core_time(scene->core));
     return *surplus ||
            fail(fault, FAULT_LIMIT, "the daemon plays at most %" PRId64 " voices (voices)", most);
 }

@@ -1,5 +1,5 @@
 /* What the voices of all scenes share, and the module through which voices hear of changes to their
- * scene, their bus and their client. */
+ * scene and their bus. */
 #pragma once
 
 #include "model/core/core.h"
@@ -9,6 +9,7 @@ struct voice;
 
 struct voice_pool {
     struct module module;
+    struct core *core;
     struct pose_cache pose_cache;
     struct link unplayed; /* refused or failed voices, which end at the next flush */
     int64_t count;        /* of layers that the mixer has */

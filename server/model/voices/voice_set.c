@@ -16,8 +16,9 @@ static bool tell_mixer(struct voice *layer, property_mask changed, float fade, u
     struct voice_properties modulated = voice_modulated(layer);
     if (!command_set_voice(layer->mix, &modulated, changed, fade, at)) return false;
     if (changed & VOICE_VOLUME) layer->fades = fade > 0 || at != AT_ONCE;
-    layer->changed_at = core_time(core_of(layer));
-    layer->estimated_loudness = -1;
+    uint64_t now = core_time(core_of(layer));
+    layer->changed_at = (uint32_t)now;
+    voice_rerank(layer->first_layer, now);
     return true;
 }
 
@@ -59,7 +60,12 @@ bool voice_set(struct voice *voice, const struct wire_voice_properties *change, 
     for (int i = 0; i < count; i++)
         if (!change_layer(layers[i], &staged[i], voice_properties_named(change), fade, at))
             return fail_no_memory(fault);
-    if (change->named.priority) voice->properties.priority = (int32_t)change->priority;
+    if (change->named.priority) {
+        voice->properties.priority = (int32_t)change->priority;
+        voice_rerank(voice, core_time(core_of(voice)));
+    }
+    if (change->named.paused && voice->watcher)
+        voice->watcher->pause_changed(voice->watcher, voice);
     if (change->named.emitter) voice_notify_parameters(voice, fade);
     return true;
 }

@@ -11,35 +11,46 @@
 #include "model/voices/voice_pool.h"
 #include "model/voices/voice_stealing.h"
 
-/* All the layers and the tag lie in one block. */
-static struct voice *allocate(struct scene *scene, int layer_count, const char *tag) {
-    size_t tag_size = tag ? strlen(tag) + 1 : 0;
-    struct voice *layers = calloc(1, (size_t)layer_count * sizeof *layers + tag_size);
+static const char *file_name(const struct sound *sound) {
+    const char *name = sound_path(sound);
+    for (const char *slash; name && (slash = strpbrk(name, "/\\"));) name = slash + 1;
+    return name;
+}
+
+/* All the layers and the names lie in one block. */
+static struct voice *allocate(struct scene *scene, int layer_count, struct voice_names names) {
+    const char *origin = names.cue ? names.cue : names.file;
+    size_t tag_size = names.tag ? strlen(names.tag) + 1 : 0;
+    size_t origin_size = origin ? strlen(origin) + 1 : 0;
+    struct voice *layers = calloc(1, (size_t)layer_count * sizeof *layers + tag_size + origin_size);
     if (!layers) return NULL;
     for (struct voice *layer = layers; layer; layer = layer->next_layer) {
         layer->object.scene = scene;
         layer->first_layer = layers;
         layer->next_layer = layer + 1 < layers + layer_count ? layer + 1 : NULL;
         list_init(&layer->in_scene);
+        list_init(&layer->in_bus);
         list_init(&layer->in_emitter);
     }
     list_init(&layers->in_slots);
-    list_init(&layers->in_starter);
-    if (tag) layers->tag = memcpy(layers + layer_count, tag, tag_size);
+    char *text = (char *)(layers + layer_count);
+    if (names.tag) memcpy(text, names.tag, tag_size);
+    if (origin) memcpy(text + tag_size, origin, origin_size);
+    layers->has_tag = names.tag != NULL;
+    if (origin) layers->origin = names.cue ? VOICE_OF_CUE : VOICE_OF_FILE;
     return layers;
 }
 
 static bool give_handle(struct voice *voice, const struct object_terms *terms,
                         struct fault *fault) {
     if (!object_add(&voice->object, &voice_class, terms, fault)) return false;
-    voice->starter = terms->client;
-    if (voice->starter) list_append(&voice->starter->voices, &voice->in_starter);
+    voice->starter = client_reference_take(terms->client);
     return true;
 }
 
 void voice_fail_lease(struct client *client, struct scene *scene, uint64_t lease, const char *tag) {
     if (!client || !client_has_lease(client, lease)) return;
-    struct voice *voice = allocate(scene, 1, tag);
+    struct voice *voice = allocate(scene, 1, (struct voice_names){.tag = tag});
     struct fault fault;
     if (voice && give_handle(voice, &(struct object_terms){client, scene, lease, false}, &fault))
         voice_end_later(voice, END_FAILED);
@@ -73,7 +84,7 @@ static struct voice_source describe_source(const struct voice *layer) {
 }
 
 static bool give_source(struct voice *layer, struct fault *fault) {
-    if (!open_source(layer, layer->first_layer->starter, fault)) return false;
+    if (!open_source(layer, voice_starter(layer->first_layer), fault)) return false;
     struct voice_source source = describe_source(layer);
     return command_give_source(layer->mix, &source) || fail_no_memory(fault);
 }
@@ -92,7 +103,7 @@ static void sound_settled(struct sound_waiter *waiter, struct sound *sound) {
         .message = fault.message,
         .has = {.method = true, .handle = true},
     };
-    scene_send_event(voice->object.scene, voice->starter, &wire_error_event_type, &event);
+    scene_send_event(voice->object.scene, voice_starter(voice), &wire_error_event_type, &event);
 }
 
 /* ---- Starting ---- */
@@ -176,7 +187,6 @@ static bool play_layer(struct voice *layer, const struct voice_layer *wanted,
     list_append(&scene->voices, &layer->in_scene);
     scene->voice_pool->count++;
     layer->sought_in = queue_open_list(&scene->core->queue);
-    layer->estimated_loudness = -1;
     voice_pose_changed(layer);
     if (loading) sound_wait(layer->sound, &layer->wait->for_sound);
     return true;
@@ -217,21 +227,23 @@ struct voice_request voice_request_from(const struct wire_voice_start *start, st
 
 struct voice *voice_start(const struct voice_request *request, struct fault *fault) {
     struct scene *scene = request->terms.scene;
-    struct voice *voice = allocate(scene, request->layer_count, request->tag), *victim = NULL;
     struct voice *surplus = NULL;
+    const struct voice_names names = {
+        .tag = request->tag, .cue = request->cue, .file = file_name(request->layers->sound)};
+    struct voice *voice = allocate(scene, request->layer_count, names), *victim = NULL;
     struct mix_voice *after = NULL;
     bool good = (voice || fail_no_memory(fault)) && prepare_layers(voice, request, fault) &&
                 find_predecessor(request, &after, fault);
+    uint64_t now = core_time(scene->core);
     bool has_slot = good && !request->refused &&
-                    voice_slots_find(&scene->slots, voice->properties.priority,
-                                     core_time(scene->core), &victim);
+                    (!request->rival || voice_may_replace(voice, request->rival, now)) &&
+                    voice_slots_find(&scene->slots, voice, now, &victim);
     if (has_slot)
         good = voice_pool_find_space(scene, request->layer_count, &surplus, fault) &&
                open_sources(voice, request->terms.client, fault);
     if (!good || !give_handle(voice, &request->terms, fault)) {
         empty_unplayed_layers(voice);
         free(voice);
-        voice_fail_lease(request->terms.client, scene, request->terms.lease, request->tag);
         return NULL;
     }
 

@@ -18,6 +18,8 @@ struct voice_request {
     uint64_t at;
     uint64_t after;  /* a voice's handle, which may be stale, or 0 */
     const char *tag; /* or NULL */
+    const char *cue; /* the name of the cue that makes it, or NULL */
+    const struct voice *rival; /* it is refused unless it may replace this voice; or NULL */
     bool refused;    /* end at once as "refused", as in a cue's cooldown */
     bool automatic;  /* the daemon starts and stops it, so a state dump leaves it out */
     const struct voice_layer *layers;
@@ -29,9 +31,9 @@ struct voice_request voice_request_from(const struct wire_voice_start *start, st
                                         struct scene *scene);
 
 /* A voice that gets no slot is still returned, with no layer sounding, and ends as "refused" at the
- * next flush. On NULL nothing has changed, except that the request's lease ends as "failed". */
+ * next flush. On NULL nothing has changed. */
 struct voice *voice_start(const struct voice_request *request, struct fault *fault);
 
-/* For a play that failed before voice_start(): if `lease` is still the client's, it ends as a
+/* For a play that failed: if `lease` is still the client's, it ends as a
  * "failed" voice. */
 void voice_fail_lease(struct client *client, struct scene *scene, uint64_t lease, const char *tag);

@@ -1,62 +1,68 @@
 #include "model/voices/voice_stealing.h"
 
-#include <stdlib.h>
-
 #include "base/numbers.h"
 #include "model/voices/voice.h"
 
-struct rank {
-    struct voice *voice;
-    int32_t priority;
-    float loudness;
-    int64_t order;
-};
+enum { REVIEWS_A_PLAY = 16, ROUNDS_A_SECOND = 20 };
 
-static struct rank rank_voice(struct voice *voice, int64_t order, uint64_t now) {
-    struct rank rank = {voice, voice->properties.priority, 0, order};
-    for (struct voice *layer = voice; layer; layer = layer->next_layer)
-        if (layer->mix) rank.loudness += voice_loudness(layer, now);
-    return rank;
+/* From here on, the plays that fill the scene are enough to review all of its voices. */
+static bool is_nearly_full(const struct voice_slots *slots) {
+    return (slots->limit - slots->taken) * REVIEWS_A_PLAY < slots->taken;
 }
 
-static int compare_ranks(const void *first, const void *second) {
-    const struct rank *a = first, *b = second;
-    if (a->priority != b->priority) return a->priority < b->priority ? -1 : 1;
-    if (a->loudness != b->loudness) return a->loudness < b->loudness ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+static void review(struct voice_slots *slots, int64_t count, uint64_t now) {
+    for (count = MIN(count, slots->taken); count > 0; count--) {
+        struct link *link = slots->next_to_review;
+        if (link == &slots->voices) link = link->next;
+        slots->next_to_review = link->next;
+        voice_rerank(CONTAINER_OF(link, struct voice, in_slots), now);
+    }
 }
 
-bool voice_slots_find(struct voice_slots *slots, int32_t priority, uint64_t now,
+static struct voice *least_important(const struct voice_slots *slots) {
+    return CONTAINER_OF(slots->ranking.entries[0].node, struct voice, in_ranking);
+}
+
+struct voice *voice_slots_least(struct voice_slots *slots, uint64_t now) {
+    review(slots, REVIEWS_A_PLAY, now);
+    /* The top of the heap may have grown louder since its review. */
+    for (int tries = 0; tries < REVIEWS_A_PLAY; tries++)
+        if (!voice_rerank(least_important(slots), now)) break;
+    return least_important(slots);
+}
+
+bool voice_may_replace(const struct voice *newcomer, const struct voice *voice, uint64_t now) {
+    if (newcomer->properties.priority > voice->properties.priority) return true;
+    float loudness = voice_total_loudness(newcomer, now);
+    return loudness_is_audible(loudness) || voice_total_loudness(voice, now) <= loudness;
+}
+
+bool voice_slots_find(struct voice_slots *slots, const struct voice *newcomer, uint64_t now,
                       struct voice **victim) {
     *victim = NULL;
-    if (slots->taken < slots->limit) return true;
-
-    struct rank least = {NULL, priority, INFINITY, 0};
-    int64_t order = 0;
-    LIST_EACH(link, &slots->voices) {
-        struct voice *voice = CONTAINER_OF(link, struct voice, in_slots);
-        if (voice->properties.priority > least.priority) continue;
-        struct rank rank = rank_voice(voice, order++, now);
-        if (compare_ranks(&rank, &least) < 0) least = rank;
+    if (!heap_reserve(&slots->ranking, 1)) return false;
+    if (slots->taken < slots->limit) {
+        if (is_nearly_full(slots)) review(slots, REVIEWS_A_PLAY, now);
+        return true;
     }
-    *victim = least.voice;
-    return least.voice != NULL;
+    struct voice *least = voice_slots_least(slots, now);
+    if (least->properties.priority <= newcomer->properties.priority &&
+        voice_may_replace(newcomer, least, now))
+        *victim = least;
+    return *victim != NULL;
+}
+
+void voice_slots_poll(struct voice_slots *slots, uint64_t now, int rate) {
+    int64_t frames = (int64_t)MIN(now - slots->reviewed_at, (uint64_t)rate);
+    slots->reviewed_at = now;
+    if (is_nearly_full(slots))
+        review(slots, (slots->taken * frames * ROUNDS_A_SECOND + rate - 1) / rate, now);
 }
 
 void voice_slots_set_limit(struct voice_slots *slots, int64_t limit, uint64_t now) {
+    /* Makes up for the reviews of the plays that the lower limit leaves out. */
+    int64_t lost = slots->limit - limit;
     slots->limit = limit;
-    int64_t excess = slots->taken - limit;
-    if (excess <= 0) return;
-
-    /* Without the memory to rank them, the voices over the limit play to their ends. */
-    struct rank *ranks = malloc((size_t)slots->taken * sizeof *ranks);
-    if (!ranks) return;
-    int64_t count = 0;
-    LIST_EACH(link, &slots->voices) {
-        ranks[count] = rank_voice(CONTAINER_OF(link, struct voice, in_slots), count, now);
-        count++;
-    }
-    qsort(ranks, (size_t)count, sizeof *ranks, compare_ranks);
-    for (int64_t i = 0; i < MIN(excess, count); i++) voice_drop(ranks[i].voice, END_STOLEN);
-    free(ranks);
+    if (is_nearly_full(slots)) review(slots, lost * REVIEWS_A_PLAY, now);
+    while (slots->taken > limit) voice_drop(least_important(slots), END_STOLEN);
 }
