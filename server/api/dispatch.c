@@ -48,6 +48,7 @@ static void start(struct call *call) {
     struct session *session = call->session;
     /* A response comes before any event about its handle, such as a refused voice's end. */
     bool holds_events = !call->is_notification && (is_batch(call) || request_makes_handle(call));
+    scheduled_apply_due(call->core);
     if (holds_events) outbox_hold_events(&session->client->outbox);
     session_run(call);
     if (holds_events) outbox_release_events(&session->client->outbox);

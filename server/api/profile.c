@@ -90,8 +90,10 @@ void api_head_set(struct call *call, const struct wire_head_set *params) {
     }
     float unit[4];
     for (int i = 0; i < 4; i++) unit[i] = (float)(params->orientation[i] / sqrt(square));
-    if (command_set_head(call->core->mixer, unit))
-        call_reply(call, NULL);
-    else
+    if (!command_set_head(call->core->mixer, unit)) {
         call_refuse(call, FAULT_LIMIT, "out of memory");
+        return;
+    }
+    memcpy(call->core->head, unit, sizeof unit);
+    call_reply(call, NULL);
 }

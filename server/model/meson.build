@@ -2,7 +2,7 @@ subdir('core')
 
 server_sources += files(
   'core/client.c', 'core/command_queue.c', 'core/core.c', 'core/handles.c', 'core/jobs.c',
-  'core/outbox.c', 'core/paths.c', 'core/registry.c', 'core/workers.c',
+  'core/outbox.c', 'core/paths.c', 'core/registry.c', 'core/scheduled.c', 'core/workers.c',
   'scenes/bus.c', 'scenes/games.c', 'scenes/listener.c', 'scenes/membership.c',
   'scenes/object.c',
   'scenes/reverb_choice.c', 'scenes/scene.c', 'scenes/scene_life.c', 'scenes/scene_set.c',

@@ -17,6 +17,7 @@
 #include "model/core/handles.h"
 #include "model/core/jobs.h"
 #include "model/core/module.h"
+#include "model/core/scheduled.h"
 #include "protocol/fault.h"
 #include "protocol/schema.h"
 
@@ -32,6 +33,8 @@ struct core {
     struct clock *clock;
     struct command_queue queue;
     uint64_t batch_at; /* the time of the batch that is running, or AT_ONCE */
+    struct scheduled_changes scheduled;
+    float head[4]; /* as `head.set` last gave it, or zeros */
 
     struct handles handles;
     struct link modules, clients, scenes;

@@ -32,7 +32,8 @@ struct module_class {
     /* The scene has its audio half, and no bus yet. False ends the scene. */
     bool (*scene_created)(struct module *module, struct scene *scene, struct fault *fault);
 
-    /* `change` has been merged into the scene's settings. */
+    /* `change` has been merged into the scene's settings. In a batch with a time, most of it has
+     * only been scheduled, and this is called again when that time comes. */
     void (*scene_changed)(struct module *module, struct scene *scene,
                           const struct wire_scene_properties *change);
 

@@ -9,6 +9,7 @@
 #include "model/core/core.h"
 #include "model/hearing/hrtf_sets.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/scene_set.h"
 #include "protocol/codec.h"
 
 /* A scene's or the profile's own SOFA file, if it has one. */
@@ -33,7 +34,6 @@ struct scene_hearing {
     float head_radius; /* 0 for the profile's */
     float rear_cue;
     struct set_choice set;
-    uint64_t at; /* of the last change */
     struct binaural_settings sent;
 };
 
@@ -114,19 +114,23 @@ static struct binaural_settings settings_for(struct hearing *hearing,
     return settings;
 }
 
-static void update_scene(struct hearing *hearing, struct scene *scene) {
-    struct scene_hearing *own = scene->hearing;
+static void send_settings(struct hearing *hearing, struct scene *scene, struct scene_hearing *own,
+ uint64_t at) {
     struct binaural_settings settings = settings_for(hearing, own);
     if (settings.mode == own->sent.mode && settings.hrtf == own->sent.hrtf &&
         settings.head_radius == own->sent.head_radius && settings.rear_cue == own->sent.rear_cue)
         return;
     hrtf_retain(settings.hrtf);
-    if (command_set_binaural(scene->mix, &settings, own->at)) {
+    if (command_set_binaural(scene->mix, &settings, at)) {
         own->sent = settings;
     } else {
         hrtf_release(settings.hrtf);
         hearing->is_stale = true;
     }
+}
+
+static void update_scene(struct hearing *hearing, struct scene *scene) {
+    send_settings(hearing, scene, scene->hearing, AT_ONCE);
 }
 
 static void update_scenes(struct hearing *hearing) {
@@ -171,14 +175,23 @@ static bool add_scene(struct module *module, struct scene *scene, struct fault *
 
 static void change_scene(struct module *module, struct scene *scene,
                          const struct wire_scene_properties *change) {
-    const struct wire_scene_properties *merged = scene->settings;
-    struct scene_hearing *own = scene->hearing;
-    if (change->named.hrtf) choose_file(&own->set, change->hrtf);
-    own->spatial = merged->spatial;
-    own->head_radius = merged->has.head_radius ? merged->head_radius : 0;
-    own->rear_cue = merged->rear_cue;
-    own->at = core_at(scene->core, AT_ONCE);
-    update_scene(CONTAINER_OF(module, struct hearing, module), scene);
+    if (change->named.hrtf) choose_file(&scene->hearing->set, change->hrtf);
+    uint64_t at = core_at(scene->core, AT_ONCE);
+    struct wire_scene_properties settings = *scene->settings;
+    struct scene_hearing planned = *scene->hearing, *own = scene->hearing;
+    if (scheduled_is_later(scene->core, at)) {
+        scheduled_overlay(scene->core, &scene_change_class, scene, &settings);
+        own = &planned;
+    }
+    own->spatial = settings.spatial;
+    own->head_radius = settings.has.head_radius ? settings.head_radius : 0;
+    own->rear_cue = settings.rear_cue;
+    /* A scheduled change may come between what was sent last and this, so this is always sent. */
+    if (change->named.spatial || change->named.head_radius || change->named.rear_cue)
+        own->sent.rear_cue = NAN;
+    else if (own == &planned && !change->named.hrtf)
+        return;
+    send_settings(CONTAINER_OF(module, struct hearing, module), scene, own, at);
 }
 
 static void end_scene(struct module *module, struct scene *scene) {

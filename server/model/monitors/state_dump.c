@@ -10,10 +10,13 @@
 #include "model/monitors/monitors.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/scene_set.h"
 #include "model/sounds/feed.h"
 #include "model/sounds/sound_store.h"
 #include "model/voices/emitter.h"
 #include "model/voices/staged_voice.h"
+#include "model/voices/transforms.h"
+#include "model/voices/voice_set.h"
 #include "platform/files.h"
 #include "protocol/codec.h"
 
@@ -26,11 +29,9 @@ struct state_dump {
     size_t unnamed_count;
 };
 
-void state_dump_call(struct state_dump *dump, const char *method, const void *params,
-                     uint64_t handle) {
-    const struct wire_type *type = wire_find_method(wire_bytes_of(method), NULL)->params;
-    struct wire_writer writer = {0};
-    wire_encode_given(&writer, type, params);
+/* Frees the writer. */
+static void send_call(struct state_dump *dump, const char *method, struct wire_writer *params,
+                      uint64_t handle) {
     const struct wire_monitor_call_event event = {
         .time = (int64_t)core_time(dump->scene->core),
         .client = "",
@@ -38,8 +39,56 @@ void state_dump_call(struct state_dump *dump, const char *method, const void *pa
         .handle = handle,
         .has.handle = handle != 0,
     };
-    monitor_send_call(dump->monitor, &writer, &event);
-    wire_writer_free(&writer);
+    monitor_send_call(dump->monitor, params, &event);
+    wire_writer_free(params);
+}
+
+void state_dump_call(struct state_dump *dump, const char *method, const void *params,
+                     uint64_t handle) {
+    const struct wire_type *type = wire_find_method(wire_bytes_of(method), NULL)->params;
+    struct wire_writer writer = {0};
+    wire_encode_given(&writer, type, params);
+    send_call(dump, method, &writer, handle);
+}
+
+/* Writes the keys that `values` names, with nil for one that is reset. Returns how many. */
+static uint16_t put_named_keys(struct wire_writer *out, const struct wire_type *type,
+                               const void *values) {
+    uint16_t count = 0;
+    for (const struct wire_field *field = type->fields; field < type->fields + type->count;
+         field++) {
+        if (!((const bool *)values)[field->named_offset]) continue;
+        wire_put_text(out, field->name);
+        if (wire_field_has(field, values))
+            wire_encode_given(out, field->type, wire_field_value(field, values));
+        else
+            wire_put_nil(out);
+        count++;
+    }
+    return count;
+}
+
+/* Each becomes a batch with its time. The target goes by `name` or `handle`, if it has either. */
+static void dump_changes(struct state_dump *dump, const struct change_class *class,
+                         const void *target, const char *name, uint64_t handle) {
+    const struct link *changes = scheduled_list(dump->scene->core, class, target);
+    if (!changes) return;
+    LIST_EACH(link, changes) {
+        const struct scheduled_change *change =
+            CONTAINER_OF(link, struct scheduled_change, in_target);
+        struct wire_writer out = {0};
+        wire_put_map(&out, 2);
+        wire_put_text(&out, "at"), wire_put_int(&out, (int64_t)change->at);
+        wire_put_text(&out, "calls"), wire_put_array(&out, 1);
+        wire_put_array(&out, 2), wire_put_text(&out, class->method);
+        size_t start = wire_begin_map(&out);
+        uint16_t count = put_named_keys(&out, class->type, change->values);
+        if (name) wire_put_text(&out, "name"), wire_put_text(&out, name), count++;
+        if (handle) wire_put_text(&out, "handle"), wire_put_int(&out, (int64_t)handle), count++;
+        if (change->fade) wire_put_text(&out, "fade"), wire_put_float(&out, change->fade), count++;
+        wire_end_map(&out, start, count);
+        send_call(dump, "batch", &out, 0);
+    }
 }
 
 /* Sets `has` for each key that has a default and differs from it. */
@@ -189,6 +238,27 @@ static void dump_layer(struct state_dump *dump, struct voice *layer) {
     if (play.sound) state_dump_call(dump, "voice.play", &play, handle);
 }
 
+static void dump_scheduled(struct state_dump *dump) {
+    struct scene *scene = dump->scene;
+    dump_changes(dump, &scene_change_class, scene, NULL, 0);
+    dump_changes(dump, &listener_change_class, scene, NULL, 0);
+    LIST_EACH(link, &scene->buses) {
+        const struct bus *bus = CONTAINER_OF(link, struct bus, in_scene);
+        dump_changes(dump, &bus_change_class, bus, bus->name, 0);
+    }
+    LIST_EACH(link, &scene->objects) {
+        struct object *object = CONTAINER_OF(link, struct object, in_scene);
+        if (object->class == &emitter_class)
+            dump_changes(dump, &emitter_change_class, CONTAINER_OF(object, struct emitter, object),
+                         NULL, object->handle);
+        if (object->class == &voice_class)
+            dump_changes(dump, &voice_change_class,
+                         voice_sounding_layer(CONTAINER_OF(object, struct voice, object)), NULL,
+                         object->handle);
+    }
+    dump_changes(dump, &transforms_change_class, scene, NULL, 0);
+}
+
 void state_dump_send(struct scene *scene, struct monitor *monitor) {
     struct state_dump dump = {.scene = scene, .monitor = monitor};
     dump_settings(&dump);
@@ -201,6 +271,7 @@ void state_dump_send(struct scene *scene, struct monitor *monitor) {
     LIST_EACH(link, &scene->voices) {
         dump_layer(&dump, CONTAINER_OF(link, struct voice, in_scene));
     }
+    dump_scheduled(&dump);
     for (size_t i = 0; i < dump.unnamed_count; i++)
         state_dump_call(&dump, "sound.free", &(struct wire_sound_free){.handle = i + 1}, 0);
     free(dump.unnamed);

@@ -2,8 +2,8 @@
  * again.
  *
  * Things come before what names them: settings, buses, sounds and emitters, then what the modules
- * keep, then voices. What lives only in the mixer is left out: fades and scheduled changes count as
- * done, and reverb tails and a feed's buffered samples are not in the dump. */
+ * keep, then voices, then the changes that wait for a time. What lives only in the mixer is left
+ * out: fades count as done, and reverb tails and a feed's buffered samples are not in the dump. */
 #pragma once
 
 #include <stdbool.h>

@@ -73,11 +73,14 @@ static bool check_effects(const struct bus *bus, const struct bus *staged, struc
                 "a scene's buses have at most %" PRId64 " reverbs and echoes (bus_effects)", most);
 }
 
-/* Works out what `bus` would be after the change, and what the mixer would be told. */
-static bool stage_change(const struct bus *bus, const struct wire_bus_properties *change,
+/* Works out what `bus` would be with the change laid over `base`, and what the mixer would be
+ * told. */
+static bool stage_change(const struct bus *bus, const struct wire_bus_properties *base,
+ const struct wire_bus_properties *change,
                          struct bus *staged, struct bus_properties *properties,
                          struct fault *fault) {
     *staged = *bus;
+    staged->settings = *base;
     struct wire_bus_properties *settings = &staged->settings;
     reverb_choice_supersede(&settings->reverb, &change->reverb);
     wire_merge(&wire_bus_properties_type, settings, change);
@@ -116,16 +119,54 @@ static void commit(struct bus *bus, const struct bus *staged) {
     link_to_others(bus);
 }
 
+static void apply_scheduled(void *target, const void *given) {
+    struct bus *bus = target, staged = *bus;
+    const struct wire_bus_properties *values = given;
+    scheduled_copy_named(&wire_bus_properties_type, &staged.settings, values);
+    staged.fades |= values->named.volume;
+    commit(bus, &staged);
+}
+
+const struct change_class bus_change_class = {"bus.set", &wire_bus_properties_type,
+                                              apply_scheduled};
+
+/* A new parent and the memory of a new effect come at once, and all else waits for `at`. */
+static bool schedule(struct bus *bus, const struct wire_bus_properties *change, float fade,
+                     uint64_t at, struct fault *fault) {
+    struct core *core = bus->scene->core;
+    struct bus staged;
+    struct wire_bus_properties planned = bus->settings;
+    struct bus_properties properties;
+    struct wire_duck *duck = &planned.duck;
+    scheduled_overlay(core, &bus_change_class, bus, &planned);
+    duck->has.by = duck->has.by && bus_find(bus->scene, duck->by, NULL);
+    if (!stage_change(bus, &planned, change, &staged, &properties, fault)) return false;
+    struct wire_bus_properties later = *change;
+    later.named.parent = false;
+    struct scheduled_change *scheduled =
+        scheduled_add(core, &bus_change_class, bus, &staged.settings, &later, fade, at);
+    if (!scheduled ||
+        !command_set_bus(bus->mix, &properties, bus_properties_named(change), fade, at))
+        return scheduled_remove(core, scheduled), fail_no_memory(fault);
+    struct wire_bus_properties now = staged.settings;
+    now.named = wire_bus_properties_defaults.named;
+    now.named.parent = true;
+    staged.settings = bus->settings;
+    scheduled_copy_named(&wire_bus_properties_type, &staged.settings, &now);
+    commit(bus, &staged);
+    return true;
+}
+
 bool bus_set(struct bus *bus, const struct wire_bus_properties *change, float fade,
              struct fault *fault) {
     struct bus staged;
     struct bus_properties properties;
     property_mask changed = bus_properties_named(change);
     if (!changed) return true;
-    if (!stage_change(bus, change, &staged, &properties, fault) ||
-        !scene_may_schedule(bus->scene, AT_ONCE, 0, fault))
-        return false;
+    if (!scene_may_schedule(bus->scene, AT_ONCE, 0, fault)) return false;
     uint64_t at = core_at(bus->scene->core, AT_ONCE);
+    if (scheduled_is_later(bus->scene->core, at)) return schedule(bus, change, fade, at, fault);
+    if (!stage_change(bus, &bus->settings, change, &staged, &properties, fault)) return false;
     if (!command_set_bus(bus->mix, &properties, changed, fade, at)) return fail_no_memory(fault);
     if (change->named.volume) staged.fades = fade > 0 || at != AT_ONCE;
     commit(bus, &staged);
@@ -162,7 +203,7 @@ struct bus *bus_create(struct scene *scene, const char *name,
     if (!bus) return (void)fail_no_memory(fault), NULL;
     struct bus staged;
     struct bus_properties properties;
-    bool good = stage_change(bus, change, &staged, &properties, fault);
+    bool good = stage_change(bus, &bus->settings, change, &staged, &properties, fault);
     if (good) staged.mix = command_create_bus(scene->mix, &properties);
     if (!good || !(staged.mix || fail_no_memory(fault))) return free(bus), NULL;
     commit(bus, &staged);
@@ -176,6 +217,7 @@ void bus_free(struct bus *bus) {
     list_remove(&bus->in_scene);
     list_remove(&bus->in_parent);
     list_remove(&bus->in_ducker);
+    scheduled_cancel(scene->core, &bus_change_class, bus);
     table_remove(&scene->buses_by_name, &bus->by_name);
     scene->bus_effect_count -= __builtin_popcountll(bus->effects);
     scene->solo_count -= bus->settings.solo;
@@ -205,6 +247,7 @@ bool buses_create_standard(struct scene *scene, struct fault *fault) {
 void buses_forget(struct scene *scene) {
     table_clear(&scene->buses_by_name);
     LIST_EACH(link, &scene->buses) {
+        scheduled_cancel(scene->core, &bus_change_class, bus_at(link));
         free(bus_at(link));
     }
 }

@@ -8,6 +8,7 @@
 #include "base/list.h"
 #include "base/table.h"
 #include "mix/command.h"
+#include "model/core/scheduled.h"
 #include "protocol/fault.h"
 #include "protocol/schema.h"
 
@@ -25,11 +26,13 @@ struct bus {
     struct link children, in_parent;
     struct link ducked, in_ducker; /* the buses whose `duck.by` names this one */
     struct link voices;            /* of layers, by in_bus */
-    struct wire_bus_properties settings; /* as requested */
+    struct wire_bus_properties settings; /* as they stand, or will once a fade is over */
     int64_t voice_count;
     property_mask effects; /* those ever turned on, as each then keeps its memory */
     bool fades;            /* its volume was last given a fade or a time */
 };
+
+extern const struct change_class bus_change_class;
 
 /* NULL when the scene has no such bus. `fault` may be NULL. */
 struct bus *bus_find(const struct scene *scene, const char *name, struct fault *fault);

@@ -23,21 +23,46 @@ void listener_update(struct listener *listener, const struct listener_properties
     listener->properties.up = asked->up;
 }
 
+static void merge(struct listener *listener, const struct wire_listener_properties *change) {
+    struct listener_properties asked = listener->properties;
+    const struct listener_properties given = listener_properties_from_wire(change);
+    listener_properties_copy(&asked, &given, listener_properties_named(change));
+    if (!change->named.forward) asked.forward = listener->asked_forward;
+    if (!change->named.up) asked.up = listener->asked_up;
+    listener_update(listener, &asked);
+}
+
+static void apply_scheduled(void *scene, const void *values) {
+    merge(&((struct scene *)scene)->listener, values);
+}
+
+const struct change_class listener_change_class = {"listener.set", &wire_listener_properties_type,
+                                                   apply_scheduled};
+
 bool listener_set(struct scene *scene, const struct wire_listener_properties *change,
                   struct fault *fault) {
-    struct listener listener = scene->listener;
-    struct listener_properties asked = listener.properties;
-    const struct listener_properties given = listener_properties_from_wire(change);
-    property_mask changed = listener_properties_named(change);
-    listener_properties_copy(&asked, &given, changed);
-    if (!change->named.forward) asked.forward = listener.asked_forward;
-    if (!change->named.up) asked.up = listener.asked_up;
-    listener_update(&listener, &asked);
     if (!scene_may_schedule(scene, AT_ONCE, 0, fault)) return false;
-    if (!command_set_listener(scene->mix, &listener.properties, changed,
-                              core_at(scene->core, AT_ONCE)))
-        return fail_no_memory(fault);
-    scene->listener = listener;
+    struct core *core = scene->core;
+    uint64_t at = core_at(core, AT_ONCE);
+    bool is_later = scheduled_is_later(core, at);
+    struct listener listener = scene->listener;
+    struct wire_listener_properties earlier = {0}, values = *change;
+    if (is_later) scheduled_overlay(core, &listener_change_class, scene, &earlier);
+    merge(&listener, &earlier);
+    merge(&listener, change);
+    /* The mixer takes `forward` and `up` together. */
+    if (change->named.forward || change->named.up) {
+        vec3_store(values.forward, listener.asked_forward);
+        vec3_store(values.up, listener.asked_up);
+        values.named.forward = values.named.up = values.has.forward = values.has.up = true;
+    }
+    struct scheduled_change *scheduled =
+        is_later ? scheduled_add(core, &listener_change_class, scene, &values, &values, 0, at)
+                 : NULL;
+    if ((is_later && !scheduled) || !command_set_listener(scene->mix, &listener.properties,
+                                                          listener_properties_named(change), at))
+        return scheduled_remove(core, scheduled), fail_no_memory(fault);
+    if (!is_later) scene->listener = listener;
     return true;
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "mix/properties.h"
+#include "model/core/scheduled.h"
 #include "protocol/fault.h"
 #include "protocol/schema.h"
 
@@ -13,6 +14,9 @@ struct listener {
     struct listener_properties properties;
     vec3 asked_forward, asked_up; /* so that the two can be set one after the other */
 };
+
+/* Its target is the scene. */
+extern const struct change_class listener_change_class;
 
 void listener_init(struct listener *listener);
 

@@ -42,8 +42,9 @@ struct scene {
     struct mix_scene *mix; /* NULL once it has ended */
     char name[SCENE_NAME_SIZE];
     bool private, ended;
+    bool fades; /* its volume was last given a fade or a time */
 
-    struct wire_scene_properties *settings; /* as requested; `has` says which a client gave */
+    struct wire_scene_properties *settings; /* as they stand; `has` says which a client gave */
     struct scene_properties properties;     /* those that the mixer needs */
     struct listener listener;
 

@@ -8,6 +8,7 @@
 #include "model/scenes/bus.h"
 #include "model/scenes/object.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/scene_set.h"
 #include "protocol/codec.h"
 
 static bool check_name(const struct core *core, const char *name, struct fault *fault) {
@@ -70,6 +71,8 @@ void scene_end(struct scene *scene) {
     table_remove(&core->scenes_by_name, &scene->by_name);
     core->named_scene_count -= !scene->private;
     list_append(&core->ended_scenes, &scene->in_core);
+    scheduled_cancel(core, &scene_change_class, scene);
+    scheduled_cancel(core, &listener_change_class, scene);
     objects_abandon_in(scene);
     LIST_EACH(link, &core->modules) {
         struct module *module = module_at(link);

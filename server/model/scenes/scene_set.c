@@ -34,43 +34,105 @@ static bool convert(const struct wire_scene_properties *settings, struct zone *z
     return true;
 }
 
-/* A new copy of the scene's settings with `change` merged in. NULL when out of memory. */
-static struct wire_scene_properties *merge(const struct scene *scene,
-                                           const struct wire_scene_properties *change) {
-    struct wire_scene_properties merged = *scene->settings;
-    reverb_choice_supersede(&merged.reverb, &change->reverb);
-    wire_merge(&wire_scene_properties_type, &merged, change);
-    return wire_clone(&wire_scene_properties_type, &merged);
-}
-
-static bool tell_mixer(struct scene *scene, const struct scene_properties *properties,
-                       property_mask changed, float fade, struct fault *fault) {
-    if (!changed) return true;
-    size_t zone_count = changed & SCENE_ZONES ? (size_t)properties->zones.count : 0;
-    if (!scene_may_schedule(scene, AT_ONCE, zone_count, fault)) return false;
-    uint64_t at = core_at(scene->core, AT_ONCE);
-    return command_set_scene(scene->mix, properties, changed, fade, at) || fail_no_memory(fault);
-}
-
-bool scene_set(struct scene *scene, const struct wire_scene_properties *change, float fade,
-               struct fault *fault) {
-    struct wire_scene_properties *settings = merge(scene, change);
-    struct zone *zones = settings ? calloc(settings->zones.count + 1, sizeof *zones) : NULL;
+/* A whole set of settings that the scene has yet to take. */
+struct staged_scene {
+    struct wire_scene_properties *settings;
+    struct zone *zones;
     struct scene_properties properties;
-    bool good = (zones || fail_no_memory(fault)) && convert(settings, zones, &properties, fault) &&
-                tell_mixer(scene, &properties, scene_properties_named(change), fade, fault);
-    if (!good) {
-        free(zones);
-        free(settings);
-        return false;
-    }
+};
+
+static void discard(const struct staged_scene *staged) {
+    free(staged->zones);
+    free(staged->settings);
+}
+
+static bool stage(struct staged_scene *staged, const struct wire_scene_properties *settings,
+                  struct fault *fault) {
+    staged->settings = wire_clone(&wire_scene_properties_type, settings);
+    staged->zones = calloc(settings->zones.count + 1, sizeof *staged->zones);
+    bool good = ((staged->settings && staged->zones) || fail_no_memory(fault)) &&
+                convert(settings, staged->zones, &staged->properties, fault);
+    if (!good) discard(staged);
+    return good;
+}
+
+static void commit(struct scene *scene, const struct staged_scene *staged,
+                   const struct wire_scene_properties *change) {
     free((void *)scene->properties.zones.items);
     free(scene->settings);
-    scene->settings = settings;
-    scene->properties = properties;
+    scene->settings = staged->settings;
+    scene->properties = staged->properties;
     LIST_EACH(link, &scene->core->modules) {
         struct module *module = module_at(link);
         if (module->class->scene_changed) module->class->scene_changed(module, scene, change);
     }
+}
+
+static void apply_scheduled(void *target, const void *given) {
+    struct scene *scene = target;
+    const struct wire_scene_properties *values = given;
+    struct wire_scene_properties settings = *scene->settings;
+    struct staged_scene staged;
+    scheduled_copy_named(&wire_scene_properties_type, &settings, values);
+    scene->fades |= values->named.volume;
+    if (stage(&staged, &settings, &(struct fault){0})) commit(scene, &staged, values);
+}
+
+const struct change_class scene_change_class = {"scene.set", &wire_scene_properties_type,
+                                                apply_scheduled};
+
+static bool stage_change(struct staged_scene *staged, struct wire_scene_properties settings,
+                         const struct wire_scene_properties *change, struct fault *fault) {
+    reverb_choice_supersede(&settings.reverb, &change->reverb);
+    wire_merge(&wire_scene_properties_type, &settings, change);
+    return stage(staged, &settings, fault);
+}
+
+static bool tell_mixer(struct scene *scene, const struct scene_properties *properties,
+                       property_mask changed, float fade, struct fault *fault) {
+    size_t zone_count = changed & SCENE_ZONES ? (size_t)properties->zones.count : 0;
+    if (!scene_may_schedule(scene, AT_ONCE, zone_count, fault)) return false;
+    uint64_t at = core_at(scene->core, AT_ONCE);
+    return !changed || command_set_scene(scene->mix, properties, changed, fade, at) ||
+           fail_no_memory(fault);
+}
+
+/* The keys that the control thread acts on itself come at once, and all others wait for `at`. */
+static bool schedule(struct scene *scene, const struct wire_scene_properties *change, float fade,
+                     uint64_t at, struct fault *fault) {
+    struct wire_scene_properties now = *change, later = *change, planned = *scene->settings;
+    now.named = wire_scene_properties_defaults.named;
+    now.named.max_voices = change->named.max_voices;
+    now.named.hrtf = change->named.hrtf;
+    now.named.acoustics = change->named.acoustics;
+    later.named.max_voices = later.named.hrtf = later.named.acoustics = false;
+    now.reverb = wire_scene_properties_defaults.reverb;
+    scheduled_overlay(scene->core, &scene_change_class, scene, &planned);
+
+    struct staged_scene staged_now, staged_later;
+    if (!stage_change(&staged_later, planned, &later, fault)) return false;
+    if (!stage_change(&staged_now, *scene->settings, &now, fault))
+        return discard(&staged_later), false;
+    struct scheduled_change *scheduled = scheduled_add(scene->core, &scene_change_class, scene,
+                                                       staged_later.settings, &later, fade, at);
+    bool good =
+        (scheduled || fail_no_memory(fault)) &&
+        tell_mixer(scene, &staged_later.properties, scene_properties_named(change), fade, fault);
+    discard(&staged_later);
+    if (!good) return scheduled_remove(scene->core, scheduled), discard(&staged_now), false;
+    commit(scene, &staged_now, change);
+    return true;
+}
+
+bool scene_set(struct scene *scene, const struct wire_scene_properties *change, float fade,
+               struct fault *fault) {
+    uint64_t at = core_at(scene->core, AT_ONCE);
+    if (scheduled_is_later(scene->core, at)) return schedule(scene, change, fade, at, fault);
+    struct staged_scene staged;
+    if (!stage_change(&staged, *scene->settings, change, fault)) return false;
+    if (!tell_mixer(scene, &staged.properties, scene_properties_named(change), fade, fault))
+        return discard(&staged), false;
+    if (change->named.volume) scene->fades = fade > 0;
+    commit(scene, &staged, change);
     return true;
 }

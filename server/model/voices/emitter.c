@@ -84,6 +84,36 @@ static property_mask merge_properties(struct emitter *emitter,
     return changed;
 }
 
+static void apply_scheduled(void *emitter, const void *values) {
+    merge_properties(emitter, values);
+}
+
+const struct change_class emitter_change_class = {"emitter.set", &wire_emitter_properties_type,
+                                                  apply_scheduled};
+
+/* Changes all but the parameters, now or at the time of the batch. */
+static bool change_properties(struct emitter *emitter, struct wire_emitter_properties change) {
+    struct core *core = emitter->object.scene->core;
+    uint64_t at = core_at(core, AT_ONCE);
+    bool is_later = scheduled_is_later(core, at);
+    change.parameters = wire_emitter_properties_defaults.parameters;
+    change.named.parameters = false;
+    struct emitter staged = *emitter;
+    struct wire_emitter_properties earlier = {0};
+    if (is_later) scheduled_overlay(core, &emitter_change_class, emitter, &earlier);
+    merge_properties(&staged, &earlier);
+    property_mask changed = merge_properties(&staged, &change);
+    if (!changed) return true;
+    struct scheduled_change *scheduled =
+        is_later ? scheduled_add(core, &emitter_change_class, emitter, &change, &change, 0, at)
+                 : NULL;
+    if ((is_later && !scheduled) ||
+        !command_set_emitter(emitter->mix, &staged.properties, changed, at))
+        return scheduled_remove(core, scheduled), false;
+    if (!is_later) *emitter = staged;
+    return true;
+}
+
 static void discard(struct emitter *emitter) {
     if (emitter->mix) command_free_emitter(emitter->mix);
     object_remove(&emitter->object);
@@ -122,14 +152,7 @@ bool emitter_set(struct emitter *emitter, const struct wire_emitter_properties *
     if (!scene_may_schedule(scene, AT_ONCE, 0, fault) ||
         !reserve_parameters(emitter, change, fault))
         return false;
-    struct emitter staged = *emitter;
-    property_mask changed = merge_properties(&staged, change);
-    uint64_t at = core_at(scene->core, AT_ONCE);
-    if (changed && !command_set_emitter(emitter->mix, &staged.properties, changed, at))
-        return fail_no_memory(fault);
-    emitter->properties = staged.properties;
-    emitter->keeps_velocity = staged.keeps_velocity;
-    emitter->has_velocity = staged.has_velocity;
+    if (!change_properties(emitter, *change)) return fail_no_memory(fault);
 
     if (!change->named.parameters) return true;
     merge_parameters(emitter, change);
@@ -145,6 +168,7 @@ void emitter_free(struct emitter *emitter, float fade) {
     LIST_EACH(link, &emitter->voices) {
         voice_leave_emitter(CONTAINER_OF(link, struct voice, in_emitter), fade);
     }
+    scheduled_cancel(emitter->object.scene->core, &emitter_change_class, emitter);
     emitter->object.scene->emitter_count--;
     discard(emitter);
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "mix/command.h"
+#include "model/core/scheduled.h"
 #include "model/scenes/object.h"
 #include "protocol/schema.h"
 
@@ -28,6 +29,7 @@ struct emitter {
 };
 
 extern const struct object_class emitter_class;
+extern const struct change_class emitter_change_class;
 
 /* Faults as object_find(). */
 struct emitter *emitter_find(const struct scene *scene, uint64_t handle, struct fault *fault);

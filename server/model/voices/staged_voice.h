@@ -19,5 +19,5 @@ bool voice_stage(struct staged_voice *staged, const struct wire_voice_properties
 /* Changes the control half alone. */
 void voice_commit(struct voice *layer, const struct staged_voice *staged);
 
-/* What was requested of a layer, as voice.get shows it. */
+/* A layer's properties, as voice.get shows it. */
 struct wire_voice_properties voice_report(const struct voice *layer);

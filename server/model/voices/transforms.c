@@ -30,10 +30,12 @@ _Static_assert(sizeof(struct record) == sizeof(struct wire_transform_record) &&
                    sizeof(struct listener_properties) == sizeof(struct wire_listener_record),
                "the wire's records are copied as they lie");
 
-/* The command that is being filled. */
+/* The command that is being filled. Scheduled moves are gone through twice: for the command when
+ * they are called, and for the control halves when their time comes. */
 struct builder {
     struct scene *scene;
-    struct transforms *transforms;
+    struct transforms *transforms; /* NULL the second time */
+    bool is_later;                 /* the first time */
     size_t skipped;
     uint64_t first_skipped; /* its handle, or 0 for the listener */
 };
@@ -123,29 +125,34 @@ static void merge_pose(struct pose *kept, const struct pose *pose, uint32_t flag
     if (flags & POSE_DIRECTION) kept->direction = pose->direction;
 }
 
-static void move_voice(struct transforms *transforms, struct voice *voice, const struct pose *pose,
+static void add_record(struct builder *builder, struct transform record) {
+    if (builder->transforms) builder->transforms->records[builder->transforms->count++] = record;
+}
+
+static void move_voice(struct builder *builder, struct voice *voice, const struct pose *pose,
                        uint32_t flags) {
     for (struct voice *layer = voice; layer; layer = layer->next_layer) {
         if (!layer->mix) continue;
+        add_record(builder, (struct transform){.voice = layer->mix, .pose = *pose, .flags = flags});
+        if (builder->is_later) continue;
         layer->properties.pose = voice_pose(layer);
         merge_pose(&layer->properties.pose, pose, flags);
         if (flags & POSE_POSITION) layer->properties.positional = true;
         voice_pose_changed(layer);
-        transforms->records[transforms->count++] =
-            (struct transform){.voice = layer->mix, .pose = *pose, .flags = flags};
     }
 }
 
-static void move_emitter(struct transforms *transforms, struct emitter *emitter,
-                         const struct pose *pose, uint32_t flags) {
-    merge_pose(&emitter->properties.pose, pose, flags);
+static void move_emitter(struct builder *builder, struct emitter *emitter, const struct pose *pose,
+                         uint32_t flags) {
+    struct pose moved = emitter->properties.pose;
+    merge_pose(&moved, pose, flags);
     if (emitter->keeps_velocity) flags |= POSE_VELOCITY;
+    add_record(builder, (struct transform){.emitter = emitter->mix,
+                                           .pose = moved,
+                                           .flags = flags | TRANSFORM_EMITTER});
+    if (builder->is_later) return;
+    emitter->properties.pose = moved;
     if (flags & (POSE_POSITION | POSE_VELOCITY)) emitter->has_velocity = flags & POSE_VELOCITY;
-    transforms->records[transforms->count++] = (struct transform){
-        .emitter = emitter->mix,
-        .pose = emitter->properties.pose,
-        .flags = flags | TRANSFORM_EMITTER,
-    };
 }
 
 static void move_object(struct builder *builder, struct record record) {
@@ -156,16 +163,20 @@ static void move_object(struct builder *builder, struct record record) {
         !clamp_to_world(&pose.direction))
         skip(builder, record.handle);
     else if (object->class == &voice_class)
-        move_voice(builder->transforms, CONTAINER_OF(object, struct voice, object), &pose,
+        move_voice(builder, CONTAINER_OF(object, struct voice, object), &pose,
                    record.flags);
-    else
-        move_emitter(builder->transforms, CONTAINER_OF(object, struct emitter, object), &pose,
+    else if (object->class == &emitter_class)
+        move_emitter(builder, CONTAINER_OF(object, struct emitter, object), &pose,
                      record.flags);
 }
 
 static void move_objects(struct builder *builder, const struct record *records, size_t count) {
     const struct pose_cache *pose_cache = &builder->scene->voice_pool->pose_cache;
     struct transforms *transforms = builder->transforms;
+    if (builder->is_later || !transforms) {
+        for (size_t i = 0; i < count; i++) move_object(builder, records[i]);
+        return;
+    }
     for (size_t i = 0; i < count; i++) {
         const struct record *record = &records[i];
         struct cached_pose *cached = pose_cache_find(pose_cache, record->handle);
@@ -188,10 +199,25 @@ static void move_listener(struct builder *builder, const struct wire_bytes *byte
         skip(builder, 0);
         return;
     }
-    listener_update(&builder->scene->listener, &asked);
+    struct listener listener = builder->scene->listener;
+    listener_update(&listener, &asked);
+    if (!builder->is_later) builder->scene->listener = listener;
+    if (!builder->transforms) return;
     builder->transforms->has_listener = true;
-    builder->transforms->listener = builder->scene->listener.properties;
+    builder->transforms->listener = listener.properties;
 }
+
+static void move_all(struct builder *builder, const struct wire_transforms *given) {
+    if (given->has.listener) move_listener(builder, &given->listener);
+    move_objects(builder, given->data.data, given->data.size / sizeof(struct record));
+}
+
+static void apply_scheduled(void *scene, const void *values) {
+    move_all(&(struct builder){.scene = scene}, values);
+}
+
+const struct change_class transforms_change_class = {"transforms", &wire_transforms_type,
+                                                     apply_scheduled};
 
 static void warn_of_skips(struct client *client, const struct builder *builder) {
     uint64_t now = uv_now(client->core->loop);
@@ -217,19 +243,25 @@ bool transforms_apply(struct client *client, struct scene *scene,
     const struct record *records = given->data.data;
     size_t count = given->data.size / sizeof *records, needed;
     if (!check_sizes(core, given, fault) || !check_records(scene, records, count, &needed, fault) ||
-        !scene_may_schedule(scene, AT_ONCE, needed, fault))
+        !scene_may_schedule(scene, AT_ONCE, MAX(needed, count), fault))
         return false;
-    struct builder builder = {scene, .transforms = transforms_create(scene->mix, needed)};
-    if (!builder.transforms) return fail_no_memory(fault);
-
     uint64_t at = core_at(core, AT_ONCE);
-    if (at <= core_time(core)) at = AT_ONCE;
+    struct builder builder = {scene, .is_later = scheduled_is_later(core, at)};
+    struct scheduled_change *scheduled = NULL;
+    if (builder.is_later) {
+        const struct wire_transforms kept = {.named = {.data = true, .listener = true}};
+        scheduled = scheduled_add(core, &transforms_change_class, scene, given, &kept, 0, at);
+    } else {
+        at = AT_ONCE;
+    }
+    if (!builder.is_later || scheduled) builder.transforms = transforms_create(scene->mix, needed);
+    if (!builder.transforms) return scheduled_remove(core, scheduled), fail_no_memory(fault);
+
     /* A timestamp says when a frame was sent, which tells nothing of one that is scheduled. */
     if (given->has.timestamp && at == AT_ONCE)
         builder.transforms->time =
             game_clock_map(&client->game_clock, core->mixer, given->timestamp);
-    if (given->has.listener) move_listener(&builder, &given->listener);
-    move_objects(&builder, records, count);
+    move_all(&builder, given);
     command_transforms(builder.transforms, at);
     queue_add_work(&core->queue, needed / RECORDS_A_COMMAND);
     warn_of_skips(client, &builder);

@@ -2,6 +2,7 @@
  * packed records become one command for the mixer. */
 #pragma once
 
+#include "model/core/scheduled.h"
 #include "protocol/fault.h"
 #include "protocol/schema.h"
 
@@ -12,3 +13,6 @@ struct scene;
  * client then gets an `error` event, at most once a second. */
 bool transforms_apply(struct client *client, struct scene *scene,
                       const struct wire_transforms *given, struct fault *fault);
+
+/* Its target is the scene. */
+extern const struct change_class transforms_change_class;

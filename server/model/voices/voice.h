@@ -59,7 +59,7 @@ struct voice {
     struct object object;  /* zeroed but for `scene` in all layers but the first */
     struct mix_voice *mix; /* NULL once this layer has ended */
     struct voice *next_layer;
-    struct voice_properties properties; /* as requested; but for its pose, see voice_pose() */
+    struct voice_properties properties; /* as they stand; but for its pose, see voice_pose() */
     struct voice_wait *wait;            /* NULL if it could start at once */
 
     struct voice *first_layer;

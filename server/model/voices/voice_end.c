@@ -8,6 +8,7 @@
 #include "model/core/core.h"
 #include "model/scenes/scene.h"
 #include "model/voices/voice_pool.h"
+#include "model/voices/voice_set.h"
 
 void voice_empty_layer(struct voice *layer) {
     if (layer->wait) list_remove(&layer->wait->for_sound.link);
@@ -56,6 +57,7 @@ void voice_collect(const struct voice_end *end) {
         CONTAINER_OF(link, struct voice_observer, link)->ended(layer);
     }
     pose_cache_remove(&scene->voice_pool->pose_cache, layer->object.handle);
+    scheduled_cancel(scene->core, &voice_change_class, layer);
     layer->mix = NULL;
     scene->voice_pool->count--;
     voice_empty_layer(layer);

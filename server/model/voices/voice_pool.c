@@ -5,6 +5,7 @@
 
 #include "model/scenes/bus.h"
 #include "model/scenes/games.h"
+#include "model/voices/transforms.h"
 #include "model/voices/voice.h"
 #include "model/voices/voice_stealing.h"
 
@@ -28,6 +29,11 @@ static void leave_bus(struct module *module, struct bus *bus) {
     }
 }
 
+static void end_scene(struct module *module, struct scene *scene) {
+    (void)module;
+    scheduled_cancel(scene->core, &transforms_change_class, scene);
+}
+
 static bool review_ranks(struct module *module) {
     const struct core *core = CONTAINER_OF(module, struct voice_pool, module)->core;
     uint64_t now = mixer_time(core->mixer);
@@ -47,7 +53,8 @@ struct voice_pool *voice_pool_start(struct core *core, struct fault *fault) {
     static const struct module_class class = {.scene_created = join_scene,
                                               .scene_changed = follow_max_voices,
                                               .bus_freed = leave_bus,
-                                              .poll = review_ranks,
+                                              .scene_ended = end_scene,
+ .poll = review_ranks,
                                               .destroy = destroy};
     struct voice_pool *pool = calloc(1, sizeof *pool);
     if (!pool) return (void)fail_no_memory(fault), NULL;

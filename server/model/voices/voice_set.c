@@ -2,12 +2,20 @@
 
 #include "model/core/core.h"
 #include "model/core/property_conversions.h"
+#include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
+#include "model/voices/emitter.h"
 #include "model/voices/staged_voice.h"
 #include "protocol/codec.h"
 
 static struct core *core_of(const struct voice *layer) {
     return layer->object.scene->core;
+}
+
+static void note_change(struct voice *layer) {
+    uint64_t now = core_time(core_of(layer));
+    layer->changed_at = (uint32_t)now;
+    voice_rerank(layer->first_layer, now);
 }
 
 /* Tells the mixer the `changed` part of what the layer now holds. */
@@ -16,16 +24,22 @@ static bool tell_mixer(struct voice *layer, property_mask changed, float fade, u
     struct voice_properties modulated = voice_modulated(layer);
     if (!command_set_voice(layer->mix, &modulated, changed, fade, at)) return false;
     if (changed & VOICE_VOLUME) layer->fades = fade > 0 || at != AT_ONCE;
-    uint64_t now = core_time(core_of(layer));
-    layer->changed_at = (uint32_t)now;
-    voice_rerank(layer->first_layer, now);
+    note_change(layer);
     return true;
 }
 
-static bool stage_change(struct staged_voice *staged, const struct voice *layer,
-                         const struct wire_voice_properties *change, struct fault *fault) {
+static struct wire_voice_properties
+merge(const struct voice *layer, const struct wire_voice_properties *change, bool is_later) {
     struct wire_voice_properties merged = voice_report(layer);
+    if (is_later) scheduled_overlay(core_of(layer), &voice_change_class, layer, &merged);
     wire_merge(&wire_voice_properties_type, &merged, change);
+    return merged;
+}
+
+static bool stage_change(struct staged_voice *staged, const struct voice *layer,
+                         const struct wire_voice_properties *change, bool is_later,
+                         struct fault *fault) {
+    struct wire_voice_properties merged = merge(layer, change, is_later);
     /* A loop range that was accepted while the sound loaded must not block other changes. */
     bool checks_loop = change->named.loop_start || change->named.loop_end;
     return voice_stage(staged, &merged, layer->object.scene, checks_loop ? layer->sound : NULL,
@@ -44,22 +58,9 @@ static bool change_layer(struct voice *layer, const struct staged_voice *staged,
     return false;
 }
 
-bool voice_set(struct voice *voice, const struct wire_voice_properties *change, float fade,
-               uint64_t at, struct fault *fault) {
-    if (!scene_may_schedule(voice->object.scene, at, 0, fault)) return false;
-    struct staged_voice staged[VOICE_MAX_LAYERS];
-    struct voice *layers[VOICE_MAX_LAYERS];
-    int count = 0;
-    for (struct voice *layer = voice; layer; layer = layer->next_layer) {
-        if (!layer->mix) continue;
-        if (!stage_change(&staged[count], layer, change, fault)) return false;
-        layers[count++] = layer;
-    }
-
-    at = core_at(core_of(voice), at);
-    for (int i = 0; i < count; i++)
-        if (!change_layer(layers[i], &staged[i], voice_properties_named(change), fade, at))
-            return fail_no_memory(fault);
+/* What follows for the whole voice once a layer has taken the keys that `change` names. */
+static void follow_change(struct voice *voice, const struct wire_voice_properties *change,
+                          float fade) {
     if (change->named.priority) {
         voice->properties.priority = (int32_t)change->priority;
         voice_rerank(voice, core_time(core_of(voice)));
@@ -67,6 +68,78 @@ bool voice_set(struct voice *voice, const struct wire_voice_properties *change, 
     if (change->named.paused && voice->watcher)
         voice->watcher->pause_changed(voice->watcher, voice);
     if (change->named.emitter) voice_notify_parameters(voice, fade);
+}
+
+static void apply_scheduled(void *target, const void *given) {
+    struct voice *layer = target;
+    const struct wire_voice_properties *values = given;
+    const struct scene *scene = layer->object.scene;
+    struct staged_voice staged = {layer->properties, layer->bus, layer->emitter};
+    staged.properties.pose = voice_pose(layer);
+    property_mask changed = voice_properties_named(values), resent = changed & VOICE_BUS;
+    /* A voice that leaves its emitter takes the pose that came with the change. */
+    if (values->named.emitter && !values->emitter)
+        changed |= VOICE_POSITION | VOICE_VELOCITY | VOICE_DIRECTION;
+    const struct voice_properties wanted = voice_properties_from_wire(values);
+    voice_properties_copy(&staged.properties, &wanted, changed);
+    if (values->named.use_geometry) staged.properties.use_geometry = values->use_geometry;
+
+    /* The bus or the emitter may have been freed since the call, so the mixer is told again. */
+    struct bus *bus = values->has.bus ? bus_find(scene, values->bus, NULL) : NULL;
+    if (values->named.bus && (bus || !values->has.bus)) staged.bus = bus;
+    if (values->named.emitter) {
+        staged.emitter = emitter_find(scene, values->emitter, &(struct fault){0});
+        if (values->emitter && !staged.emitter) resent |= VOICE_EMITTER;
+    }
+    voice_commit(layer, &staged);
+    voice_pose_changed(layer);
+    layer->fades |= values->named.volume;
+    tell_mixer(layer, resent, 0, AT_ONCE);
+    note_change(layer);
+    follow_change(layer->first_layer, values, 0);
+}
+
+const struct change_class voice_change_class = {"voice.set", &wire_voice_properties_type,
+                                                apply_scheduled};
+
+static bool schedule_layer(struct voice *layer, const struct staged_voice *staged,
+                           const struct wire_voice_properties *change, float fade, uint64_t at) {
+    struct voice planned = {.object.scene = layer->object.scene,
+                            .properties = staged->properties,
+                            .modulation = layer->modulation};
+    struct voice_properties modulated = voice_modulated(&planned);
+    modulated.bus = staged->bus ? staged->bus->mix : NULL;
+    modulated.emitter = staged->emitter ? staged->emitter->mix : NULL;
+    const struct wire_voice_properties values = merge(layer, change, true);
+    struct scheduled_change *scheduled =
+        scheduled_add(core_of(layer), &voice_change_class, layer, &values, change, fade, at);
+    if (scheduled &&
+        command_set_voice(layer->mix, &modulated, voice_properties_named(change), fade, at))
+        return true;
+    scheduled_remove(core_of(layer), scheduled);
+    return false;
+}
+
+bool voice_set(struct voice *voice, const struct wire_voice_properties *change, float fade,
+               uint64_t at, struct fault *fault) {
+    if (!scene_may_schedule(voice->object.scene, at, 0, fault)) return false;
+    struct staged_voice staged[VOICE_MAX_LAYERS];
+    struct voice *layers[VOICE_MAX_LAYERS];
+    int count = 0;
+    at = core_at(core_of(voice), at);
+    bool is_later = scheduled_is_later(core_of(voice), at);
+    for (struct voice *layer = voice; layer; layer = layer->next_layer) {
+        if (!layer->mix) continue;
+        if (!stage_change(&staged[count], layer, change, is_later, fault)) return false;
+        layers[count++] = layer;
+    }
+
+    property_mask changed = voice_properties_named(change);
+    for (int i = 0; i < count; i++)
+        if (is_later ? !schedule_layer(layers[i], &staged[i], change, fade, at)
+                     : !change_layer(layers[i], &staged[i], changed, fade, at))
+            return fail_no_memory(fault);
+    if (!is_later) follow_change(voice, change, fade);
     return true;
 }
 

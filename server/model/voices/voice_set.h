@@ -1,7 +1,11 @@
 /* Changing a voice that plays. Within a batch that has a time, nothing happens before that time. */
 #pragma once
 
+#include "model/core/scheduled.h"
 #include "model/voices/voice.h"
+
+/* Its target is a layer. */
+extern const struct change_class voice_change_class;
 
 /* Only the keys that `change` names count. */
 bool voice_set(struct voice *voice, const struct wire_voice_properties *change, float fade,
