@@ -3,6 +3,11 @@
 #define CORNER_HZ 1000.0f
 #define DEPTH 0.88f
 
+float rear_cue_gain(float amount, float hertz) {
+    float ratio = hertz / CORNER_HZ;
+    return hypotf(1, ratio * (1 - DEPTH * amount)) / hypotf(1, ratio);
+}
+
 float rear_cue_pole(int rate) {
     return expf(-2 * PI_F * CORNER_HZ / rate);
 }

@@ -10,6 +10,9 @@ static inline float rear_cue_share(vec3 direction) {
     return behind * behind * (3 - 2 * behind);
 }
 
+/* The shelf's gain at a frequency, for an amount of 0 to 1. */
+float rear_cue_gain(float amount, float hertz);
+
 /* What rear_cue_apply() needs to know of the rate. */
 float rear_cue_pole(int rate);
 

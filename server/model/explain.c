@@ -1,22 +1,32 @@
 #include "model/explain.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "base/numbers.h"
+#include "dsp/rear_cue.h"
+#include "dsp/speakers.h"
 #include "dsp/stream.h"
 #include "model/acoustics/acoustics.h"
 #include "model/core/core.h"
+#include "model/hearing/hearing.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
 #include "model/voices/voice.h"
+#include "protocol/escape.h"
 
 #define SILENT_DB (-120.0f)
 #define VIRTUAL_DB (-90.0f)
 #define OCCLUSION_DB (-20.0f)
 #define NOTICEABLE_DB 0.05f
 
-enum { SENTENCE_SIZE = 320, DETAILS_SIZE = EXPLAIN_TEXT_SIZE - SENTENCE_SIZE };
+enum {
+    TITLE_SIZE = 128,
+    SENTENCE_SIZE = 320,
+    LINE_SIZE = 4 * SENTENCE_SIZE, /* once escaped */
+    DETAILS_SIZE = EXPLAIN_TEXT_SIZE - LINE_SIZE,
+};
 
 struct explainer {
     struct explanation *out;
@@ -24,23 +34,33 @@ struct explainer {
     const struct scene *scene;
     struct voice_properties properties;
     struct voice_reading reading;
+    struct voice_geometry geometry;
     float total_db;
     char details[DETAILS_SIZE];
 };
 
 #define PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-/* Adds a line, or nothing if it does not fit whole. */
+/* Adds a line, or nothing if it does not fit whole. Users' names are escaped, so that none can
+ * start a line of its own. */
 PRINTF(2) static void say(char text[DETAILS_SIZE], const char *format, ...) {
-    size_t used = strlen(text), space = DETAILS_SIZE - used;
+    char sentence[SENTENCE_SIZE], line[LINE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(text + used, space, format, arguments);
+    vsnprintf(sentence, sizeof sentence, format, arguments);
     va_end(arguments);
-    if (length + 1 < space)
-        memcpy(text + used + length, "\n", 2);
-    else
-        text[used] = 0;
+    size_t used = strlen(text);
+    size_t length = strlen(escape_text(line, sizeof line, sentence, strlen(sentence)));
+    if (used + length + 1 < DETAILS_SIZE) snprintf(text + used, DETAILS_SIZE - used, "%s\n", line);
+}
+
+/* The voice's name in quotes, with a space before it. Empty for a voice that has none. */
+static const char *title_of(const struct voice *voice, char title[TITLE_SIZE]) {
+    char name[TITLE_SIZE - 3];
+    const char *best = voice_names(voice).best;
+    utf8_copy(name, sizeof name, best ? best : "");
+    snprintf(title, TITLE_SIZE, *name ? " \"%s\"" : "%s", name);
+    return title;
 }
 
 /* Adds a stage, and if it does anything, a sentence that starts with `cause`. */
@@ -74,12 +94,8 @@ static void add_fade(struct explainer *explainer, const struct bus *bus, float a
               bus ? "bus \"" : "it", bus ? bus->name : "", bus ? "\"" : "", now);
 }
 
-static bool is_solo(const struct voice *layer) {
-    return layer->properties.solo || bus_inherit(layer->bus, 1).solo;
-}
-
 static void add_solo(struct explainer *explainer) {
-    if (is_solo(explainer->layer)) return;
+    if (!voice_is_left_out(explainer->layer)) return;
     LIST_EACH(link, &explainer->scene->buses) {
         const struct bus *bus = CONTAINER_OF(link, struct bus, in_scene);
         if (!bus->settings.solo) continue;
@@ -89,8 +105,10 @@ static void add_solo(struct explainer *explainer) {
     LIST_EACH(link, &explainer->scene->voices) {
         const struct voice *other = CONTAINER_OF(link, struct voice, in_scene);
         if (!other->properties.solo) continue;
-        add_stage(explainer, "solo", NULL, SILENT_DB, "Voice %llu is solo",
-                  (unsigned long long)other->first_layer->object.handle);
+        char title[TITLE_SIZE];
+        if (!*title_of(other->first_layer, title))
+            snprintf(title, sizeof title, " %" PRIu64, other->first_layer->object.handle);
+        add_stage(explainer, "solo", NULL, SILENT_DB, "Voice%s is solo", title);
         return;
     }
 }
@@ -104,7 +122,7 @@ static void add_own_gains(struct explainer *explainer) {
                   "Its cue scales it by %.3g", layer->modulation.volume);
     if (layer->properties.muted)
         add_stage(explainer, "muted", NULL, SILENT_DB, "It is muted");
-    else if (layer->fades && explainer->reading.loudness >= 0)
+    else if (layer->fades && explainer->reading.loudness >= 0 && !voice_is_left_out(layer))
         add_fade(explainer, NULL, modulated, explainer->reading.volume);
     add_solo(explainer);
 }
@@ -133,7 +151,7 @@ static void add_reflections(struct explainer *explainer, const struct acoustics_
 
 static void add_position(struct explainer *explainer) {
     const struct voice_properties *properties = &explainer->properties;
-    struct voice_geometry geometry = voice_geometry_of(explainer->layer, properties);
+    const struct voice_geometry geometry = explainer->geometry;
     float before = explainer->total_db;
     if (properties->positional) {
         bool beyond = geometry.distance >= properties->max_distance;
@@ -178,6 +196,72 @@ static void add_bus(struct explainer *explainer, const struct bus *bus) {
             settings->lowpass);
 }
 
+static void add_scene(struct explainer *explainer) {
+    const struct scene *scene = explainer->scene;
+    float volume = scene->properties.volume;
+    struct scene_reading reading = scene_read(scene->mix);
+    add_stage(explainer, "scene", NULL, db_from_gain(volume), "The scene's volume is %.3g", volume);
+    float fade_db = db_from_gain(reading.volume) - db_from_gain(volume);
+    if (scene->fades && fabsf(fade_db) >= NOTICEABLE_DB)
+        add_stage(explainer, "scene fade", NULL, fade_db, "A fade has the scene at %.3g for now",
+                  reading.volume);
+    if (db_from_gain(reading.limiter) <= -NOTICEABLE_DB)
+        add_stage(explainer, "limiter", NULL, db_from_gain(reading.limiter),
+                  "The scene is loud enough for its limiter to act");
+}
+
+/* Where the voice is for the player, whose head may be turned. */
+static vec3 direction_heard(const struct explainer *explainer) {
+    const float *head = explainer->scene->core->head;
+    vec3 direction = explainer->geometry.direction;
+    if (explainer->properties.relative) return direction;
+    vec3 axis = vec3_scale(vec3_from(head), -1), twice = vec3_scale(vec3_cross(axis, direction), 2);
+    return vec3_add(vec3_add_scaled(direction, twice, head[3]), vec3_cross(axis, twice));
+}
+
+/* The share of the voice's amplitude that the profile's balance leaves. */
+static float balance_gain(const struct explainer *explainer, const struct wire_profile *profile) {
+    enum layout layout = explainer->scene->core->layout;
+    const struct voice *layer = explainer->layer;
+    const struct sound_info *info = layer->has_source ? sound_info(layer->sound) : NULL;
+    bool is_mapped = info && !explainer->properties.positional;
+    float all = 0, kept = 0, gains[LAYOUT_MAX_CHANNELS];
+    for (int channel = 0; channel < (is_mapped ? info->channels : 1); channel++) {
+        if (is_mapped)
+            speakers_map_masked(layout, info->channels, info->speakers, channel,
+                                explainer->properties.pan, gains);
+        else
+            speakers_pan(layout, direction_heard(explainer), gains);
+        for (int speaker = 0; speaker < layout_channels(layout); speaker++) {
+            float x = speakers_direction(layout, speaker).x, side = (float)((x > 0) - (x < 0));
+            float gain = fminf(1, 1 + side * profile->balance);
+            float power = profile->mono ? 1 : gains[speaker] * gains[speaker];
+            all += power;
+            kept += power * gain * gain;
+        }
+    }
+    return all > 0 ? sqrtf(kept / all) : 1;
+}
+
+static void add_hearing(struct explainer *explainer) {
+    const struct wire_profile *profile = hearing_profile(explainer->scene->core);
+    float rear = explainer->scene->settings->rear_cue * rear_cue_share(direction_heard(explainer));
+    if (explainer->properties.positional && !profile->mono && rear > 0.01f)
+        say(explainer->details,
+            "It is behind the listener, so rear_cue dulls it by %.1f dB at 4 kHz.",
+            -db_from_gain(rear_cue_gain(rear, 4000)));
+    if (profile->mono)
+        say(explainer->details, "The player's profile is mono, so it has no direction.");
+    if (profile->balance != 0)
+        add_stage(explainer, "balance", NULL, db_from_gain(balance_gain(explainer, profile)),
+                  "The balance of the player's profile is %.2g", profile->balance);
+    float limited_db = db_from_gain(scene_read(explainer->scene->mix).output);
+    if (limited_db <= -NOTICEABLE_DB)
+        add_stage(explainer, "ceiling", NULL, limited_db,
+                  "The output is held under %sceiling of %.3g dBFS",
+                  profile->ceiling < 0 ? "the profile's " : "its ", profile->ceiling);
+}
+
 static void add_pause(struct explainer *explainer) {
     const struct bus *bus = bus_inherit(explainer->layer->bus, 1).paused_by;
     if (explainer->properties.paused)
@@ -188,46 +272,65 @@ static void add_pause(struct explainer *explainer) {
         add_stage(explainer, "paused", NULL, SILENT_DB, "The scene is paused");
 }
 
-/* What keeps the voice from being heard whatever its gains, or NULL. */
-static const char *obstacle(const struct explainer *explainer) {
+/* What keeps a voice from being heard whatever its gains. */
+struct obstacle {
+    const char *stage, *reason; /* NULL for none */
+};
+
+static struct obstacle find_obstacle(const struct explainer *explainer) {
+    static const char *const waits[] = {
+        [WIRE_VOICE_WAIT_SOUND] = "its sound is still loading",
+        [WIRE_VOICE_WAIT_AT] = "it is waiting for its time",
+        [WIRE_VOICE_WAIT_AFTER] = "it is waiting for the voice before it to end",
+        [WIRE_VOICE_WAIT_DELAY] = "it is waiting for its delay to pass",
+    };
     const struct voice *layer = explainer->layer;
     const struct stream *stream = voice_stream(layer);
-    if (!layer->has_source) return "its sound is still loading";
-    if (list_is_empty(&layer->first_layer->in_slots)) return "it is being stopped";
-    if (explainer->reading.shed) return "the mixer cannot keep up, and has made it virtual";
-    if (stream && stream_is_feed(stream) && !stream_buffered(stream)) return "its feed is dry";
-    if (explainer->reading.started || !layer->wait) return NULL;
-    const struct core *core = explainer->scene->core;
-    if (layer->wait->at > core_time(core)) return "it is waiting for its time";
-    if (handles_find(&core->handles, layer->wait->after))
-        return "it is waiting for the voice before it to end";
-    return layer->wait->delay > 0 ? "it is waiting for its delay to pass" : NULL;
+    enum wire_voice_wait cause;
+    if (list_is_empty(&layer->first_layer->in_slots))
+        return (struct obstacle){"stopping", "it is being stopped"};
+    if (voice_is_waiting(layer, &cause)) return (struct obstacle){"waiting", waits[cause]};
+    if (explainer->reading.shed)
+        return (struct obstacle){"shed", "the mixer cannot keep up, and has made it virtual"};
+    if (stream && stream_is_feed(stream) && !stream_buffered(stream))
+        return (struct obstacle){"dry", "its feed is dry"};
+    return (struct obstacle){0};
 }
 
 static void write_summary(struct explainer *explainer) {
-    char *text = explainer->out->text;
-    const char *reason = obstacle(explainer);
-    if (reason)
-        say(text, "The voice is silent: %s.", reason);
-    else if (voice_is_paused(explainer->layer))
-        say(text, "The voice is paused, at %.2f s.", voice_seconds(explainer->layer));
-    else if (explainer->total_db < VIRTUAL_DB)
-        say(text, "The voice is silent: below %.0f dB it is virtual, and only keeps time.",
+    struct explanation *out = explainer->out;
+    char *text = out->text, title[TITLE_SIZE];
+    struct obstacle obstacle = find_obstacle(explainer);
+    title_of(explainer->layer->first_layer, title);
+    if (obstacle.stage) {
+        snprintf(out->stages[out->stage_count].name, EXPLAIN_NAME_SIZE, "%s", obstacle.stage);
+        out->stages[out->stage_count++].db = SILENT_DB;
+        say(text, "The voice%s is silent: %s.", title, obstacle.reason);
+    } else if (voice_is_paused(explainer->layer)) {
+        say(text, "The voice%s is paused, at %.2f s.", title, voice_seconds(explainer->layer));
+    } else if (explainer->total_db < VIRTUAL_DB) {
+        say(text, "The voice%s is silent: below %.0f dB it is virtual, and only keeps time.", title,
             VIRTUAL_DB);
-    else
-        say(text, "The voice is playing at %.1f dB.", explainer->total_db);
+    } else {
+        say(text, "The voice%s is playing at %.1f dB.", title, explainer->total_db);
+    }
 
     size_t summary = strlen(text), details = strlen(explainer->details);
     memcpy(text + summary, explainer->details, details + 1);
     text[summary + details - 1] = 0; /* the last line break */
 }
 
+/* A layer that is waiting is not heard, however loud it will be. */
+static float loudness_heard(const struct voice *layer) {
+    enum wire_voice_wait cause;
+    if (voice_is_waiting(layer, &cause)) return -1;
+    return voice_loudness(layer, core_time(layer->object.scene->core));
+}
+
 static struct voice *loudest_layer(struct voice *voice) {
-    uint64_t now = core_time(voice->object.scene->core);
     struct voice *loudest = voice_sounding_layer(voice);
     for (struct voice *layer = loudest->next_layer; layer; layer = layer->next_layer)
-        if (layer->mix && voice_loudness(layer, now) > voice_loudness(loudest, now))
-            loudest = layer;
+        if (layer->mix && loudness_heard(layer) > loudness_heard(loudest)) loudest = layer;
     return loudest;
 }
 
@@ -240,14 +343,14 @@ void voice_explain(struct voice *voice, struct explanation *explanation) {
         .properties = voice_effective(layer),
         .reading = voice_read(layer->mix),
     };
+    explainer.geometry = voice_geometry_of(layer, &explainer.properties);
     explanation->stage_count = 0;
     explanation->text[0] = 0;
     add_own_gains(&explainer);
     add_position(&explainer);
     for (const struct bus *bus = layer->bus; bus; bus = bus->parent) add_bus(&explainer, bus);
-    float volume = explainer.scene->properties.volume;
-    add_stage(&explainer, "scene", NULL, db_from_gain(volume), "The scene's volume is %.3g",
-              volume);
+    add_scene(&explainer);
+    add_hearing(&explainer);
     add_pause(&explainer);
     write_summary(&explainer);
 }

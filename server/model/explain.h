@@ -1,7 +1,7 @@
 /* voice.explain: why a voice is as loud or as silent as it is. The answer lists each gain on the
  * voice's way to the output as a stage, and says the same in words.
  *
- * The stages add up to the voice's level at the scene's output, for a sound at full scale. For a
+ * The stages add up to the voice's level at the output, for a sound at full scale. For a
  * voice of several layers they are those of the loudest. */
 #pragma once
 
@@ -11,7 +11,7 @@ struct voice;
 
 enum {
     EXPLAIN_NAME_SIZE = 80,
-    EXPLAIN_MAX_STAGES = 4 * 64 + 24, /* four for each of the deepest buses, and the voice's own */
+    EXPLAIN_MAX_STAGES = 4 * 64 + 32, /* four for each of the deepest buses, and the voice's own */
     EXPLAIN_TEXT_SIZE = 8192,
 };
 

@@ -34,6 +34,12 @@ struct bus_reading bus_read(const struct mix_bus *bus) {
                                 .peak = SHOWN(bus->shown.peak)};
 }
 
+struct scene_reading scene_read(const struct mix_scene *scene) {
+    return (struct scene_reading){.volume = SHOWN(scene->root->shown.gain),
+                                  .limiter = 1 - SHOWN(scene->shown_limiting),
+                                  .output = 1 - SHOWN(scene->mixer->shown.limiting)};
+}
+
 struct voice_geometry voice_measure(const struct mixer *mixer, const struct voice_properties *voice,
                                     const struct scene_properties *scene,
                                     const struct listener_properties *listener) {

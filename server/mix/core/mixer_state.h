@@ -74,6 +74,7 @@ struct mixer {
         _Atomic uint64_t time;
         _Atomic int audible, shed;
         _Atomic float peak;
+        _Atomic float limiting; /* 1 less the last limiter's gain */
         _Atomic bool faded_out;
     } shown;
 

@@ -44,6 +44,7 @@ struct mix_scene {
     struct binaural *binaural;
     struct mix_acoustics *acoustics;
     struct limiter *limiter;
+    _Atomic float shown_limiting; /* 1 less the limiter's gain */
     struct output_capture *captures;
 
     struct link packs;

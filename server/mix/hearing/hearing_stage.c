@@ -109,3 +109,7 @@ void hearing_stage_process(struct hearing_stage *stage, float *const *channels, 
     if (stage->limited || stage->ceiling < 1 || limiter_gain(stage->limiter) < 1)
         limiter_process(stage->limiter, channels, frames);
 }
+
+float hearing_stage_gain(const struct hearing_stage *stage) {
+    return limiter_gain(stage->limiter);
+}

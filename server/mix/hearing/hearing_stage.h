@@ -19,3 +19,6 @@ void hearing_stage_set(struct hearing_stage *stage, const struct hearing_setting
 
 /* In place, on every block, silent ones too. `frames` is a multiple of 32. */
 void hearing_stage_process(struct hearing_stage *stage, float *const *channels, int frames);
+
+/* The limiter's gain on the last frame. */
+float hearing_stage_gain(const struct hearing_stage *stage);

@@ -55,6 +55,7 @@ static void mix_slice(struct mixer *mixer, float *output) {
     for (int i = 0; !mixer->options.limiter && i < mixer->channels; i++)
         keep_finite(sum[i], mixer->frames);
     hearing_stage_process(mixer->hearing, sum, mixer->frames);
+    SHOW(mixer->shown.limiting, 1 - hearing_stage_gain(mixer->hearing));
     if (mixer->fade.target == 0) fade_out(mixer);
     output_captures_write(mixer, mixer->captures, sum);
     interleave(sum, mixer->channels, mixer->frames, output);

@@ -139,6 +139,7 @@ static void mix_slice(struct mix_scene *scene) {
     bool sounds = mix_bus_mix(root) || !is_silent(scene);
     if (sounds && scene->limiter) limiter_process(scene->limiter, root->outputs, mixer->frames);
     if (ramp_ceiling(&scene->quota.muting) > 0) mute_for_suspension(scene);
+    if (scene->limiter) SHOW(scene->shown_limiting, sounds ? 1 - limiter_gain(scene->limiter) : 0);
     output_captures_write(mixer, scene->captures, root->outputs);
     if (sounds) {
         for (int i = 0; i < mixer->channels; i++)

@@ -1,7 +1,10 @@
 /* The commands that are one call each: call, set, stop and why. */
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "common/command.h"
+#include "common/document.h"
 #include "common/output.h"
 #include "common/pairs.h"
 
@@ -93,11 +96,34 @@ const struct command stop_command = {
     .run = run_stop,
 };
 
+/* Finds the newest voice whose tag, cue or file is `name`. */
+static bool find_voice(struct session *session, const char *name, uint64_t *handle) {
+    static const char *const keys[] = {"tag", "cue", "file"};
+    struct document list;
+    if (!session_connect(session, REACH_EXISTING) || !session_fetch(session, "voice.list", &list))
+        return false;
+    const struct wire_value *voices = wire_member(list.root, "voices");
+    *handle = 0;
+    for (size_t i = 0; *name && i < wire_count(voices); i++)
+        for (size_t k = 0; k < sizeof keys / sizeof *keys; k++)
+            if (wire_bytes_equal(wire_data(wire_member(wire_item(voices, i), keys[k])), name))
+                *handle = (uint64_t)wire_integer(wire_member(wire_item(voices, i), "handle"));
+    document_free(&list);
+    if (!*handle) complain("no voice in scene %s is called \"%s\"", session->info.scene, name);
+    return *handle != 0;
+}
+
 static int run_why(struct session *session, const struct arguments *arguments) {
-    if (session->json)
-        return call_with(session, REACH_EXISTING, "voice.explain", arguments->words[0], NULL, 0);
+    const char *word = arguments->words[0];
     pinna_voice voice;
-    if (!parse_handle(arguments->words[0], &voice.id)) return EXIT_USAGE;
+    if (word[strspn(word, "0123456789")]) {
+        if (!find_voice(session, word, &voice.id)) return EXIT_FAILED;
+    } else if (!parse_handle(word, &voice.id)) {
+        return EXIT_USAGE;
+    }
+    char handle[24];
+    snprintf(handle, sizeof handle, "%" PRIu64, voice.id);
+    if (session->json) return call_with(session, REACH_EXISTING, "voice.explain", handle, NULL, 0);
     char text[8192];
     pinna_error error;
     if (!session_connect(session, REACH_EXISTING) ||
@@ -111,9 +137,10 @@ static int run_why(struct session *session, const struct arguments *arguments) {
 
 const struct command why_command = {
     .name = "why",
-    .usage = "HANDLE",
+    .usage = "HANDLE|NAME",
     .summary = "say why a voice is as loud or as silent as it is",
-    .details = "For a voice of a game, find its scene with pinnactl scenes, and its handle with "
+    .details = "NAME is a tag, a cue or a file, and means the newest such voice. For a voice of a "
+               "game, find its scene with pinnactl scenes, and list that with "
                "pinnactl --scene NAME voices. With --json it also gives each stage in dB.\n"
                " pinnactl why \"$v\"",
     .min_words = 1,

@@ -1,6 +1,7 @@
 /* The listings: a line for each thing, which begins with what names it. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "common/command.h"
 #include "common/document.h"
@@ -38,6 +39,13 @@ static void print_scene(const struct document *list, const struct wire_value *sc
         names);
 }
 
+/* On the wire a voice that waits is "playing", since older clients know no other state. */
+static const char *state_of(const struct document *list, const struct wire_value *voice) {
+    const char *state = document_text(list, voice, "state");
+    bool waits = *document_text(list, voice, "waits_for");
+    return waits && strcmp(state, "playing") == 0 ? "waiting" : state;
+}
+
 static void print_voice(const struct document *list, const struct wire_value *voice) {
     char place[96] = "";
     const struct wire_value *position = wire_member(voice, "position");
@@ -47,8 +55,10 @@ static void print_voice(const struct document *list, const struct wire_value *vo
         snprintf(place, sizeof place, ", at %.4g,%.4g,%.4g", wire_number(wire_item(position, 0)),
                  wire_number(wire_item(position, 1)), wire_number(wire_item(position, 2)));
     const char *bus = document_text(list, voice, "bus"), *tag = document_text(list, voice, "tag");
-    say("%" PRId64 "  %s, %.1f s, volume %.3g%s%s%s%s%s%s%s%s%s", integer(voice, "handle"),
-        document_text(list, voice, "state"), number(voice, "seconds"), number(voice, "volume"),
+    const char *name = document_text(list, voice, "cue");
+    if (!*name) name = document_text(list, voice, "file");
+    say("%" PRId64 "  %s%s%s, %.1f s, volume %.3g%s%s%s%s%s%s%s%s%s", integer(voice, "handle"),
+        state_of(list, voice), *name ? " " : "", name, number(voice, "seconds"), number(voice, "volume"),
         IF_SET(voice, "loop"), IF_SET(voice, "muted"), IF_SET(voice, "solo"),
         wire_bool(wire_member(voice, "audible")) ? "" : ", silent", place, *bus ? ", bus " : "",
         bus, *tag ? ", tag " : "", tag);

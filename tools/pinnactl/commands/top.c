@@ -18,7 +18,7 @@ enum { SCENES_SHOWN = 3, BUSES_SHOWN = 4 };
 struct spot {
     int64_t handle;
     char label[LABEL_SIZE];
-    bool is_audible, is_placed;
+    bool is_audible, is_waiting, is_placed;
     float right, ahead, distance;
 };
 
@@ -75,9 +75,10 @@ static void add_spot(struct session *session, struct view *view, const struct fr
     struct spot *spot = &view->spots[view->spot_count++];
     *spot = (struct spot){.handle = wire_integer(wire_member(voice, "handle")),
                           .is_audible = wire_bool(wire_member(voice, "audible"))};
-    struct wire_bytes tag = wire_data(wire_member(voice, "tag"));
-    if (tag.size)
-        escape_text(spot->label, sizeof spot->label, tag.data, tag.size);
+    spot->is_waiting = wire_data(wire_member(voice, "waits_for")).size;
+    struct wire_bytes name = wire_data(wire_member(voice, "name"));
+    if (name.size)
+        escape_text(spot->label, sizeof spot->label, name.data, name.size);
     else
         snprintf(spot->label, sizeof spot->label, "%" PRId64, spot->handle);
     vec3 position;
@@ -143,7 +144,7 @@ static void print_spot(const struct spot *spot) {
     fputs(spot->label, stdout);
     if (spot->is_placed)
         printf(": %s, %.1f away", bearing_name(spot->right, spot->ahead), spot->distance);
-    if (!spot->is_audible) fputs(", silent", stdout);
+    if (!spot->is_audible) fputs(spot->is_waiting ? ", waiting" : ", silent", stdout);
 }
 
 static void print_plain(const struct view *view) {
@@ -251,7 +252,7 @@ const struct command top_command = {
     .name = "top",
     .usage = "",
     .summary = "show each scene's load, the meters and a map of the voices, live",
-    .details = "Voices go by their tag, or else their handle. Unless it writes to a terminal it "
+    .details = "Voices go by their tag, cue or file, or else their handle. Unless it writes to a terminal it "
                "prints plain lines.\n"
                " pinnactl --scene private-2 top",
     .options = {{"plain", NULL, "print plain lines, for a screen reader"},
