@@ -6,13 +6,14 @@ import tempfile
 from pathlib import Path
 
 import budgets
+import calls
 import chart
 import mixing
 import quality
 import report
 from programs import INSTRUCTION_SETS, ROOT, BenchError, Programs
 
-PARTS = [*mixing.CASES, "quality", "budgets"]
+PARTS = [*mixing.CASES, "quality", "budgets", "calls"]
 PAGE = ROOT / "docs/performance.md"
 
 
@@ -73,10 +74,11 @@ def benchmark(programs: Programs, arguments: argparse.Namespace) -> None:
     results = measure_cases(programs, arguments, instruction_sets)
     qualities = quality.measure(programs, simd) if "quality" in parts else {}
     figures = budgets.measure(programs, simd) if "budgets" in parts else {}
+    costs = calls.measure(programs) if "calls" in parts else {}
     text = "\n\n".join(filter(None, [
         report.setting(results), report.headlines(results, instruction_sets),
         report.qualities(qualities), report.budgets(figures | budgets.derive(results, simd)),
-        report.every_case(results, instruction_sets)]))
+        report.call_costs(costs), report.every_case(results, instruction_sets)]))
     print(text)
     if arguments.publish:
         publish(text)

@@ -43,6 +43,7 @@ class Daemon:
     driver_words: Sequence[object]
     seconds_to_ready: float
     process_id: int
+    socket: str
 
     def job(self, *words: object) -> Command:
         return Command([*self.driver_words, *words])
@@ -109,7 +110,7 @@ class Programs:
                 try:
                     Contestant(command, process)  # waits for its ready line
                     yield Daemon([self.build / "tools/bench/pinna_driver", socket, process.pid],
-                                 time.monotonic() - started, process.pid)
+                                 time.monotonic() - started, process.pid, socket)
                 finally:
                     process.terminate()
 

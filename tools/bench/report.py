@@ -3,6 +3,7 @@ import platform
 import re
 from pathlib import Path
 
+import calls
 from budgets import BUDGETS
 from mixing import CASES, FAUDIO, OPENAL, Result
 from quality import Quality
@@ -77,3 +78,11 @@ def budgets(figures: dict[str, float]) -> str:
              f"{round(limit, 3):,g}{unit}, {'met' if figures[name] <= limit else 'missed'}"]
             for name, (title, limit, unit) in BUDGETS.items() if name in figures]
     return table("Other figures", ["what", "measured", "limit"], rows)
+
+
+def call_costs(costs: calls.Costs) -> str:
+    rows = [[title, f"{few:.1f}", f"{many:.1f}",
+             f"{many / few:.1f}×, {'met' if many <= calls.LIMIT * few else 'missed'}"]
+            for title, (few, many) in costs.items()]
+    return table("The cost of a call, in µs", [
+        "call", f"among {calls.FEW:,}", f"among {calls.MANY:,}", f"at most {calls.LIMIT}×"], rows)
