@@ -1,4 +1,6 @@
 """The scene's max_voices."""
+from random import Random
+
 import pytest
 
 from support.client import record
@@ -81,3 +83,63 @@ def test_a_lower_limit_keeps_the_most_important(client):
     client.call("scene.set", max_voices=2)
     assert settled_level(client) == 0.625
     assert endings(client) == {voices[1]: "stolen", voices[3]: "stolen"}
+
+
+UNHEARD = [{"position": [0, 300, 0]}, {"muted": True}, {"bus": "music"}, {"volume": 1e-6}]
+
+
+@pytest.mark.parametrize("limit", ["scene", "cue"])
+@pytest.mark.parametrize("unheard", UNHEARD)
+def test_a_voice_out_of_earshot_steals_from_no_louder_one(client, limit, unheard):
+    client.call("scene.set", max_voices=2 if limit == "scene" else 9)
+    client.call("bus.set", name="music", volume=0)
+    client.call("cue.define", name="torch", sounds=[steady(client, 0.25)], loop=True,
+                max_instances=2 if limit == "cue" else 0)
+
+    def play(**keys):
+        return client.call("cue.play", name="torch", **keys)["handle"]
+
+    far, first = play(position=[900, 0, 0]), play()
+    other = play(**unheard)
+    assert endings(client) == {far: "stolen"}
+    client.call("voice.stop", handle=other)
+    play()
+    refused = play(**unheard)
+    assert settled_level(client) == 0.5
+    assert endings(client) == {other: "stopped", refused: "refused"}
+    play(priority=1, **unheard)
+    assert settled_level(client) == 0.25
+    assert endings(client) == {first: "stolen"}
+
+
+def test_a_crowd_is_ranked_anew_when_the_listener_moves(client):
+    client.call("scene.set", max_voices=300)
+    sound = steady(client, 0.001)
+    voices = [client.play(sound, loop=True, position=[n / 4, 0, 2]) for n in range(300)]
+    client.skip(512)
+    client.call("listener.set", position=[75, 0, 0])
+    client.skip(4096)
+    client.call("batch", calls=[["voice.play", {"sound": sound, "loop": True}]] * 5)
+    client.skip(512)
+    assert endings(client) == dict.fromkeys(voices[:5], "stolen")
+
+
+def test_stealing_follows_a_sorted_list(client):
+    random, sound, ranks = Random(7), steady(client, 0.001), {}
+    client.call("scene.set", max_voices=40)
+    for order in range(400):
+        keys = {"priority": random.choice([-2**31, -1, 0, 2**31 - 1]),
+                "volume": random.choice([0.25, 0.5, 1])}
+        rank, wanted = (keys["priority"], keys["volume"]), {}
+        if ranks and random.random() < 0.3:
+            voice = random.choice(list(ranks))
+            client.call("voice.set", handle=voice, **keys)
+            ranks[voice] = (*rank, ranks[voice][2])
+            continue
+        least = min(ranks, key=ranks.get) if len(ranks) == 40 else None
+        voice = client.play(sound, loop=True, **keys)
+        ranks[voice] = (*rank, order)
+        if least:
+            wanted = {least: "stolen"} if ranks[least][0] <= rank[0] else {voice: "refused"}
+            del ranks[next(iter(wanted))]
+        assert endings(client) == wanted
