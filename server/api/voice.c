@@ -51,7 +51,8 @@ void api_voice_set(struct call *call, const struct wire_voice_set *params) {
     call_answer(call, done, NULL, &fault);
 }
 
-/* Describes a voice by its first sounding layer; but the voice has started, and is audible, if any layer has or is. */
+/* Describes a voice by its first sounding layer; but the voice has started, and is audible, if any
+ * layer has or is. */
 static struct wire_voice_report describe(const struct voice *layer) {
     const struct voice *voice = layer->first_layer;
     struct voice_names names = voice_names(voice);
@@ -67,7 +68,11 @@ static struct wire_voice_report describe(const struct voice *layer) {
         .file = names.file,
         .name = names.best,
         .properties = voice_report(layer),
-        .has = {.sound = layer->sound_handle != 0, .tag = names.tag, .cue = names.cue, .file = names.file, .name = names.best},
+        .has = {.sound = layer->sound_handle != 0,
+                .tag = names.tag,
+                .cue = names.cue,
+                .file = names.file,
+                .name = names.best},
     };
     report.has.waits_for = voice_is_waiting(layer, &report.waits_for);
     for (; layer; layer = layer->next_layer) {

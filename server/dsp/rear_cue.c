@@ -3,13 +3,15 @@
 #define CORNER_HZ 1000.0f
 #define DEPTH 0.88f
 
-float rear_cue_gain(float amount, float hertz) {
-    float ratio = hertz / CORNER_HZ;
-    return hypotf(1, ratio * (1 - DEPTH * amount)) / hypotf(1, ratio);
-}
-
 float rear_cue_pole(int rate) {
     return expf(-2 * PI_F * CORNER_HZ / rate);
+}
+
+float rear_cue_gain(float amount, float hertz, int rate) {
+    float pole = rear_cue_pole(rate), angle = 2 * PI_F * hertz / rate, wet = DEPTH * amount;
+    float real = 1 - pole * cosf(angle), imaginary = pole * sinf(angle);
+    return hypotf((1 - wet) * real + wet * (1 - pole), (1 - wet) * imaginary) /
+           hypotf(real, imaginary);
 }
 
 /* Four frames at a time, so that only every fourth has to wait for the filter's memory. */

@@ -11,7 +11,7 @@ static inline float rear_cue_share(vec3 direction) {
 }
 
 /* The shelf's gain at a frequency, for an amount of 0 to 1. */
-float rear_cue_gain(float amount, float hertz);
+float rear_cue_gain(float amount, float hertz, int rate);
 
 /* What rear_cue_apply() needs to know of the rate. */
 float rear_cue_pole(int rate);

@@ -44,12 +44,12 @@ struct bus_reading {
 
 struct bus_reading bus_read(const struct mix_bus *bus);
 
-struct scene_reading {
+struct scene_gains {
     float volume;          /* as it stands now */
     float limiter, output; /* the gains of the scene's own limiter, and of the last one */
 };
 
-struct scene_reading scene_read(const struct mix_scene *scene);
+struct scene_gains scene_read_gains(const struct mix_scene *scene);
 
 /* What its position does to a voice. Give an emitter's pose as the voice's. */
 struct voice_geometry {

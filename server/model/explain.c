@@ -122,7 +122,7 @@ static void add_own_gains(struct explainer *explainer) {
                   "Its cue scales it by %.3g", layer->modulation.volume);
     if (layer->properties.muted)
         add_stage(explainer, "muted", NULL, SILENT_DB, "It is muted");
-    else if (layer->fades && explainer->reading.loudness >= 0 && !voice_is_left_out(layer))
+    else if ((layer->fades || layer->has_envelope) && explainer->reading.loudness >= 0 && !voice_is_left_out(layer))
         add_fade(explainer, NULL, modulated, explainer->reading.volume);
     add_solo(explainer);
 }
@@ -199,7 +199,7 @@ static void add_bus(struct explainer *explainer, const struct bus *bus) {
 static void add_scene(struct explainer *explainer) {
     const struct scene *scene = explainer->scene;
     float volume = scene->properties.volume;
-    struct scene_reading reading = scene_read(scene->mix);
+    struct scene_gains reading = scene_read_gains(scene->mix);
     add_stage(explainer, "scene", NULL, db_from_gain(volume), "The scene's volume is %.3g", volume);
     float fade_db = db_from_gain(reading.volume) - db_from_gain(volume);
     if (scene->fades && fabsf(fade_db) >= NOTICEABLE_DB)
@@ -249,13 +249,13 @@ static void add_hearing(struct explainer *explainer) {
     if (explainer->properties.positional && !profile->mono && rear > 0.01f)
         say(explainer->details,
             "It is behind the listener, so rear_cue dulls it by %.1f dB at 4 kHz.",
-            -db_from_gain(rear_cue_gain(rear, 4000)));
+            -db_from_gain(rear_cue_gain(rear, 4000, explainer->scene->core->rate)));
     if (profile->mono)
         say(explainer->details, "The player's profile is mono, so it has no direction.");
     if (profile->balance != 0)
         add_stage(explainer, "balance", NULL, db_from_gain(balance_gain(explainer, profile)),
                   "The balance of the player's profile is %.2g", profile->balance);
-    float limited_db = db_from_gain(scene_read(explainer->scene->mix).output);
+    float limited_db = db_from_gain(scene_read_gains(explainer->scene->mix).output);
     if (limited_db <= -NOTICEABLE_DB)
         add_stage(explainer, "ceiling", NULL, limited_db,
                   "The output is held under %sceiling of %.3g dBFS",

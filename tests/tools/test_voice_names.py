@@ -21,7 +21,8 @@ def test_listings_and_why_go_by_name(daemon):
     game.skip(256)
     assert [line.split(",")[0] for line in run("voices").stdout.splitlines()] == [
         f"{rain}  waiting rain.wav", f"{wolf}  playing wolf"]
-    assert run("top", "--plain", "--count", "1").stdout.splitlines()[-2:] == [
+    top = run("top", "--plain", "--count", "1").stdout.splitlines()
+    assert [line for line in top if line.startswith("voice ")] == [
         "voice wolf", "voice rain.wav, waiting"]
     assert run("why", "wolf").stdout.splitlines() == [
         'The voice "wolf" is playing at -6.0 dB.',

@@ -163,7 +163,7 @@ def test_the_rear_cue_is_told_from_where_the_head_points(client):
         level = db(np.linalg.norm(rms(client.render(7200)[-2400:])))
         told = re.search(r"rear_cue dulls it by ([\d.]+) dB", explain(client, voice)[1])
         assert bool(told) == is_dulled
-        assert level == pytest.approx(-float(told[1]) if told else 0, abs=0.3)
+        assert level == pytest.approx(-float(told[1]) if told else 0, abs=0.1)
 
     voice = client.play(client.load(sine(4000, peak=2**0.5)), loop=True, position=[1, 0, 0])
     client.call("batch", calls=[["scene.set", {"rear_cue": 0.6}]], at=7680)

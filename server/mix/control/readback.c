@@ -34,8 +34,8 @@ struct bus_reading bus_read(const struct mix_bus *bus) {
                                 .peak = SHOWN(bus->shown.peak)};
 }
 
-struct scene_reading scene_read(const struct mix_scene *scene) {
-    return (struct scene_reading){.volume = SHOWN(scene->root->shown.gain),
+struct scene_gains scene_read_gains(const struct mix_scene *scene) {
+    return (struct scene_gains){.volume = SHOWN(scene->root->shown.gain),
                                   .limiter = 1 - SHOWN(scene->shown_limiting),
                                   .output = 1 - SHOWN(scene->mixer->shown.limiting)};
 }

@@ -50,8 +50,7 @@ uint64_t handles_take(struct handles *handles) {
 }
 
 static void retire_slot(struct handles *handles, struct handle_slot *slot) {
-    *slot =
-        (struct handle_slot){.generation = slot->generation + 1, .link = handles->first_free};
+    *slot = (struct handle_slot){.generation = slot->generation + 1, .link = handles->first_free};
     if (slot->generation > LAST_GENERATION) return;
     handles->first_free = (uint32_t)(slot - handles->slots);
     handles->free_count++;

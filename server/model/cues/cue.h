@@ -24,8 +24,8 @@ struct cue {
     struct sound **sounds; /* retained; of all layers in turn */
     struct random random;
     bool has_played;
-    uint64_t played_at;      /* the time that its latest play was for */
-    struct link instances;   /* those that are not stopping, oldest first */
+    uint64_t played_at;    /* the time that its latest play was for */
+    struct link instances; /* those that are not stopping, oldest first */
     struct link paused_instances;
     int64_t instance_count;
     struct picker pickers[]; /* by cue_layer()'s numbers */

@@ -115,7 +115,7 @@ static struct binaural_settings settings_for(struct hearing *hearing,
 }
 
 static void send_settings(struct hearing *hearing, struct scene *scene, struct scene_hearing *own,
- uint64_t at) {
+                          uint64_t at) {
     struct binaural_settings settings = settings_for(hearing, own);
     if (settings.mode == own->sent.mode && settings.hrtf == own->sent.hrtf &&
         settings.head_radius == own->sent.head_radius && settings.rear_cue == own->sent.rear_cue)

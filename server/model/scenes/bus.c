@@ -76,9 +76,8 @@ static bool check_effects(const struct bus *bus, const struct bus *staged, struc
 /* Works out what `bus` would be with the change laid over `base`, and what the mixer would be
  * told. */
 static bool stage_change(const struct bus *bus, const struct wire_bus_properties *base,
- const struct wire_bus_properties *change,
-                         struct bus *staged, struct bus_properties *properties,
-                         struct fault *fault) {
+                         const struct wire_bus_properties *change, struct bus *staged,
+                         struct bus_properties *properties, struct fault *fault) {
     *staged = *bus;
     staged->settings = *base;
     struct wire_bus_properties *settings = &staged->settings;

@@ -163,11 +163,9 @@ static void move_object(struct builder *builder, struct record record) {
         !clamp_to_world(&pose.direction))
         skip(builder, record.handle);
     else if (object->class == &voice_class)
-        move_voice(builder, CONTAINER_OF(object, struct voice, object), &pose,
-                   record.flags);
+        move_voice(builder, CONTAINER_OF(object, struct voice, object), &pose, record.flags);
     else if (object->class == &emitter_class)
-        move_emitter(builder, CONTAINER_OF(object, struct emitter, object), &pose,
-                     record.flags);
+        move_emitter(builder, CONTAINER_OF(object, struct emitter, object), &pose, record.flags);
 }
 
 static void move_objects(struct builder *builder, const struct record *records, size_t count) {

@@ -157,7 +157,7 @@ void voice_drop(struct voice *voice, enum end_reason reason) {
 
 static void stop_layer(struct voice *layer, enum end_reason reason, float fade, uint64_t at) {
     command_stop(layer->mix, reason, fade, at);
-    layer->fades = true;
+    layer->has_envelope = true;
 }
 
 void voice_stop(struct voice *voice, enum end_reason reason, float fade, uint64_t at) {

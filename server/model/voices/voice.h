@@ -81,6 +81,7 @@ struct voice {
     struct acoustics_source *acoustics; /* model/acoustics/state.h */
     bool has_source;                    /* false while its sound loads */
     bool fades;                         /* its volume was last given a fade or a time */
+    bool has_envelope; /* it was given a fade in, or a stop that takes time */
 
     /* Of the first layer only. */
     bool automatic;
@@ -92,7 +93,7 @@ struct voice {
     struct link in_slots; /* in no list once the voice is stopping */
     uint64_t end_time;
     struct client_reference *starter; /* or NULL */
-    struct voice_watcher *watcher; /* may be set or cleared at any time */
+    struct voice_watcher *watcher;    /* may be set or cleared at any time */
 };
 
 extern const struct object_class voice_class;

@@ -54,7 +54,7 @@ struct voice_pool *voice_pool_start(struct core *core, struct fault *fault) {
                                               .scene_changed = follow_max_voices,
                                               .bus_freed = leave_bus,
                                               .scene_ended = end_scene,
- .poll = review_ranks,
+                                              .poll = review_ranks,
                                               .destroy = destroy};
     struct voice_pool *pool = calloc(1, sizeof *pool);
     if (!pool) return (void)fail_no_memory(fault), NULL;

@@ -153,7 +153,7 @@ static bool prepare_layers(struct voice *voice, const struct voice_request *requ
         layer->sound_handle = wanted->sound_handle;
         layer->modulation = wanted->modulation;
         layer->sought_seconds = wanted->offset;
-        layer->fades = wanted->fade_in > 0;
+        layer->has_envelope = wanted->fade_in > 0;
         if (!prepare_wait(layer, request, wanted->delay)) return fail_no_memory(fault);
     }
     return true;

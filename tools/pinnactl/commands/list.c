@@ -58,10 +58,10 @@ static void print_voice(const struct document *list, const struct wire_value *vo
     const char *name = document_text(list, voice, "cue");
     if (!*name) name = document_text(list, voice, "file");
     say("%" PRId64 "  %s%s%s, %.1f s, volume %.3g%s%s%s%s%s%s%s%s%s", integer(voice, "handle"),
-        state_of(list, voice), *name ? " " : "", name, number(voice, "seconds"), number(voice, "volume"),
-        IF_SET(voice, "loop"), IF_SET(voice, "muted"), IF_SET(voice, "solo"),
-        wire_bool(wire_member(voice, "audible")) ? "" : ", silent", place, *bus ? ", bus " : "",
-        bus, *tag ? ", tag " : "", tag);
+        state_of(list, voice), *name ? " " : "", name, number(voice, "seconds"),
+        number(voice, "volume"), IF_SET(voice, "loop"), IF_SET(voice, "muted"),
+        IF_SET(voice, "solo"), wire_bool(wire_member(voice, "audible")) ? "" : ", silent", place,
+        *bus ? ", bus " : "", bus, *tag ? ", tag " : "", tag);
 }
 
 static void print_bus(const struct document *list, const struct wire_value *bus) {

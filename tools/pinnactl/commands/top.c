@@ -252,7 +252,8 @@ const struct command top_command = {
     .name = "top",
     .usage = "",
     .summary = "show each scene's load, the meters and a map of the voices, live",
-    .details = "Voices go by their tag, cue or file, or else their handle. Unless it writes to a terminal it "
+    .details = "Voices go by their tag, cue or file, or else their handle. Unless it writes to a "
+               "terminal it "
                "prints plain lines.\n"
                " pinnactl --scene private-2 top",
     .options = {{"plain", NULL, "print plain lines, for a screen reader"},
