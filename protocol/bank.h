@@ -9,7 +9,7 @@
 #include "protocol/codec.h"
 #include "protocol/schema.h"
 
-enum { BANK_VERSION = 1, BANK_LARGEST = 16 << 20, BANK_MOST_SOUNDS = 16384 };
+enum { BANK_VERSION = 2, BANK_LARGEST = 16 << 20, BANK_MOST_SOUNDS = 16384 };
 
 /* Reads and closes the file. `bank` lives in the arena, and holds what could be read even when the
  * result is false. */

@@ -34,7 +34,7 @@ FAULTS = {
     "duplicate key": ('"bus"', '"volume": 1, "bus"', ["line 5", "duplicate", "volume"]),
     "missing sound": ("new.wav", "gone.wav", ["cues.hum.sounds[0]", "gone.wav", "No such file"]),
     "decimal comma": ("0.5}\n", "0,5}\n", ["line 5", "decimal comma"]),
-    "newer version": ('"version": 1', '"version": 2, "moods": []', ["version is 2", "newer"]),
+    "newer version": ('"version": 1', '"version": 3, "moods": []', ["version is 3", "newer"]),
     "unknown bus": ('"bus": "inner"', '"bus": "iner"', ["cues.hum.bus", "iner"]),
     "cycle": ('{"volume": 0.5}', '{"parent": "inner"}', ["buses.inner.parent", "ancestor"]),
 }
