@@ -32,6 +32,7 @@ bool wire_json_write(FILE *stream, const struct wire_value *value, bool indented
 /* The same, appended on one line with no newline. */
 bool wire_json_put(struct wire_writer *out, const struct wire_value *value);
 
-/* Appends an object's text, as UTF-8, with one member set. Its comments and layout stay. */
-bool wire_json_set_member(struct wire_writer *out, const void *bytes, size_t size, const char *key,
+/* Edits the text of an object: sets `key` in its member `parent`, which is made if need be. The
+ * comments, layout and line ends stay; text in another encoding becomes UTF-8. */
+bool wire_json_set_member(struct wire_writer *text, const char *parent, const char *key,
                           const struct wire_value *value, struct fault *fault);

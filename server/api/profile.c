@@ -22,8 +22,8 @@ struct saving {
 
 static void save(struct job *job) {
     struct saving *saving = CONTAINER_OF(job, struct saving, job);
-    saving->saved = config_save_key(saving->path, "profile", &wire_profile_type, &saving->merged,
-                                    &saving->fault);
+    saving->saved = config_save_named(saving->path, "profile", &wire_profile_type, &saving->merged,
+                                      &saving->fault);
 }
 
 static void finish_saving(struct job *job) {
@@ -31,6 +31,7 @@ static void finish_saving(struct job *job) {
     struct core *core = saving->call->core;
     hearing_reserve_profile(core, false);
     bool done = saving->saved && hearing_change_profile(core, saving->change, &saving->fault);
+    if (done) hearing_note_profile_saved(core);
     call_answer(saving->call, done, NULL, &saving->fault);
     free(saving);
 }

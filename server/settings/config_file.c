@@ -8,21 +8,6 @@
 #include "protocol/codec.h"
 #include "protocol/json.h"
 #include "protocol/text_file.h"
-#include "settings/settings.h"
-
-bool config_decode(const struct wire_value *root, struct wire_settings *settings,
-                   struct wire_arena *arena, struct fault *fault) {
-    /* First, because a newer file's new keys would give a less useful message. */
-    double version = wire_number(wire_member(root, "version"));
-    if (version > CONFIG_VERSION)
-        return fail(fault, FAULT_UNSUPPORTED, "version %g is newer than this Pinna reads (%d)",
-                    version, CONFIG_VERSION);
-    if (!wire_decode(&wire_settings_type, root, settings, arena, fault)) return false;
-    if (settings->has.config || settings->has.exit_with_fd)
-        return fail(fault, FAULT_INVALID, "%s is only a flag",
-                    settings->has.config ? "config" : "exit_with_fd");
-    return settings_check(settings, fault);
-}
 
 static void make_folders(const char *path) {
     char folder[OS_PATH_SIZE];
@@ -47,33 +32,36 @@ static bool replace_file(const char *path, const struct wire_writer *text, struc
     return false;
 }
 
-static bool edit(struct wire_writer *edited, const char *path, const char *key,
-                 const struct wire_value *value, struct fault *fault) {
+static bool read_or_begin(struct wire_writer *text, const char *path, struct fault *fault) {
     static const char fresh[] = "{\n  \"version\": 1\n}\n";
-    struct wire_writer old = {0};
-    bool read = true;
-    if (!os_path_exists(path))
-        wire_put_raw(&old, fresh, strlen(fresh));
-    else
-        read = text_file_read(&old, path, WIRE_JSON_LARGEST, fault);
-    bool done = read && wire_json_set_member(edited, old.data, old.size, key, value, fault);
-    if (read && !done) fault_prefix(fault, "%s", path);
-    wire_writer_free(&old);
-    return done;
+    if (os_path_exists(path)) return text_file_read(text, path, WIRE_JSON_LARGEST, fault);
+    wire_put_raw(text, fresh, strlen(fresh));
+    return !text->failed || fail_no_memory(fault);
 }
 
-bool config_save_key(const char *path, const char *key, const struct wire_type *type,
-                     const void *value, struct fault *fault) {
+static bool set_named(struct wire_writer *text, const char *key, const struct wire_type *type,
+                      const char *value, const struct wire_value *members, struct fault *fault) {
+    for (const struct wire_field *field = type->fields; field < type->fields + type->count; field++)
+        if (value[field->named_offset] &&
+            !wire_json_set_member(text, key, field->name, wire_member(members, field->name), fault))
+            return false;
+    return true;
+}
+
+bool config_save_named(const char *path, const char *key, const struct wire_type *type,
+                       const void *value, struct fault *fault) {
     if (!path) return fail(fault, FAULT_NOT_FOUND, "there is no $HOME for the configuration file");
     struct wire_arena *arena = wire_arena_create();
     if (!arena) return fail_no_memory(fault);
-    struct wire_writer packed = {0}, edited = {0};
+    struct wire_writer packed = {0}, text = {0};
     wire_encode(&packed, type, value);
-    const struct wire_value *parsed = wire_parse_written(arena, &packed, fault);
-    bool saved =
-        parsed && edit(&edited, path, key, parsed, fault) && replace_file(path, &edited, fault);
+    const struct wire_value *members = wire_parse_written(arena, &packed, fault);
+    bool is_read = members && read_or_begin(&text, path, fault);
+    bool is_edited = is_read && set_named(&text, key, type, value, members, fault);
+    if (is_read && !is_edited) fault_prefix(fault, "%s", path);
+    bool saved = is_edited && replace_file(path, &text, fault);
     wire_writer_free(&packed);
-    wire_writer_free(&edited);
+    wire_writer_free(&text);
     wire_arena_free(arena);
     return saved;
 }

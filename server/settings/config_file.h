@@ -1,15 +1,9 @@
-/* The configuration file: JSON with the keys of the settings, and a version. */
+/* Saves into the configuration file, which a player may also edit by hand. */
 #pragma once
 
 #include "protocol/schema.h"
 
-enum { CONFIG_VERSION = 1 };
-
-/* Checks the file's value, and fills `settings` from it and the defaults. */
-bool config_decode(const struct wire_value *root, struct wire_settings *settings,
-                   struct wire_arena *arena, struct fault *fault);
-
-/* Rewrites one top-level key of the file, which is made if need be, and keeps the rest of its
- * text. It does file I/O: call it on a worker. The path is settings->config. */
-bool config_save_key(const char *path, const char *key, const struct wire_type *type,
-                     const void *value, struct fault *fault);
+/* Writes the named members of the struct `value` into the file's object `key`, and keeps the rest
+ * of its text. The file is made if need be. Call it on a worker. The path is settings->config. */
+bool config_save_named(const char *path, const char *key, const struct wire_type *type,
+                       const void *value, struct fault *fault);

@@ -7,7 +7,6 @@
 #include "protocol/address.h"
 #include "protocol/codec.h"
 #include "protocol/json.h"
-#include "settings/config_file.h"
 
 static bool keep(const char **setting, const char *text, struct wire_arena *arena,
                  struct fault *fault) {
@@ -35,11 +34,26 @@ static bool anchor(const char **path, const char *config, struct wire_arena *are
     return keep(path, text, arena, fault);
 }
 
+bool settings_decode(const struct wire_value *root, struct wire_settings *settings,
+                     struct wire_arena *arena, struct fault *fault) {
+    /* First, because a newer file's new keys would give a less useful message. */
+    double version = wire_number(wire_member(root, "version"));
+    if (version > CONFIG_VERSION)
+        return fail(fault, FAULT_UNSUPPORTED, "version %g is newer than this Pinna reads (%d)",
+                    version, CONFIG_VERSION);
+    if (!wire_decode(&wire_settings_type, root, settings, arena, fault)) return false;
+    if (settings->has.config || settings->has.exit_with_fd)
+        return fail(fault, FAULT_INVALID, "%s is only a flag",
+                    settings->has.config ? "config" : "exit_with_fd");
+    return settings_check(settings, fault);
+}
+
 static bool read_config(struct wire_settings *settings, const char *path, struct wire_arena *arena,
                         struct fault *fault) {
     const struct wire_value *root = wire_json_read_file(arena, path, fault);
     if (!root) return false;
-    if (!config_decode(root, settings, arena, fault)) return fault_prefix(fault, "%s", path), false;
+    if (!settings_decode(root, settings, arena, fault))
+        return fault_prefix(fault, "%s", path), false;
     return anchor(&settings->socket, path, arena, fault) &&
            anchor(&settings->token_file, path, arena, fault) &&
            anchor(&settings->sound_root, path, arena, fault);

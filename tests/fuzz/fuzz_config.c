@@ -3,7 +3,7 @@
 
 #include "fuzz.h"
 #include "protocol/json.h"
-#include "settings/config_file.h"
+#include "settings/settings.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct wire_arena *arena = wire_arena_create();
@@ -12,13 +12,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct fault fault;
     const struct wire_value *root = wire_json_parse(arena, data, size, &fault);
     const struct wire_value *seven = wire_parse(arena, "\x07", 1, &fault);
-    if (root && config_decode(root, &settings, arena, &fault) &&
-        wire_json_set_member(&edited, data, size, "profile", seven, &fault)) {
+    wire_put_raw(&edited, data, size);
+    if (root && settings_decode(root, &settings, arena, &fault) &&
+        wire_json_set_member(&edited, "profile", "key", seven, &fault)) {
         /* What was saved must read back, with the other settings as they were. */
         struct wire_settings saved;
         root = wire_json_parse(arena, edited.data, edited.size, &fault);
-        if (!root || !config_decode(root, &saved, arena, &fault) ||
-            wire_integer(saved.profile) != 7 || saved.rate != settings.rate)
+        if (!root || !settings_decode(root, &saved, arena, &fault) ||
+            wire_integer(wire_member(saved.profile, "key")) != 7 || saved.rate != settings.rate)
             abort();
     }
     wire_writer_free(&edited);

@@ -57,16 +57,20 @@ END_TEST
 
 START_TEST(sets_a_member_and_keeps_the_rest) {
     static const char *const cases[][2] = {
-        {"{}", "{\n  \"key\": [7]}"},
-        {"{\"a\": {\"key\": 1} // key\n}", "{\"a\": {\"key\": 1},\n  \"key\": [7] // key\n}"},
-        {"{\"a\": 1,}", "{\"a\": 1,\n  \"key\": [7]}"},
-        {"{\"key\" : {\"b\": [1, \"}\"]} /* c */, \"z\": 2}", "{\"key\" : [7] /* c */, \"z\": 2}"},
-        {"{\"keys\": 1, \"key\": null}", "{\"keys\": 1, \"key\": [7]}"},
+        {"{}", "{\n  \"in\": {\n    \"key\": [7]\n  }}"},
+        {"{\"in\": null, \"key\": 1}", "{\"in\": {\n    \"key\": [7]\n  }, \"key\": 1}"},
+        {"{\"in\": {\"a\": {\"key\": 1} // a\r\n}}",
+         "{\"in\": {\"a\": {\"key\": 1}, // a\r\n    \"key\": [7]\r\n}}"},
+        {"\xef\xbb\xbf{\"in\": {\"a\": 1,}}",
+         "\xef\xbb\xbf{\"in\": {\"a\": 1,\n    \"key\": [7]}}"},
+        {"{\"in\": {\"key\" : {\"b\": [1, \"}\"]} /* c */, \"z\": 2}}",
+         "{\"in\": {\"key\" : [7] /* c */, \"z\": 2}}"},
+        {"{\"in\": {\"keys\": 1, \"key\": null}}", "{\"in\": {\"keys\": 1, \"key\": [7]}}"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct wire_writer out = {0};
-        ck_assert(wire_json_set_member(&out, cases[i][0], strlen(cases[i][0]), "key", parse("[7]"),
-                                       &fault));
+        wire_put_raw(&out, cases[i][0], strlen(cases[i][0]));
+        ck_assert(wire_json_set_member(&out, "in", "key", parse("[7]"), &fault));
         wire_put_raw(&out, "", 1);
         ck_assert_str_eq(out.data, cases[i][1]);
         wire_writer_free(&out);

@@ -233,6 +233,7 @@ static bool adopt_saved_profile(struct hearing *hearing, struct fault *fault) {
     if (!arena) return fail_no_memory(fault);
     bool valid = !saved || wire_decode(&wire_profile_type, saved, &profile, arena, fault);
     if (!valid) fault_prefix(fault, "%s: profile", hearing->core->settings->config);
+    memset(&profile.named, 0, sizeof profile.named);
     bool adopted = valid && adopt_profile(hearing, &profile, fault);
     wire_arena_free(arena);
     return adopted;
@@ -299,6 +300,11 @@ bool hearing_change_profile(struct core *core, const struct wire_profile *change
     if (change->named.hrtf) choose_file(&hearing->profile_set, file_of(change));
     update_scenes(hearing);
     return true;
+}
+
+void hearing_note_profile_saved(struct core *core) {
+    struct wire_profile *profile = hearing_of(core)->profile;
+    memset(&profile->named, 0, sizeof profile->named);
 }
 
 void hearing_reserve_profile(struct core *core, bool reserved) {

@@ -38,6 +38,9 @@ enum preparation hearing_prepare_profile(struct core *core, const struct wire_pr
 bool hearing_change_profile(struct core *core, const struct wire_profile *change,
                             struct fault *fault);
 
+/* The profile's `named` keys are those that have been set since it was read or saved. */
+void hearing_note_profile_saved(struct core *core);
+
 /* Makes other changes wait, for the time between the two steps. */
 void hearing_reserve_profile(struct core *core, bool reserved);
 bool hearing_profile_is_reserved(const struct core *core);
