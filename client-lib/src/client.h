@@ -81,7 +81,8 @@ struct pinna_client {
     bool has_reported_busy;
     struct os_watch watch; /* behind pinna_descriptor() */
     struct waiter *waiters;
-    bool needs_wake; /* something has happened that a waiter may be waiting for */
+    bool needs_wake;    /* something has happened that a waiter may be waiting for */
+    pinna_client *next; /* in the list of forks.c */
 };
 
 static inline bool client_is_remote(const pinna_client *client) {

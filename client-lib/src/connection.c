@@ -201,9 +201,11 @@ void connection_explain(pinna_client *client, pinna_error *error) {
     pinna_status code = connection->failure.code;
     char last_line[sizeof error->message] = "";
     if (connection->launches && (!code || code == PINNA_DISCONNECTED))
-        launcher_last_log_line(&connection->address, last_line, sizeof last_line);
+        launcher_last_log_line(&client->launcher, last_line, sizeof last_line);
     if (*last_line)
         error_set(error, PINNA_DISCONNECTED, "the daemon did not start: %s", last_line);
+    else if (connection->launches && connection->has_given_up && code == PINNA_DISCONNECTED)
+        error_set(error, code, "the daemon did not start, and gave no reason");
     else if (!code)
         error_set(error, PINNA_DISCONNECTED, "the daemon did not start");
     else

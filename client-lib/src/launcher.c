@@ -40,7 +40,7 @@ static size_t count_arguments(const char *const *arguments) {
 }
 
 bool launcher_init(struct launcher *launcher, const pinna_connect_options *options) {
-    *launcher = (struct launcher){.start = options->start, .lifeline = -1};
+    *launcher = (struct launcher){.start = options->start, .lifeline = -1, .log = -1};
     const char *program =
         options->daemon_path ? options->daemon_path : os_environment("PINNA_DAEMON");
     if (program && *program && !(launcher->program = strdup(program))) return false;
@@ -52,6 +52,7 @@ bool launcher_init(struct launcher *launcher, const pinna_connect_options *optio
 }
 
 void launcher_free(struct launcher *launcher) {
+    os_close(&launcher->log);
     os_close(&launcher->lifeline);
     os_reap(&launcher->go_between, true);
     remove_private_folder(launcher);
@@ -112,32 +113,45 @@ static bool find_program(const struct launcher *launcher, char path[OS_PATH_SIZE
 }
 
 /* Opens the daemon's log. -1 unless the log is a plain file of this user's own. */
-static int open_log(const char *socket, unsigned flags, int64_t *size) {
+static int open_log(const char *socket, int64_t *size) {
     char path[SIBLING_SIZE];
-    int log = os_open(sibling(path, socket, ".log"), flags | OS_PRIVATE | OS_NO_LINKS);
+    os_folder_create(folder_of(path, socket));
+    int log = os_open(sibling(path, socket, ".log"),
+                      OS_READ | OS_CREATE | OS_APPEND | OS_PRIVATE | OS_NO_LINKS);
     struct os_file_status status = {0};
     if (log >= 0 &&
         (!os_file_status(log, &status) || status.kind != OS_FILE_REGULAR || !status.is_this_users))
         os_close(&log);
-    *size = status.size;
+    if (log >= 0 && status.size > LOG_BYTES_MAX && os_file_truncate(log, 0)) status.size = 0;
+    *size = log < 0 ? 0 : status.size;
     return log;
 }
 
-static int begin_log(const char *socket) {
-    char folder[SIBLING_SIZE];
-    os_folder_create(folder_of(folder, socket));
-    int64_t size;
-    int log = open_log(socket, OS_CREATE | OS_APPEND, &size);
-    if (log >= 0 && size > LOG_BYTES_MAX && !os_file_truncate(log, 0)) os_close(&log);
+/* A log that has no name left, and so goes with the daemon. */
+static int open_passing_log(void) {
+    char folder[OS_PATH_SIZE], path[OS_PATH_SIZE + 8];
+    snprintf(folder, sizeof folder, "%s/pinna-XXXXXX", os_temporary_folder());
+    if (!os_folder_create_unique(folder)) return -1;
+    snprintf(path, sizeof path, "%s/log", folder);
+    int log = os_open(path, OS_READ | OS_NEW | OS_APPEND | OS_PRIVATE);
+    os_folder_remove_with_files(folder);
     return log;
 }
 
-void launcher_last_log_line(const struct address *address, char *line, size_t size) {
-    int64_t length;
-    int log = open_log(address->path, OS_READ, &length);
-    size_t count =
-        log < 0 ? 0 : os_read_at(log, MAX(0, length - (int64_t)size + 1), line, size - 1);
-    os_close(&log);
+/* What keeps the log from opening often keeps the daemon from starting, and it must say so. */
+static void begin_log(struct launcher *launcher, const char *socket) {
+    if (launcher->log >= 0 && launcher->start != PINNA_START_PRIVATE) return;
+    os_close(&launcher->log);
+    launcher->log = open_log(socket, &launcher->log_start);
+    if (launcher->log < 0) launcher->log = open_passing_log();
+}
+
+void launcher_last_log_line(const struct launcher *launcher, char *line, size_t size) {
+    struct os_file_status log;
+    size_t count = 0;
+    if (launcher->log >= 0 && os_file_status(launcher->log, &log))
+        count = os_read_at(launcher->log, MAX(launcher->log_start, log.size - (int64_t)size + 1),
+                           line, size - 1);
     while (count > 0 && line[count - 1] == '\n') count--;
     line[count] = '\0';
     const char *newline = strrchr(line, '\n');
@@ -146,6 +160,7 @@ void launcher_last_log_line(const struct address *address, char *line, size_t si
 
 void launcher_note_connected(struct launcher *launcher) {
     remove_private_folder(launcher);
+    os_close(&launcher->log);
     launcher->is_starting = false;
     if (launcher->start != PINNA_START_PRIVATE) os_close(&launcher->lifeline);
 }
@@ -184,10 +199,9 @@ bool launcher_start(struct launcher *launcher, struct address *address, struct f
     memcpy(arguments, own, sizeof own);
     memcpy(arguments + OWN_ARGUMENTS, launcher->arguments, count * sizeof *arguments);
 
-    int log = begin_log(address->path);
-    launcher->go_between = os_launch(arguments, log, &launcher->lifeline);
+    begin_log(launcher, address->path);
+    launcher->go_between = os_launch(arguments, launcher->log, &launcher->lifeline);
     if (!launcher->go_between) fault_from_errno(fault, errno, "cannot start a daemon");
-    os_close(&log);
     free(arguments);
     return launcher->is_starting = launcher->go_between != 0;
 }

@@ -19,6 +19,8 @@ struct launcher {
     int lifeline; /* tells when the daemon has exited; a private one exits when it is closed */
     bool is_starting;
     char private_socket[ADDRESS_PATH_SIZE]; /* empty once its folder is gone */
+    int log;                                /* the stderr of a daemon that is starting */
+    int64_t log_start;                      /* what lies before is from earlier daemons */
 };
 
 /* False when out of memory. Call launcher_free() even then. */
@@ -34,4 +36,4 @@ bool launcher_is_starting(const struct launcher *launcher);
 void launcher_note_connected(struct launcher *launcher);
 
 /* The last line that the daemon logged, or "". */
-void launcher_last_log_line(const struct address *address, char *line, size_t size);
+void launcher_last_log_line(const struct launcher *launcher, char *line, size_t size);

@@ -33,6 +33,7 @@ struct os_acceptor {
     int arrived; /* the client that the callback is told of */
     int spare;   /* closed to have a descriptor for telling a client that there are no more */
     int lock;    /* -1 unless the path is this daemon's to remove */
+    struct os_file_status bound; /* of the path */
     char name[OS_LOCAL_PATH_SIZE], lock_path[OS_LOCAL_PATH_SIZE + 8];
 };
 
@@ -131,6 +132,7 @@ static bool bind_path(struct os_acceptor *acceptor, struct os_bind_failure *fail
     acceptor->socket = socket(AF_UNIX, STREAM, 0);
     return (acceptor->socket >= 0 && fchmod(acceptor->socket, S_IRUSR | S_IWUSR) == 0 &&
             bind(acceptor->socket, (struct sockaddr *)&name, sizeof name) == 0 &&
+            os_link_status(acceptor->name, &acceptor->bound) &&
             listen(acceptor->socket, SOMAXCONN) == 0) ||
            fail_errno(failure, acceptor->name);
 }
@@ -261,13 +263,23 @@ static void on_closed(uv_handle_t *poll) {
     free(poll->data);
 }
 
+/* Another daemon, or systemd, may have put a file of its own at the path since. The file must still
+ * be open, so that its number cannot have gone to a new one. */
+static void remove_if_same(const char *path, const struct os_file_status *own) {
+    struct os_file_status now;
+    if (os_link_status(path, &now) && now.device == own->device && now.inode == own->inode)
+        os_remove(path);
+}
+
 void os_acceptor_close(struct os_acceptor *acceptor) {
     if (!acceptor) return;
     if (acceptor->callback) uv_close((uv_handle_t *)&acceptor->poll, on_closed);
-    bool owns_path = acceptor->lock >= 0 && acceptor->socket >= 0;
+    struct os_file_status lock;
+    if (acceptor->lock >= 0 && os_file_status(acceptor->lock, &lock)) {
+        remove_if_same(acceptor->name, &acceptor->bound);
+        remove_if_same(acceptor->lock_path, &lock);
+    }
     os_close(&acceptor->socket);
-    if (owns_path) os_remove(acceptor->name);
-    if (acceptor->lock >= 0) os_remove(acceptor->lock_path);
     os_close(&acceptor->lock);
     os_close(&acceptor->spare);
     if (!acceptor->callback) free(acceptor);

@@ -13,6 +13,9 @@
 #include "platform/process.h"
 
 void os_daemon_prepare(void) {
+    /* A standard descriptor that is closed would become a client's, and get the log. */
+    for (int standard = 0; standard <= STDERR_FILENO; standard++)
+        if (fcntl(standard, F_GETFD) < 0) (void)!open("/dev/null", O_RDWR);
     os_ignore_broken_pipes();
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); /* if ignored, a dead child's id could go to another process */

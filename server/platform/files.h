@@ -71,6 +71,12 @@ enum os_open_flags {
 /* Never waits for the other end of a pipe. Child processes do not inherit the file. */
 int os_open(const char *path, unsigned flags);
 
+/* Makes a file in `folder` that has no name, and so goes with the process however that ends. Not
+ * every file system can. `keeper` is a second descriptor, for os_file_name() once the first is
+ * closed. Of the flags only OS_PRIVATE counts. */
+int os_open_unnamed(const char *folder, unsigned flags, int *keeper);
+bool os_file_name(int keeper, const char *path);
+
 /* A binary stream that child processes do not inherit, or NULL. `mode` is "r", "w" or "a". */
 FILE *os_fopen(const char *path, const char *mode);
 

@@ -12,6 +12,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "platform/descriptors_linux.h"
+
 _Static_assert(OS_PATH_SIZE >= PATH_MAX, "realpath() may write PATH_MAX bytes");
 
 static int64_t nanoseconds(struct timespec time) {
@@ -102,16 +104,25 @@ bool os_path_resolve(const char *path, char resolved[OS_PATH_SIZE]) {
     return realpath(path, resolved) != NULL;
 }
 
+enum { LINK_SIZE = 32 };
+
+static const char *link_to(int file, char link[LINK_SIZE]) {
+    snprintf(link, LINK_SIZE, "/proc/self/fd/%d", file);
+    return link;
+}
+
 bool os_file_path(int file, char path[OS_PATH_SIZE]) {
-    char link[32];
-    snprintf(link, sizeof link, "/proc/self/fd/%d", file);
-    ssize_t length = readlink(link, path, OS_PATH_SIZE - 1);
+    ssize_t length = readlink(link_to(file, (char[LINK_SIZE]){0}), path, OS_PATH_SIZE - 1);
     if (length >= 0) path[length] = 0;
     return length >= 0;
 }
 
 bool os_working_folder(char path[OS_PATH_SIZE]) {
     return getcwd(path, OS_PATH_SIZE) != NULL;
+}
+
+static mode_t mode_for(unsigned flags) {
+    return flags & OS_PRIVATE ? S_IRUSR | S_IWUSR : DEFFILEMODE;
 }
 
 int os_open(const char *path, unsigned flags) {
@@ -121,8 +132,20 @@ int os_open(const char *path, unsigned flags) {
     if (flags & OS_CREATE) how |= O_CREAT;
     if (flags & OS_NEW) how |= O_CREAT | O_EXCL;
     if (flags & OS_NO_LINKS) how |= O_NOFOLLOW;
-    return open(path, how | O_CLOEXEC | O_NONBLOCK | O_NOCTTY,
-                flags & OS_PRIVATE ? S_IRUSR | S_IWUSR : DEFFILEMODE);
+    return above_standard(open(path, how | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, mode_for(flags)));
+}
+
+int os_open_unnamed(const char *folder, unsigned flags, int *keeper) {
+    int file = above_standard(open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, mode_for(flags)));
+    bool can_be_named = file >= 0 && os_path_exists(link_to(file, (char[LINK_SIZE]){0}));
+    *keeper = can_be_named ? fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
+    if (*keeper < 0) os_close(&file);
+    return file;
+}
+
+bool os_file_name(int keeper, const char *path) {
+    return !linkat(AT_FDCWD, link_to(keeper, (char[LINK_SIZE]){0}), AT_FDCWD, path,
+                   AT_SYMLINK_FOLLOW);
 }
 
 FILE *os_fopen(const char *path, const char *mode) {

@@ -20,6 +20,9 @@ const char *os_environment(const char *name);
 /* Call it before any thread starts. */
 void os_set_environment(const char *name, const char *value);
 
+/* Has the three called at each fork() of this process, on a system that has such a call. */
+void os_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
+
 enum os_signal { OS_SIGNAL_INTERRUPT, OS_SIGNAL_TERMINATE, OS_SIGNAL_HANG_UP, OS_SIGNAL_USER };
 
 /* The handler may only set a flag. With `once`, a second such signal has its usual effect. */

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -14,6 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "platform/descriptors_linux.h"
 #include "platform/files.h"
 
 enum { ARGUMENTS_MAX = 64 };
@@ -47,6 +49,10 @@ const char *os_environment(const char *name) {
 
 void os_set_environment(const char *name, const char *value) {
     setenv(name, value, 1);
+}
+
+void os_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
+    pthread_atfork(before, in_parent, in_child);
 }
 
 /* The shell puts the program in the background and exits, which orphans it: the game is left no
@@ -90,8 +96,7 @@ static void close_others(posix_spawn_file_actions_t *actions) {
 os_process os_launch(const char *const *arguments, int log, int *lifeline) {
     int ends[2] = {-1, -1};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) return 0;
-    int far_end = fcntl(ends[1], F_DUPFD_CLOEXEC, OS_LIFELINE_DESCRIPTOR); /* clear of stderr */
-    os_close(&ends[1]);
+    int near_end = above_standard(ends[0]), far_end = above_standard(ends[1]);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     if (log >= 0)
@@ -104,11 +109,11 @@ os_process os_launch(const char *const *arguments, int log, int *lifeline) {
     close_others(&actions);
 
     pid_t shell = 0;
-    int error = far_end < 0 ? EMFILE : spawn_orphan(&shell, arguments, &actions);
+    int error = near_end < 0 || far_end < 0 ? EMFILE : spawn_orphan(&shell, arguments, &actions);
     posix_spawn_file_actions_destroy(&actions);
     os_close(&far_end);
-    if (error) os_close(&ends[0]);
-    *lifeline = ends[0];
+    if (error) os_close(&near_end);
+    *lifeline = near_end;
     errno = error;
     return error ? 0 : shell;
 }

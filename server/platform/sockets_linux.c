@@ -12,6 +12,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "platform/descriptors_linux.h"
 #include "platform/files.h"
 
 enum {
@@ -64,7 +65,7 @@ int os_dial(const struct os_endpoint *endpoint) {
     struct sockaddr_storage address;
     memcpy(&address, endpoint->address, sizeof address);
     int family = address.ss_family;
-    int line = socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    int line = above_standard(socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
     if (line < 0) return -1;
     if (family == AF_UNIX) {
         set_option(line, SOL_SOCKET, SO_SNDBUF, SEND_BUFFER_BYTES);

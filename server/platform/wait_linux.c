@@ -7,6 +7,7 @@
 #include <sys/timerfd.h>
 #include <time.h>
 
+#include "platform/descriptors_linux.h"
 #include "platform/files.h"
 #include "platform/minmax.h"
 
@@ -19,7 +20,7 @@ static struct timespec timespec_of(double seconds) {
 }
 
 int os_bell_create(void) {
-    return eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    return above_standard(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC));
 }
 
 void os_bell_ring(int bell) {
@@ -42,9 +43,10 @@ static int watch_change(struct os_watch *watch, int operation, int descriptor, b
 }
 
 bool os_watch_open(struct os_watch *watch) {
-    *watch = (struct os_watch){.descriptor = epoll_create1(EPOLL_CLOEXEC),
-                               .timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC),
-                               .socket = -1};
+    *watch =
+        (struct os_watch){.descriptor = above_standard(epoll_create1(EPOLL_CLOEXEC)),
+                          .timer = above_standard(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)),
+                          .socket = -1};
     if (watch_change(watch, EPOLL_CTL_ADD, watch->timer, false) == 0) return true;
     os_watch_close(watch);
     return false;

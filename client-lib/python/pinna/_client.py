@@ -118,6 +118,7 @@ class Client(Methods):
         return voice not in self._wire.endings
 
 
+@_daemon.standard_descriptors_held()
 def connect(address: Optional[Path] = None, *, name: Optional[str] = None,
             scene: Optional[str] = None, token: Optional[str] = None,
             start: Literal["shared", "never", "private"] = "shared",

@@ -7,7 +7,9 @@ import subprocess
 import tempfile
 import threading
 import time
-from typing import Optional, Sequence
+import weakref
+from contextlib import contextmanager
+from typing import Callable, Iterator, Optional, Sequence
 
 from ._errors import Disconnected, Error
 
@@ -15,6 +17,35 @@ TCP_SCHEME = "tcp://"
 IDLE_EXIT_SECONDS = 10
 MOST_LOG_BYTES = 1 << 20
 MOST_STARTS = 3
+
+_in_children: "weakref.WeakKeyDictionary[object, weakref.WeakMethod[Callable[[], None]]]" = (
+    weakref.WeakKeyDictionary())
+
+
+def call_in_forked_child(owner: object, method: Callable[[], None]) -> None:
+    """Has the child of each fork() call `owner`'s method, for as long as the owner lives."""
+    _in_children[owner] = weakref.WeakMethod(method)
+
+
+def _after_fork() -> None:
+    for reference in list(_in_children.values()):
+        if method := reference():
+            method()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
+
+
+@contextmanager
+def standard_descriptors_held() -> Iterator[None]:
+    """Keeps new descriptors off 0, 1 and 2, where a game that has closed those would print."""
+    held = [os.open(os.devnull, os.O_RDWR) for _ in range(3)]
+    try:
+        yield
+    finally:
+        for descriptor in held:
+            os.close(descriptor)
 
 
 def default_address() -> str:
@@ -83,9 +114,10 @@ def _open_log(path: str) -> int:
     return log
 
 
-def _last_line(log: int) -> str:
-    tail = os.pread(log, 512, max(0, os.fstat(log).st_size - 512))
-    return tail.decode(errors="replace").strip().rpartition("\n")[2]
+def _last_line(log: int, start: int) -> str:
+    """What lies before `start` is from earlier daemons."""
+    tail = os.pread(log, 512, max(start, os.fstat(log).st_size - 512))
+    return tail.decode(errors="replace").strip().rpartition("\n")[2] or "it gave no reason"
 
 
 class Launcher:
@@ -94,12 +126,21 @@ class Launcher:
     def __init__(self, program: Optional[str], arguments: Sequence[str]) -> None:
         self._program, self._arguments = program, arguments
         self._private: Optional[subprocess.Popen[bytes]] = None
-        self._folder: Optional[tempfile.TemporaryDirectory[str]] = None
+        self._folder: Optional[str] = None
+        call_in_forked_child(self, self._disown)
+
+    def _disown(self) -> None:
+        """A private daemon is the parent's, and must end with the parent."""
+        if self._private and self._private.stdin:
+            self._private.stdin.close()
+            self._private.returncode = 0
+        self._private = self._folder = None
 
     def make_private_address(self) -> str:
-        self._folder = tempfile.TemporaryDirectory(prefix="pinna-",
-                                                   dir=os.environ.get("XDG_RUNTIME_DIR") or None)
-        return f"{self._folder.name}/socket"
+        runtime = os.environ.get("XDG_RUNTIME_DIR", "")
+        self._folder = tempfile.mkdtemp(prefix="pinna-",
+                                        dir=runtime if os.access(runtime, os.W_OK) else None)
+        return f"{self._folder}/socket"
 
     def _spawn(self, program: str, path: str, log: int) -> "subprocess.Popen[bytes]":
         ending = ["--exit-with-fd", "0"] if self._folder else ["--idle-exit",
@@ -117,6 +158,7 @@ class Launcher:
         """Of daemons that race for one socket, one wins and the rest exit; any will do."""
         program, began = _find_program(self._program), time.monotonic()
         log = _open_log(path)
+        log_start = os.fstat(log).st_size
         try:
             process, starts, started = self._spawn(program, path, log), 1, began
             while not (connection := open_unix(path, timeout)):
@@ -124,13 +166,18 @@ class Launcher:
                 has_failed = process.poll() is not None and now - started > 0.3
                 is_late = timeout is not None and now - began > timeout
                 if is_late or (has_failed and (self._folder or starts == MOST_STARTS)):
-                    raise Disconnected(f"the daemon did not start: {_last_line(log)}")
+                    raise Disconnected(f"the daemon did not start: {_last_line(log, log_start)}")
                 if has_failed:  # it may have lost to a daemon that was on its way out
                     process, starts, started = self._spawn(program, path, log), starts + 1, now
                 time.sleep(0.005)
             return connection
         finally:
             os.close(log)
+            self._remove_folder()  # nobody else is to connect
+
+    def _remove_folder(self) -> None:
+        if self._folder:
+            shutil.rmtree(self._folder, ignore_errors=True)
 
     def close(self) -> None:
         if self._private:
@@ -140,5 +187,4 @@ class Launcher:
                 self._private.kill()
                 self._private.wait()
             self._private = None
-        if self._folder:
-            self._folder.cleanup()
+        self._remove_folder()

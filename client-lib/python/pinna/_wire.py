@@ -8,6 +8,7 @@ from typing import Any, Callable, NamedTuple, Optional
 
 import msgpack
 
+from ._daemon import call_in_forked_child
 from ._errors import Disconnected, Error, TimedOut
 from ._values import plain
 
@@ -36,6 +37,10 @@ class Wire:
         self._last_id = 0
         self._handlers: dict[int, Callable[[Any, Any], None]] = {}
         self._closed_because: Optional[str] = None
+        call_in_forked_child(self, self._disown)
+
+    def _disown(self) -> None:
+        self.close("this client stayed with the parent of a fork(); connect again in the child")
 
     def close(self, reason: str = "the client is closed") -> None:
         if self._closed_because is None:

@@ -2,6 +2,7 @@
 
 #include "clocks.h"
 #include "connection.h"
+#include "forks.h"
 #include "platform/minmax.h"
 #include "platform/wait.h"
 #include "send.h"
@@ -48,6 +49,7 @@ pinna_client *pinna_connect(const pinna_connect_options *given, double timeout,
     }
     struct fault fault;
     if (client_init(client, &options, &fault)) {
+        forks_add_client(client);
         client_lock(client);
         bool is_up = wait_for_connection(client, timeout);
         client_unlock(client);
@@ -62,6 +64,7 @@ pinna_client *pinna_connect(const pinna_connect_options *given, double timeout,
 
 void pinna_disconnect(pinna_client *client) {
     if (!client) return;
+    forks_remove_client(client);
     if (client_is_up(client)) outgoing_flush(&client->outgoing, client->connection.socket);
     connection_close(client);
     launcher_free(&client->launcher);
