@@ -8,6 +8,7 @@ pinnactl_sources = files(
   'commands/record.c', 'commands/replay.c', 'commands/room.c', 'commands/run.c', 'commands/table.c',
   'commands/top.c', 'commands/trace.c', 'commands/track.c', 'commands/tune.c', 'commands/watch.c',
   'common/arguments.c', 'common/document.c', 'common/help.c', 'common/loading.c', 'common/output.c',
+  'common/output_file.c', '../../server/base/atomic_file.c',
   'common/pairs.c', 'common/radar.c', 'common/session.c', 'common/stage.c', 'common/words.c',
   'rooms/gltf_file.c', 'rooms/level.c', 'rooms/level_assimp.c', 'rooms/level_gltf.c',
   'rooms/level_json.c', 'rooms/level_obj.c', 'rooms/level_read.c', 'rooms/mesh.c',

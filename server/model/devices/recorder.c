@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "model/devices/new_file.h"
 
 enum {
     RING_SECONDS = 8, /* that a disk may stall */
@@ -63,8 +62,8 @@ static bool write_up_to(struct recorder *recorder, int64_t end) {
         int64_t count = MIN(end - recorder->frames, CHUNK_SAMPLES / recorder->description.channels);
         ring_read(&recorder->ring, chunk, count);
         measure(recorder, chunk, count);
-        bool written = file_writer_write(recorder->writer, chunk, count, &recorder->fault);
-        recorder->frames = file_writer_frames(recorder->writer);
+        bool written = file_writer_write(recorder->file.writer, chunk, count, &recorder->fault);
+        recorder->frames = file_writer_frames(recorder->file.writer);
         if (!written) return false;
     }
     return true;
@@ -88,14 +87,11 @@ static bool write_arrivals(struct recorder *recorder) {
 
 static void advance_file(struct recorder *recorder) {
     if (!recorder->has_opened) {
-        recorder->writer = new_sound_file(recorder->path, recorder->overwrite,
-                                          &recorder->description, &recorder->fault);
-        recorder->has_opened = recorder->writer;
-        recorder->has_ended = !recorder->writer;
+        recorder->has_opened = new_file_open(&recorder->file, recorder->path, recorder->overwrite,
+                                             &recorder->description, &recorder->fault);
+        recorder->has_ended = !recorder->has_opened;
     } else if (!write_arrivals(recorder)) {
-        struct fault closing;
-        if (!file_writer_close(recorder->writer, &closing) && !recorder->fault.code)
-            recorder->fault = closing;
+        new_file_close(&recorder->file, &recorder->fault);
         recorder->has_ended = true;
     }
 }

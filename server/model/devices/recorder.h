@@ -7,8 +7,8 @@
 #pragma once
 
 #include "base/ring.h"
-#include "media/file_writer.h"
 #include "mix/command.h"
+#include "model/devices/new_file.h"
 
 struct recorder {
     struct ring ring;
@@ -19,7 +19,7 @@ struct recorder {
     _Atomic int64_t length; /* in frames; it can only get shorter */
 
     /* The worker's while a job runs. */
-    struct file_writer *writer;
+    struct new_file file;
     int64_t frames, unbroken; /* written so far; known to come before any drop */
     float level;
     bool has_opened, has_ended;

@@ -68,8 +68,8 @@ static int run(struct session *session, const struct arguments *arguments) {
     }
     bool loaded = !bank || load_bank(session, bank);
     if (!loaded) pinna_params_free(params);
-    bool played = loaded && audition(&stage, params, seconds);
-    return stage_close(&stage) && played ? EXIT_DONE : EXIT_FAILED;
+    if (!loaded || !audition(&stage, params, seconds)) stage.failed = true;
+    return stage_close(&stage) ? EXIT_DONE : EXIT_FAILED;
 }
 
 const struct command cue_command = {

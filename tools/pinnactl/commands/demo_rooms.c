@@ -157,9 +157,9 @@ static int run(struct session *session, const struct arguments *arguments) {
                         .position = {STOPS[0].x, EAR_HEIGHT, STOPS[0].z}};
     build_level(&walk);
     move(&walk, STOPS, 0);
-    bool ready = session_settle(session) && make_sounds(&walk);
-    if (ready) perform(&stage, &walk, seconds);
-    return stage_close(&stage) && ready ? EXIT_DONE : EXIT_FAILED;
+    stage.failed = !session_settle(session) || !make_sounds(&walk);
+    if (!stage.failed) perform(&stage, &walk, seconds);
+    return stage_close(&stage) ? EXIT_DONE : EXIT_FAILED;
 }
 
 const struct command demo_rooms_command = {

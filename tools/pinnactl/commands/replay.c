@@ -139,15 +139,14 @@ static bool play(struct replay *replay, const char *out) {
     struct session *session = replay->session;
     pinna_error error;
     if ((out && !start_matching_daemon(session, &replay->header)) ||
-        !stage_open(&replay->stage, session, REACH_OWN_SCENE, out) ||
-        !session_check(
-            pinna_sync(session->client, &replay->retarget.new_start, SESSION_TIMEOUT, &error),
-            &error))
+        !stage_open(&replay->stage, session, REACH_OWN_SCENE, out))
         return false;
+    replay->stage.failed = !session_check(
+        pinna_sync(session->client, &replay->retarget.new_start, SESSION_TIMEOUT, &error), &error);
     replay->stage.shows_progress = replay->stage.carries_on = true;
     replay->retarget.traced_start = replay->header.time;
     replay->retarget.frames_per_traced_frame = (double)session->info.rate / replay->header.rate;
-    play_records(replay);
+    if (!replay->stage.failed) play_records(replay);
     return stage_close(&replay->stage);
 }
 

@@ -6,6 +6,7 @@
 #include "common/command.h"
 #include "common/document.h"
 #include "common/output.h"
+#include "common/output_file.h"
 #include "common/stage.h"
 #include "platform/clocks.h"
 #include "platform/files.h"
@@ -18,7 +19,7 @@
 struct tracer {
     struct session *session;
     const char *path;
-    FILE *file;
+    struct output_file file;
     int64_t time; /* of the last record */
     long calls;
     bool has_header, is_left, is_over, has_failed;
@@ -42,7 +43,7 @@ static void write_record(struct tracer *tracer, struct trace_record record) {
     tracer->time = record.time = MAX(tracer->time, record.time);
     tracer->calls += record.method != NULL;
     trace_put_record(&out, &record);
-    if (out.failed || fwrite(out.data, 1, out.size, tracer->file) != out.size)
+    if (out.failed || fwrite(out.data, 1, out.size, tracer->file.stream) != out.size)
         give_up(tracer, out.failed ? "out of memory" : strerror(errno));
     wire_writer_free(&out);
 }
@@ -125,7 +126,7 @@ static void take_reply(struct tracer *tracer, const struct document *result) {
                             *scenes = wire_member(result->root, "scenes");
     if (time) write_record(tracer, (struct trace_record){.time = wire_integer(time)});
     if (scenes) tracer->is_left = has_been_left(scenes, tracer->session->info.scene);
-    if (fflush(tracer->file)) give_up(tracer, strerror(errno));
+    if (fflush(tracer->file.stream)) give_up(tracer, strerror(errno));
 }
 
 /* Returns the number of the request that was answered, or 0. Answers queue up among the events,
@@ -172,22 +173,30 @@ static void follow(struct tracer *tracer, double seconds) {
     }
 }
 
+/* A trace that ended early is still of use, but not in place of an older one. */
+static bool trace(struct tracer *tracer, double seconds) {
+    struct output_file *file = &tracer->file;
+    if (!output_file_open(file, tracer->path)) return false;
+    output_file_show_early(file);
+    follow(tracer, seconds);
+    if (!tracer->has_failed) write_record(tracer, (struct trace_record){.is_end = true});
+    if (tracer->has_failed && (file->atomic.replaces || !tracer->calls || ferror(file->stream)))
+        return output_file_discard(file), false;
+    return output_file_commit(file) && !tracer->has_failed;
+}
+
 static int run(struct session *session, const struct arguments *arguments) {
     double seconds = INFINITY;
     if (!arguments_number(arguments, "seconds", 0, 1e9, &seconds)) return EXIT_USAGE;
     struct tracer tracer = {.session = session, .path = arguments->words[0]};
-    if (!session_connect(session, REACH_RUNNING) ||
+    if (!session_connect(session, REACH_ANY) ||
         !session_fetch(session, "profile.get", &tracer.profile))
         return EXIT_FAILED;
     interrupt_catch();
-    if ((tracer.file = os_fopen(tracer.path, "w"))) {
-        follow(&tracer, seconds);
-        if (!tracer.has_failed) write_record(&tracer, (struct trace_record){.is_end = true});
-    }
-    if (!tracer.file || fclose(tracer.file)) give_up(&tracer, strerror(errno));
+    bool is_done = trace(&tracer, seconds);
     document_free(&tracer.profile);
-    if (!tracer.has_failed) complain("wrote %s: %ld calls", tracer.path, tracer.calls);
-    return tracer.has_failed ? EXIT_FAILED : EXIT_DONE;
+    if (is_done) complain("wrote %s: %ld calls", tracer.path, tracer.calls);
+    return is_done ? EXIT_DONE : EXIT_FAILED;
 }
 
 const struct command trace_command = {

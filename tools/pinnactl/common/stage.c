@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "common/output.h"
 #include "platform/clocks.h"
@@ -10,6 +11,17 @@
 #define LONGEST_FILE_SECONDS 86400
 #define PROGRESS_SECONDS 1.0
 
+/* The daemon knows the file by its temporary name, and the user by `out`. */
+static bool check_recording(struct stage *stage, pinna_status status, const pinna_error *error) {
+    if (status == PINNA_OK) return true;
+    const char *name = os_path_name(stage->file.path);
+    const char *named = strstr(error->message, name);
+    const char *cause = named ? named + strlen(name) : error->message;
+    complain("%s: %s (%s)", stage->out, cause + strspn(cause, "\": "), pinna_status_name(status));
+    atomic_file_discard(&stage->file);
+    return false;
+}
+
 bool stage_open(struct stage *stage, struct session *session, enum reach reach, const char *out) {
     *stage = (struct stage){.session = session, .out = out};
     if (!session_connect(session, out ? REACH_OFFLINE : reach)) return false;
@@ -17,13 +29,17 @@ bool stage_open(struct stage *stage, struct session *session, enum reach reach, 
     pinna_set_frame_time(session->client, 0);
     stage->started = stage->reported = os_now();
     if (!out) return true;
+    struct fault fault;
+    if (!atomic_file_reserve(&stage->file, out, &fault))
+        return complain("%s", fault.message), false;
     pinna_record_options options = PINNA_RECORD_OPTIONS_INIT;
     options.max_seconds = LONGEST_FILE_SECONDS;
     options.overwrite = 1;
     pinna_error error;
-    return session_check(pinna_record_start(session->client, out, &options, &stage->recording,
-                                            SESSION_TIMEOUT, &error),
-                         &error);
+    return check_recording(stage,
+                           pinna_record_start(session->client, stage->file.path, &options,
+                                              &stage->recording, SESSION_TIMEOUT, &error),
+                           &error);
 }
 
 static void take_event(struct stage *stage, const pinna_event *event) {
@@ -93,12 +109,20 @@ bool stage_close(struct stage *stage) {
     if (!stage->out) return !stage->failed;
     int64_t frames;
     pinna_error error;
-    if (!session_check(
+    if (!check_recording(
+            stage,
             pinna_record_stop(session->client, stage->recording, &frames, SESSION_TIMEOUT, &error),
             &error))
         return false;
-    if (stage->shows_progress && !stage->failed)
+    if (!stage->failed && interrupted() && stage->file.replaces) {
+        complain("%s: the rendering was interrupted, so the old file stays", stage->out);
+        stage->failed = true;
+    }
+    if (stage->failed) return atomic_file_discard(&stage->file), false;
+    struct fault fault;
+    if (!atomic_file_commit(&stage->file, &fault)) return complain("%s", fault.message), false;
+    if (stage->shows_progress)
         complain("wrote %s: %.2f s of audio in %.2f s", stage->out,
                  (double)frames / session->info.rate, os_now() - stage->started);
-    return !stage->failed;
+    return true;
 }

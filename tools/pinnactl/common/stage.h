@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "base/atomic_file.h"
 #include "common/session.h"
 
 struct stage {
@@ -22,6 +23,7 @@ struct stage {
     void (*on_event)(void *context, const pinna_event *event);
     void *context;
 
+    struct atomic_file file; /* of `out` */
     pinna_recording recording;
     double started;   /* on the system's clock */
     double reported;  /* likewise */
@@ -29,7 +31,7 @@ struct stage {
 };
 
 /* Connects, unless the session already has, and catches Ctrl-C. With `out` it takes a private
- * daemon and replaces that file. */
+ * daemon, and stage_close() must follow. */
 bool stage_open(struct stage *stage, struct session *session, enum reach reach, const char *out);
 
 /* Flushes, lets `seconds` pass, and stamps the moves that follow with the stage's time. False after
@@ -40,5 +42,6 @@ static inline int64_t round_up(int64_t frames, int64_t block) {
     return (frames + block - 1) / block * block;
 }
 
-/* Finishes the file. False if anything failed; Ctrl-C is no failure. */
+/* False if anything failed, and then no file is made or changed. Ctrl-C is no failure, unless the
+ * short rendering would replace a file. */
 bool stage_close(struct stage *stage);

@@ -1,11 +1,9 @@
 #include "rooms/plot.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 #include "base/numbers.h"
-#include "common/output.h"
-#include "platform/files.h"
+#include "common/output_file.h"
 
 /* Pixels. */
 enum { WIDTH = 1000, HEIGHT = 480, TOP = 48, PANEL_HEIGHT = 370 };
@@ -162,10 +160,10 @@ static void draw_decay(FILE *file, const struct wire_acoustics_probe_result *pro
 
 bool plot_probe(const char *path, const struct level *level, vec3 source, vec3 listener,
                 const struct wire_acoustics_probe_result *probe) {
-    FILE *file = os_fopen(path, "w");
-    if (file) {
-        fprintf(
-            file,
+    struct output_file output;
+    if (!output_file_open(&output, path)) return false;
+    FILE *file = output.stream;
+    fprintf(file,
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
             "fill='none' font-family='sans-serif' font-size='13'>\n"
             "<title>%zu specular paths on a floor plan, and the decay in six octaves</title>\n"
@@ -175,13 +173,8 @@ bool plot_probe(const char *path, const struct level *level, vec3 source, vec3 l
             "seen from above</text><text x='%d' y='28'>Reflected energy still to come</text></g>\n",
             WIDTH, HEIGHT, WIDTH, HEIGHT, probe->paths.count, DECAY_LEFT, TOP - 1, DECAY_WIDTH,
             PANEL_HEIGHT + 1, PLAN_LEFT, DECAY_LEFT);
-        draw_plan(&(struct plan){.file = file, .source = source, .listener = listener}, level,
-                  probe);
-        draw_decay(file, probe);
-        fputs("</svg>\n", file);
-        bool written = !ferror(file);
-        if (fclose(file) == 0 && written) return true;
-    }
-    complain("%s: %s", path, strerror(errno));
-    return false;
+    draw_plan(&(struct plan){.file = file, .source = source, .listener = listener}, level, probe);
+    draw_decay(file, probe);
+    fputs("</svg>\n", file);
+    return output_file_commit(&output);
 }
