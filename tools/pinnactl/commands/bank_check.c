@@ -10,7 +10,7 @@
 struct check {
     struct session *session;
     const char *path;
-    bool json, cannot_decode;
+    bool json;
     struct wire_writer messages; /* for --json */
     int faults;
 };
@@ -39,14 +39,8 @@ static int open_file(const char *path, struct fault *fault) {
     return -1;
 }
 
-/* The decoders are the daemon's, so a private one is started for the first sound. */
 static void check_contents(struct check *check, const struct bank_sound *sound) {
-    if (check->cannot_decode) return;
-    if (!session_connect(check->session, REACH_OFFLINE)) {
-        complain("%s: so its sounds are looked for, but not decoded", check->path);
-        check->cannot_decode = true;
-        return;
-    }
+    if (!check->session->client) return;
     pinna_client *client = check->session->client;
     pinna_sound_options options = PINNA_SOUND_OPTIONS_INIT;
     options.stream = sound->stream;
@@ -83,6 +77,24 @@ static bool is_standard_cue(void *context, const char *name) {
     return false;
 }
 
+/* Only a daemon knows all that a bank must meet, such as its limits, so bank.load has the last
+ * word. It stops at the first fault, which is given here without the bank's path. */
+static bool try_loading(struct check *check, struct fault *fault) {
+    *fault = (struct fault){0};
+    if (!session_connect(check->session, REACH_OFFLINE)) {
+        complain("%s: so its sounds are looked for, but not decoded", check->path);
+        return false;
+    }
+    pinna_error error;
+    if (pinna_bank_load(check->session->client, check->path, 0, SESSION_TIMEOUT, &error) ==
+        PINNA_OK)
+        return true;
+    const char *named = strstr(error.message, check->path);
+    const char *cause = named ? named + strlen(check->path) : error.message;
+    fault_format(fault, FAULT_BAD_FILE, "%s", cause + strspn(cause, ": "));
+    return false;
+}
+
 static void check_bank(struct check *check, struct wire_arena *arena) {
     struct fault fault;
     int descriptor = open_file(check->path, &fault);
@@ -92,9 +104,15 @@ static void check_bank(struct check *check, struct wire_arena *arena) {
     }
     struct wire_bank bank;
     bank_read(descriptor, arena, &bank, report, check);
-    bank_check_names(&bank, &(struct bank_outside){is_standard_bus, is_standard_cue, NULL}, report,
-                     check);
-    bank_each_sound(&bank, check->path, check_sound, check);
+    if (!try_loading(check, &fault)) {
+        bank_check_names(&bank, &(struct bank_outside){is_standard_bus, is_standard_cue, NULL},
+                         report, check);
+        bank_each_sound(&bank, check->path, check_sound, check);
+        if (fault.code && !check->faults) report(check, &fault);
+    }
+    /* The next bank gets a daemon of its own, without this one's buses and cues. */
+    pinna_disconnect(check->session->client);
+    check->session->client = NULL;
     if (!check->faults && !check->json)
         say("%s: no faults; buses %zu, cues %zu, contact rules %zu", check->path, bank.buses.count,
             bank.cues.count, bank.contacts.count);
@@ -142,10 +160,11 @@ const struct command bank_check_command = {
     .name = "bank check",
     .usage = "FILE...",
     .summary = "report every fault in a bank, and where it is",
-    .details = "No daemon need be running. It checks every key and value, that each bus and cue "
-               "which the bank names is in it, and that each sound loads, in a private daemon "
-               "with no sound card. The exit status is 1 if there is a fault.\n"
-               " pinnactl bank check sounds/level1.json",
+    .details =
+        "No daemon need be running. It checks every key and value, that each bus and cue "
+        "which the bank names is in it, and that it and each sound load, in a private daemon "
+        "with no sound card. The exit status is 1 if there is a fault.\n"
+        " pinnactl bank check sounds/level1.json",
     .min_words = 1,
     .max_words = ANY_NUMBER,
     .run = run,

@@ -21,8 +21,13 @@ static int call_with(struct session *session, enum reach reach, const char *meth
 }
 
 static int run_call(struct session *session, const struct arguments *arguments) {
-    return call_with(session, REACH_RUNNING, arguments->words[0], NULL, arguments->words + 1,
-                     arguments->count - 1);
+    const char *method = arguments->words[0];
+    /* A new daemon has no handles, and nobody means to ask after it or to end it. */
+    bool needs_old = !strcmp(method, "stats") || !strcmp(method, "shutdown");
+    for (int i = 1; i < arguments->count; i++)
+        needs_old |= !strncmp(arguments->words[i], "handle=", strlen("handle="));
+    return call_with(session, needs_old ? REACH_RUNNING : REACH_ANY, method, NULL,
+                     arguments->words + 1, arguments->count - 1);
 }
 
 const struct command call_command = {
@@ -46,8 +51,9 @@ static int run_set(struct session *session, const struct arguments *arguments) {
     const char *method = strcmp(target, "scene") == 0      ? "scene.set"
                          : strcmp(target, "listener") == 0 ? "listener.set"
                                                            : NULL;
-    return call_with(session, REACH_EXISTING, method ? method : "voice.set", method ? NULL : target,
-                     arguments->words + 1, arguments->count - 1);
+    return call_with(session, method ? session_reach_named(session) : REACH_EXISTING,
+                     method ? method : "voice.set", method ? NULL : target, arguments->words + 1,
+                     arguments->count - 1);
 }
 
 const struct command set_command = {

@@ -35,7 +35,7 @@ static int run(struct session *session, const struct arguments *arguments) {
     if (!arguments_number(arguments, "count", 1, 1e15, &count) ||
         !arguments_number(arguments, "seconds", 0, 1e9, &seconds))
         return EXIT_USAGE;
-    if (!session_connect(session, REACH_EXISTING)) return EXIT_FAILED;
+    if (!session_connect(session, session_reach_named(session))) return EXIT_FAILED;
     interrupt_catch();
     pinna_params *params = pinna_params_new();
     pinna_params_bool(params, "calls", arguments_option(arguments, "calls") != NULL);

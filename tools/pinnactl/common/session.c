@@ -49,6 +49,10 @@ static bool check_scene(const struct session *session) {
     return exists;
 }
 
+enum reach session_reach_named(const struct session *session) {
+    return needs_check(session->scene, REACH_EXISTING) ? REACH_EXISTING : REACH_ANY;
+}
+
 bool session_connect(struct session *session, enum reach reach) {
     if (reach == REACH_OFFLINE) return session_connect_offline(session, NULL);
     if (!session->client && needs_check(session->scene, reach) && !check_scene(session))

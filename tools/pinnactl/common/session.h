@@ -29,6 +29,9 @@ enum reach {
 
 bool session_connect(struct session *session, enum reach reach);
 
+/* For a scene that must exist, which in a new daemon only the default one does. */
+enum reach session_reach_named(const struct session *session);
+
 /* For REACH_OFFLINE with more flags for the daemon. They end with NULL. */
 bool session_connect_offline(struct session *session, const char *const *flags);
 
