@@ -173,7 +173,6 @@ class Launcher:
             return connection
         finally:
             os.close(log)
-            self._remove_folder()  # nobody else is to connect
 
     def _remove_folder(self) -> None:
         if self._folder:
@@ -188,3 +187,5 @@ class Launcher:
                 self._private.wait()
             self._private = None
         self._remove_folder()
+
+    __del__ = _remove_folder
