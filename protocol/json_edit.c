@@ -7,11 +7,11 @@
 /* The text to replace: a member's value, or else nothing, after the object's last token. */
 struct span {
     const char *start, *end;
-    bool found;
+    bool found, needs_comma;
 };
 
 static struct span find_member(const char *text, const char *key) {
-    struct span span = {text, text, false};
+    struct span span = {.start = text, .end = text};
     const char *previous = text;
     bool after_colon = false;
     for (int depth = 0; *text;) {
@@ -27,6 +27,7 @@ static struct span find_member(const char *text, const char *key) {
                       previous[1 + strlen(key)] == '"';
         span.found |= after_colon;
         depth += (*text == '{' || *text == '[') - (*text == '}' || *text == ']');
+        span.needs_comma = *text != '{' && *text != ',';
         previous = text;
         span.end = text = next;
     }
@@ -52,7 +53,7 @@ static const char *put_up_to_value(struct wire_writer *out, const char *text, st
                                    const char *key, const char *new_line) {
     wire_put_raw(out, text, (size_t)(span.start - text));
     if (span.found) return span.end;
-    if (!strchr("{,", span.end[-1])) put_text(out, ",");
+    if (span.needs_comma) put_text(out, ",");
     const char *rest = after_comments_on_line(span.end);
     wire_put_raw(out, span.end, (size_t)(rest - span.end));
     put_text(out, new_line);

@@ -8,9 +8,10 @@ import socket
 import pytest
 
 from support import rooms
-from support.audio import sine, wav
+from support.audio import sine
 from support.client import PATIENCE, eventually
 from support.daemon import PINNACTL
+from support.sound_files import wav
 
 OLD = b"the old file"
 PROBE = ["probe", rooms.ROOMS / "pillar_hall.json", "source=2,1,6", "listener=4,1,6", "rays=64"]
@@ -34,7 +35,7 @@ def saved(sandbox):
 
 
 def test_a_failed_rendering_changes_no_file(sandbox, saved):
-    (sandbox.folder / "late.txt").write_text("wait 0.1\nbus.set name=nosuch volume=0\n")
+    (sandbox.folder / "late.txt").write_text("wait 0.1\ncall bus.set name=nosuch volume=0\n")
     for name in ["old.wav", "new.flac"]:
         assert "nosuch" in sandbox.run("run", "late.txt", "--out", saved / name, status=1)
     assert "gone.json" in sandbox.run("cue", "a", "--bank", "gone.json", "--out", saved / "old.wav",
