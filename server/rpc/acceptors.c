@@ -1,6 +1,7 @@
 #include "rpc/acceptors.h"
 
 #include "base/log.h"
+#include "model/core/descriptor_budget.h"
 #include "model/engine.h"
 #include "protocol/address.h"
 #include "rpc/connection.h"
@@ -19,8 +20,10 @@ static void make_room_for_stranger(struct acceptors *all, bool remote) {
         if (!oldest || connection->opened_at < oldest->opened_at) oldest = connection;
         count++;
     }
-    if (!oldest || count < all->sessions->engine->core.settings->limits.clients + SPARE_STRANGERS)
-        return;
+    struct descriptor_budget budget = descriptor_budget();
+    int64_t most = MIN(all->sessions->engine->core.settings->limits.clients + SPARE_STRANGERS,
+                       MAX(budget.clients - all->sessions->greeted_count, 0) + budget.strangers);
+    if (!oldest || count < most) return;
     connection_dismiss(oldest, &(struct fault){FAULT_LIMIT, "the daemon is at its limit clients"});
     connection_write(oldest);
     connection_close(oldest);

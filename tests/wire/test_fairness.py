@@ -1,4 +1,5 @@
 """The daemon is shared out, so that a newcomer can connect, load and play beside a greedy game."""
+import resource
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 from support.audio import constant
 from support.client import Refused, eventually, pack
 from support.daemon import PINNACTL
+from support.sound_files import music, wav, write
 
 MIB = 2**20
 
@@ -134,3 +136,19 @@ def test_a_message_takes_memory_in_proportion(daemon, client, message):
     client.socket.sendall(pack(message))
     client.call("sync")
     assert peak_bytes(daemon) < 100 * MIB
+
+
+@pytest.mark.parametrize("greed", ["streams", "connections", "silent connections"])
+def test_a_game_cannot_take_every_descriptor(start, tmp_path, greed):
+    daemon = start(clock="null")
+    path = str(write(tmp_path / "a.wav", wav(music(0.01))))
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, (128, 128))
+    if greed == "silent connections":
+        for _ in range(200):
+            daemon.open()
+    else:
+        assert take_all(lambda n: daemon.connect()) == 128 // 5
+    for hog in daemon.clients[:128 // 5] if greed == "streams" else []:
+        assert take_all(lambda n: hog.call("sound.load", path=path, stream=True)) > 0
+    done = as_another_game(daemon, "play", "--stream", path)
+    assert done.returncode == 0, done.stderr

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "model/core/core.h"
+#include "model/core/descriptor_budget.h"
 #include "model/scenes/membership.h"
 #include "model/scenes/scene.h"
 
@@ -76,11 +77,13 @@ bool games_admit(struct client *client, const char *scene, int64_t greeted, stru
     struct games *games = games_from(core_find_module(client->core, GAMES_MODULE));
     struct game *game = find_or_add(games, client->peer);
     if (!game) return fail_no_memory(fault);
-    int64_t most = client->core->settings->limits.clients;
+    int64_t limit = client->core->settings->limits.clients;
+    int64_t most = MIN(limit, descriptor_budget().clients);
     struct client *surplus = greeted < most ? NULL : find_surplus(client->core, game);
     client->evicted = greeted >= most && !surplus;
     if (client->evicted)
-        fault_format(fault, FAULT_LIMIT, "the daemon is at its limit clients (%" PRId64 ")", most);
+        fault_format(fault, FAULT_LIMIT, "the daemon is at its limit %s (%" PRId64 ")",
+                     most < limit ? "on descriptors for clients" : "clients", most);
     if (client->evicted || (scene && !may_name_scene(games, game, scene, fault)) ||
         !client_enter_scene(client, scene, fault)) {
         free_if_unused(game);

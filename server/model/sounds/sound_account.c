@@ -5,8 +5,8 @@
 
 #include "base/numbers.h"
 #include "model/core/client.h"
+#include "model/core/descriptor_budget.h"
 #include "model/sounds/sound_store.h"
-#include "platform/daemon.h"
 
 struct sound_account *sound_account_of(struct sounds *sounds, struct client *client,
                                        struct fault *fault) {
@@ -76,8 +76,8 @@ void sound_account_refund(struct sound_account *account, int64_t own, int64_t fr
 bool sound_account_charge_stream(struct sound_account *account, struct fault *fault) {
     struct sounds *sounds = account->sounds;
     const struct wire_limits *limits = &sounds->core->settings->limits;
-    /* Each stream holds a descriptor, and half of those are left for connections and loads. */
-    int64_t most = MIN(limits->streams, os_descriptor_limit() / 2);
+    struct descriptor_budget budget = descriptor_budget();
+    int64_t most = MIN(limits->streams, budget.streams + (account->streams ? 0 : budget.clients));
     const char *name = most < limits->streams ? "on descriptors for streams" : "streams";
     if (!fits(1, account->streams, limits->client_streams, "client_streams", "stream", fault) ||
         !fits_share(sounds, 1, account->streams, sounds->streams, most, name, "stream", fault))
