@@ -52,7 +52,8 @@ def test_a_file_by_relative_path_plays_to_its_end(game, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     voice = game.voice.play(game.load(write(tmp_path / "é.wav", wav(music(0.1))).name), tag="a")
     assert np.array_equal(render(game, 5120)[:4800], music(0.1))
-    assert game.wait(voice) == {"handle": voice, "reason": "finished", "time": 4800, "tag": "a"}
+    assert game.wait(voice) == {"handle": voice, "reason": "finished", "time": 4800, "tag": "a",
+                                "file": "é.wav"}
     assert game.events() == []
 
 
