@@ -1,5 +1,5 @@
 project('pinna', 'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>= 0.61',
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'])
@@ -10,6 +10,13 @@ add_project_arguments(
   cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
                              '-fno-math-errno'),
   language: 'c')
+
+is_windows = host_machine.system() == 'windows'
+if is_windows
+  # Windows 10. mingw's own printf() is the standard one, but its checks expect Microsoft's.
+  add_project_arguments('-D_WIN32_WINNT=0x0A00', '-Dformat(kind,...)=format(gnu_printf,__VA_ARGS__)',
+    language: 'c')
+endif
 
 if get_option('fuzz')
   # Without these two options, most of the time goes on tracing the sanitizers' own checks.

@@ -33,9 +33,11 @@ struct connection {
     double retry_at, launch_at;
     int launches; /* before the first connection */
     bool has_been_up;
-    bool is_refused;     /* the daemon has said no, and the socket is yet to be closed */
-    bool has_given_up;   /* a first connection need not be tried again */
-    pinna_error failure; /* why the connection is not up */
+    bool is_refused;      /* the daemon has said no, and the socket is yet to be closed */
+    bool is_outdated;     /* the daemon is refused for being older than this library */
+    bool has_own_address; /* `address` has this library's version added to it */
+    bool has_given_up;    /* a first connection need not be tried again */
+    pinna_error failure;  /* why the connection is not up */
 };
 
 struct incoming {

@@ -57,7 +57,7 @@ void connection_close(pinna_client *client) {
     os_watch_set(&client->watch, -1, false, 0);
     os_close(&connection->socket);
     connection->state = CONNECTION_DOWN;
-    connection->is_refused = false;
+    connection->is_refused = connection->is_outdated = false;
     outgoing_clear(&client->outgoing);
     wire_writer_free(&client->incoming.bytes);
     client->incoming.scan = (struct wire_scan){0};
@@ -82,6 +82,18 @@ static void go_down(pinna_client *client) {
                    &connection->failure);
 }
 
+/* Leaves an older daemon to its own clients, for ADDRESS-VERSION. False if this is that already. */
+static bool move_to_own_address(struct connection *connection) {
+    char path[ADDRESS_PATH_SIZE + sizeof PINNA_VERSION_TEXT];
+    snprintf(path, sizeof path, "%s-%s", connection->address.path, PINNA_VERSION_TEXT);
+    struct fault fault;
+    if (connection->has_own_address || !address_parse(&connection->address, path, &fault))
+        return false;
+    connection->endpoint_count = resolve(&connection->address, connection->endpoints, &fault);
+    connection->launch_at = connection->launches = 0;
+    return connection->has_own_address = true;
+}
+
 static void lose(pinna_client *client) {
     struct connection *connection = &client->connection;
     if (!connection->is_refused)
@@ -89,6 +101,10 @@ static void lose(pinna_client *client) {
     /* A shared daemon may have been exiting after its idle time, so another attempt can work. */
     connection->has_given_up =
         connection->is_refused || client->launcher.start != PINNA_START_SHARED;
+    if (connection->is_outdated && move_to_own_address(connection)) {
+        launcher_note_connected(&client->launcher);
+        connection->has_given_up = false;
+    }
     go_down(client);
 }
 

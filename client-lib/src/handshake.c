@@ -1,6 +1,7 @@
 #include "handshake.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "clocks.h"
 #include "platform/process.h"
@@ -34,6 +35,31 @@ void handshake_fail(pinna_client *client, const pinna_error *error) {
     client->connection.is_refused = true;
 }
 
+/* Compares the numbers of two versions in turn. */
+static bool is_older(const char *version, const char *than) {
+    for (char *end; *version && *than; version += *version == '.', than += *than == '.') {
+        long one = strtol(version, &end, 10);
+        if (end == version) return false;
+        version = end;
+        long other = strtol(than, &end, 10);
+        than = end;
+        if (one != other) return one < other;
+    }
+    return false;
+}
+
+/* Another game may have started the shared daemon, from an older copy of Pinna. */
+static void check_version(pinna_client *client) {
+    if (client->launcher.start != PINNA_START_SHARED ||
+        !is_older(client->info.version, PINNA_VERSION_TEXT))
+        return;
+    pinna_error error;
+    error_set(&error, PINNA_UNSUPPORTED, "the daemon is version %s, older than this library's %s",
+              client->info.version, PINNA_VERSION_TEXT);
+    handshake_fail(client, &error);
+    client->connection.is_outdated = true;
+}
+
 static void answer_hello(pinna_client *client, const struct request *request,
                          struct wire_bytes result, const pinna_error *error) {
     (void)request;
@@ -46,6 +72,7 @@ static void answer_hello(pinna_client *client, const struct request *request,
     client->message_bytes = pinna_reply_integer(reply, "message_bytes", DEFAULT_MESSAGE_BYTES);
     clocks_note_time(client, reply);
     pinna_reply_free(reply);
+    check_version(client);
 }
 
 void handshake_begin(pinna_client *client) {

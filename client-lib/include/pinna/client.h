@@ -47,7 +47,8 @@ PINNA_API void pinna_disconnect(pinna_client *client);
 PINNA_API pinna_status pinna_flush(pinna_client *client);
 
 /* A descriptor for poll(), select() or an event loop: it is readable whenever pinna_poll_event()
- * has work to do. It stays the same across reconnections. -1 if it cannot be made. */
+ * has work to do. It stays the same across reconnections. -1 if it cannot be made.
+ * On Windows it is a HANDLE to wait for, which is signalled instead. */
 PINNA_API int32_t pinna_descriptor(pinna_client *client);
 
 enum { PINNA_CLOCK_DEVICE = 0, PINNA_CLOCK_NULL = 1, PINNA_CLOCK_MANUAL = 2 };

@@ -16,7 +16,7 @@
 #define PINNA_API PINNA_LINKAGE
 #endif
 
-/* The library's version, such as "0.1.0". */
+/* The library's version, such as "0.2.0". */
 PINNA_API const char *pinna_version(void);
 
 /* A timeout that never runs out. Any negative number does the same. */

@@ -139,20 +139,26 @@ def connect(address: Optional[Path] = None, *, name: Optional[str] = None,
     hello = {"protocol": PROTOCOL, "events": True, "scene": scene,
              "name": name or os.path.basename(sys.argv[0]) or "python",
              "token": (token or os.environ.get("PINNA_TOKEN")) if remote else None}
-    wire = None
-    try:
-        connection = (_daemon.open_tcp if remote else _daemon.open_unix)(where, timeout)
-        if not connection and start == "never":
-            raise Disconnected(f"no daemon listens on {where}")
-        wire = Wire(connection or launcher.start(where, timeout))
-        session = Session(wire, remote, timeout)
-        info = session.ask("hello", hello)
-        wire.message_bytes = info["message_bytes"]
-        session.refill_leases()
-        wire.exchange()
-    except BaseException:
-        if wire:
+    # Another game may have started the shared daemon, from an older copy of Pinna.
+    for place in (where, f"{where}-{_daemon.VERSION}"):
+        wire = None
+        try:
+            connection = (_daemon.open_tcp if remote else _daemon.open_local)(place, timeout)
+            if not connection and start == "never":
+                raise Disconnected(f"no daemon listens on {place}")
+            wire = Wire(connection or launcher.start(place, timeout))
+            session = Session(wire, remote, timeout)
+            info = session.ask("hello", hello)
+            if remote or start != "shared" or not _daemon.is_outdated(info["version"]):
+                wire.message_bytes = info["message_bytes"]
+                session.refill_leases()
+                wire.exchange()
+                return Client(session, launcher, cast(types.HelloResult, info))
             wire.close()
-        launcher.close()
-        raise
-    return Client(session, launcher, cast(types.HelloResult, info))
+        except BaseException:
+            if wire:
+                wire.close()
+            launcher.close()
+            raise
+    raise Error("unsupported", f"the daemon is version {info['version']}, "
+                               f"older than this library's {_daemon.VERSION}")

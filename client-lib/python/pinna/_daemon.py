@@ -1,9 +1,10 @@
-"""Finds a daemon, or starts one. All that depends on the operating system is here."""
+"""Finds a daemon, or starts one."""
 import os
+import re
 import shutil
 import socket
-import struct
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -13,10 +14,19 @@ from typing import Callable, Iterator, Optional, Sequence
 
 from ._errors import Disconnected, Error
 
+if sys.platform == "win32":
+    from . import _windows as _system
+else:
+    from . import _linux as _system
+
+VERSION = "0.2.0"
 TCP_SCHEME = "tcp://"
 IDLE_EXIT_SECONDS = 10
 MOST_LOG_BYTES = 1 << 20
 MOST_STARTS = 3
+CARRIED = os.path.join(os.path.dirname(__file__), "daemon")  # in a wheel for one platform
+
+open_local = _system.open_local
 
 _in_children: "weakref.WeakKeyDictionary[object, weakref.WeakMethod[Callable[[], None]]]" = (
     weakref.WeakKeyDictionary())
@@ -49,11 +59,14 @@ def standard_descriptors_held() -> Iterator[None]:
 
 
 def default_address() -> str:
-    if address := os.environ.get("PINNA_SERVER"):
-        return address
-    if runtime := os.environ.get("XDG_RUNTIME_DIR"):
-        return f"{runtime}/pinna/socket"
-    return f"{os.environ.get('TMPDIR') or '/tmp'}/pinna-{os.geteuid()}/socket"
+    return os.environ.get("PINNA_SERVER") or _system.user_address()
+
+
+def is_outdated(version: str) -> bool:
+    """Whether a daemon of that version may lack what this package calls."""
+    def numbers(text: str) -> list[int]:
+        return list(map(int, re.findall("[0-9]+", text)))
+    return numbers(version) < numbers(VERSION)
 
 
 def open_tcp(address: str, timeout: Optional[float]) -> socket.socket:
@@ -68,28 +81,15 @@ def open_tcp(address: str, timeout: Optional[float]) -> socket.socket:
     return connection
 
 
-def open_unix(path: str, timeout: Optional[float]) -> Optional[socket.socket]:
-    """None when nothing listens there."""
-    connection = socket.socket(socket.AF_UNIX)
-    connection.settimeout(timeout)
-    try:
-        connection.connect(path)
-    except OSError as error:
-        connection.close()
-        if isinstance(error, (FileNotFoundError, ConnectionRefusedError)):
-            return None
-        raise Disconnected(f"cannot connect to {path}: {error}") from error
-    _, user, _ = struct.unpack("iII", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED,
-                                                            struct.calcsize("iII")))
-    if user not in (0, os.geteuid()):
-        connection.close()
-        raise Error("denied", f"{path} is served by another user")
-    return connection
+def _find_in(folders: Sequence[str]) -> Optional[str]:
+    """On Windows, which() with a bare name would look in the working folder first."""
+    found = (shutil.which(os.path.join(folder, _system.PROGRAM)) for folder in folders if folder)
+    return next(filter(None, found), None)
 
 
 def _find_program(given: Optional[str]) -> str:
     name = given or os.environ.get("PINNA_DAEMON")
-    program = shutil.which(name or "pinnad")
+    program = shutil.which(name) if name else _find_in([CARRIED, *os.get_exec_path()])
     if not program:
         cause = f"{name} is not a program" if name else (
             "pinnad is not on $PATH, and $PINNA_DAEMON is not set")
@@ -101,22 +101,24 @@ def _open_log(path: str) -> int:
     """The daemon outlives this program, so it must not hold its terminal or its pipes."""
     try:
         os.makedirs(os.path.dirname(path) or ".", 0o700, exist_ok=True)
-        log = os.open(f"{path}.log",
-                      os.O_RDWR | os.O_CREAT | os.O_APPEND | os.O_NOFOLLOW | os.O_NONBLOCK, 0o600)
+        flags = os.O_RDWR | os.O_CREAT | os.O_APPEND | _system.LOG_FLAGS
+        log = os.open(f"{path}.log", flags, 0o600)
     except OSError as error:
         raise Disconnected(f"cannot start a daemon: {error}") from error
     status = os.fstat(log)
-    if status.st_uid != os.geteuid():
+    if not _system.is_this_users(status):
         os.close(log)
         raise Error("denied", f"cannot start a daemon: {path}.log belongs to another user")
     if status.st_size > MOST_LOG_BYTES:
         os.ftruncate(log, 0)
+    os.lseek(log, 0, os.SEEK_END)  # on Windows, only this process's own writes append
     return log
 
 
 def _last_line(log: int, start: int) -> str:
     """What lies before `start` is from earlier daemons."""
-    tail = os.pread(log, 512, max(start, os.fstat(log).st_size - 512))
+    os.lseek(log, max(start, os.fstat(log).st_size - 512), os.SEEK_SET)
+    tail = os.read(log, 512)
     return tail.decode(errors="replace").strip().rpartition("\n")[2] or "it gave no reason"
 
 
@@ -147,7 +149,7 @@ class Launcher:
                                                                str(IDLE_EXIT_SECONDS)]
         process = subprocess.Popen([program, "--socket", path, *ending, *self._arguments],
                                    stdin=subprocess.PIPE if self._folder else subprocess.DEVNULL,
-                                   stdout=subprocess.DEVNULL, stderr=log, start_new_session=True)
+                                   stdout=subprocess.DEVNULL, stderr=log, **_system.DETACHED)
         if self._folder:
             self._private = process
         else:
@@ -161,7 +163,7 @@ class Launcher:
         log_start = os.fstat(log).st_size
         try:
             process, starts, started = self._spawn(program, path, log), 1, began
-            while not (connection := open_unix(path, timeout)):
+            while not (connection := open_local(path, timeout)):
                 now = time.monotonic()
                 has_failed = process.poll() is not None and now - started > 0.3
                 is_late = timeout is not None and now - began > timeout
