@@ -19,19 +19,27 @@ library_parts = static_library('pinna_parts', library_sources, library_tables,
   include_directories: [pinna_includes, root_includes, include_directories('src')],
   dependencies: platform_dep, pic: true, gnu_symbol_visibility: 'hidden')
 
-pinna_shared = shared_library('pinna',
-  link_whole: library_parts, dependencies: [protocol_dep, threads_dep],
-  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions', '-Wl,--exclude-libs,libprotocol.a'),
-  version: meson.project_version(), install: true)
+if is_windows
+  # A DLL knows no hidden names, so a script chooses its exports.
+  pinna_shared = shared_library('pinna', name_prefix: '',
+    link_whole: library_parts, dependencies: protocol_dep, link_depends: 'exports.map',
+    link_args: '-Wl,--version-script,' + meson.current_source_dir() / 'exports.map', install: true)
+  pinna_static = library_parts
+else
+  pinna_shared = shared_library('pinna',
+    link_whole: library_parts, dependencies: [protocol_dep, threads_dep],
+    link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions', '-Wl,--exclude-libs,libprotocol.a'),
+    version: meson.project_version(), install: true)
 
-# An archive shows the linker even its hidden names, so join its objects and make those local.
-library_joined = custom_target('pinna_joined', output: 'pinna_joined.o',
-  input: [library_parts, protocol_lib, platform_lib],
-  command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--whole-archive', '@INPUT@'])
-library_sealed = custom_target('pinna_sealed', input: library_joined, output: 'pinna_sealed.o',
-  command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'])
-pinna_static = static_library('pinna', library_sealed, link_language: 'c', pic: true,
-  dependencies: [msgpack_dep, threads_dep], install: true)
+  # An archive shows the linker even its hidden names, so join its objects and make those local.
+  library_joined = custom_target('pinna_joined', output: 'pinna_joined.o',
+    input: [library_parts, protocol_lib, platform_lib],
+    command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--whole-archive', '@INPUT@'])
+  library_sealed = custom_target('pinna_sealed', input: library_joined, output: 'pinna_sealed.o',
+    command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'])
+  pinna_static = static_library('pinna', library_sealed, link_language: 'c', pic: true,
+    dependencies: [msgpack_dep, threads_dep], install: true)
+endif
 
 pinna_dep = declare_dependency(link_with: pinna_shared, include_directories: pinna_includes)
 pinna_static_dep = declare_dependency(link_with: pinna_static, include_directories: pinna_includes)

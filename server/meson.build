@@ -14,4 +14,4 @@ server_lib = static_library('server', server_sources, include_directories: serve
 server_dep = declare_dependency(link_with: server_lib, include_directories: server_includes,
   sources: [property_structs[0], property_conversions[0]],
   dependencies: server_deps)
-pinnad = executable('pinnad', 'main.c', dependencies: server_dep, install: true)
+pinnad = executable('pinnad', 'main.c', dependencies: [server_dep, program_dep], install: true)

@@ -3,7 +3,12 @@ if check_dep.found()
   subdir('unit')
 endif
 subdir('kernels')
+if is_windows
+  subdir('windows')
+  subdir_done()
+endif
 subdir('realtime')
 subdir('sandbox')
 subdir('client')
+executable('bundle-game', 'bundle/game/game.c', dependencies: pinna_dep) # so that it is linted
 subdir('fuzz')

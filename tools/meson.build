@@ -1,3 +1,5 @@
 subdir('pinnactl')
-subdir('bench')
+if not is_windows
+  subdir('bench')
+endif
 subdir('demos')

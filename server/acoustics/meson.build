@@ -1,4 +1,4 @@
-embree_dep = dependency('embree', version: '>= 3.6', method: 'cmake', modules: ['embree'],
+embree_dep = dependency('embree', version: '>= 3.6', modules: ['embree'],
                         required: get_option('embree'))
 tracer_arguments = []
 if embree_dep.found()

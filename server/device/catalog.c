@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "device/host.h"
+#include "platform/text.h"
 
 void catalog_add(struct catalog *catalog, const char *id, const char *name) {
     if (catalog->count == CATALOG_MAX_DEVICES || strlen(id) >= DEVICE_NAME_SIZE) return;
@@ -18,7 +19,7 @@ static void keep_working(struct catalog *catalog, enum direction direction, cons
     int kept = 0;
     for (int index = 0; index < catalog->count; index++) {
         struct device device = catalog->devices[index];
-        if (!strcasestr(device.name, part)) continue;
+        if (!os_strcasestr(device.name, part)) continue;
         device.channels = host_probe_device(direction, device.id);
         if (direction == DIRECTION_OUTPUT)
             device.channels = MIN(device.channels, LAYOUT_MAX_CHANNELS);

@@ -71,6 +71,10 @@ void microphone_watch(struct microphone *input) {
         input->lost++; /* so that a recording reports the gap */
         port_close(port);
     }
+    if (port->stream && stream_has_lost_default(port->stream)) {
+        input->lost++;
+        port_close(port);
+    }
     if (port->stream || os_now_ns() < input->next_try_ns) return;
     reopen(input);
     input->next_try_ns = os_now_ns() + RETRY_NS;

@@ -111,6 +111,14 @@ static void watch_gaps(struct playback *playback) {
     }
 }
 
+/* The old device plays on until the new one has proved itself. */
+static void follow_default(struct playback *playback) {
+    struct fault ignored;
+    if (stream_has_lost_default(playback->output->port.stream) &&
+        !move_to(playback, HOST_DEFAULT_DEVICE, NO_DEADLINE, &ignored))
+        abandon_output(playback);
+}
+
 int64_t playback_watch(struct playback *playback) {
     if (!playback->wanted) return INT64_MAX;
     if (playback->output && port_is_dead(&playback->output->port)) {
@@ -119,6 +127,7 @@ int64_t playback_watch(struct playback *playback) {
         playback->pacer->underruns++;
         abandon_output(playback);
     }
+    if (playback->output) follow_default(playback);
     if (playback->output) watch_gaps(playback);
     if (!playback->on_chosen && os_now_ns() >= playback->next_try_ns) search(playback);
     int64_t next_watch = playback->output ? os_now_ns() + WATCH_NS : INT64_MAX;

@@ -1,5 +1,6 @@
 /* The system's side of a port (port.h): an open device, and the thread that moves its audio. Linux
- * uses ALSA. Any of these calls may hang, so only the driver's thread makes them. */
+ * uses ALSA, and Windows WASAPI. Any of these calls may hang, so only the driver's thread makes
+ * them. */
 #pragma once
 
 #include "device/converter.h"
@@ -30,6 +31,10 @@ struct stream_setup {
 struct stream *stream_open(const struct stream_request *request, struct stream_setup *setup,
                            struct fault *fault);
 bool stream_start(struct stream *stream, struct fault *fault);
+
+/* Whether the stream was opened as the default, and is left behind now that the user has chosen
+ * another. */
+bool stream_has_lost_default(const struct stream *stream);
 
 /* Drops what is buffered, since a suspended device would never play it. */
 void stream_close(struct stream *stream);

@@ -154,6 +154,12 @@ bool stream_start(struct stream *stream, struct fault *fault) {
     return !error || fail(fault, FAULT_DEVICE, "no thread: %s", uv_strerror(error));
 }
 
+/* The sound server moves its streams itself. */
+bool stream_has_lost_default(const struct stream *stream) {
+    (void)stream;
+    return false;
+}
+
 void stream_close(struct stream *stream) {
     stream->stopping = true;
     if (stream->has_thread) uv_thread_join(&stream->thread);

@@ -8,7 +8,7 @@
 #include "base/numbers.h"
 #include "dsp/peak.h"
 #include "media/hrtf_design.h"
-#include "platform/files.h"
+#include "platform/process.h"
 
 enum { MIN_DIRECTIONS = 4, MAX_DIRECTIONS = 65536, MIN_RATE = 8000, MAX_RATE = 384000 };
 
@@ -148,10 +148,14 @@ struct hrtf *sofa_read(int descriptor, int64_t size, const char *path, int rate,
     return hrtf;
 }
 
-const char *sofa_default_path(void) {
-    static const char *const places[] = {"/usr/share/libmysofa/default.sofa",
-                                         "/usr/local/share/libmysofa/default.sofa"};
+const char *sofa_default_path(char beside[OS_PATH_SIZE]) {
+    static const char name[] = "default.sofa";
+    *beside = '\0';
+    if (os_program_file(beside, OS_PATH_SIZE - sizeof name))
+        memcpy(beside + (os_path_name(beside) - beside), name, sizeof name);
+    const char *const places[] = {beside, "/usr/share/libmysofa/default.sofa",
+                                  "/usr/local/share/libmysofa/default.sofa"};
     for (size_t i = 0; i < COUNT_OF(places); i++)
         if (os_path_is_readable(places[i])) return places[i];
-    return places[0];
+    return beside;
 }

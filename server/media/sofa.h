@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "dsp/hrtf.h"
+#include "platform/files.h"
 #include "protocol/fault.h"
 
 enum { SOFA_MAX_MEBIBYTES = 256 };
@@ -13,5 +14,6 @@ enum { SOFA_MAX_MEBIBYTES = 256 };
 struct hrtf *sofa_read(int descriptor, int64_t size, const char *path, int rate,
                        struct fault *fault);
 
-/* Where libmysofa has installed its MIT KEMAR set, or else where it would. */
-const char *sofa_default_path(void);
+/* Where libmysofa's MIT KEMAR set is: beside this program, as in a bundle, or where the library
+ * installs it. If it is in neither place, the first. `beside` is room for that path. */
+const char *sofa_default_path(char beside[OS_PATH_SIZE]);

@@ -1,6 +1,5 @@
 #include "platform/process.h"
 
-#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -78,21 +77,6 @@ static int spawn_orphan(pid_t *shell, const char *const *arguments,
     return error;
 }
 
-/* Keeps the game's own descriptors from the program. */
-static void close_others(posix_spawn_file_actions_t *actions) {
-#if __GLIBC_PREREQ(2, 34)
-    posix_spawn_file_actions_addclosefrom_np(actions, OS_LIFELINE_DESCRIPTOR + 1);
-#else
-    DIR *open = opendir("/proc/self/fd");
-    for (const struct dirent *entry; open && (entry = readdir(open));) {
-        int descriptor = (int)strtol(entry->d_name, NULL, 10);
-        if (descriptor > OS_LIFELINE_DESCRIPTOR)
-            posix_spawn_file_actions_addclose(actions, descriptor);
-    }
-    if (open) closedir(open);
-#endif
-}
-
 os_process os_launch(const char *const *arguments, int log, int *lifeline) {
     int ends[2] = {-1, -1};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) return 0;
@@ -106,7 +90,7 @@ os_process os_launch(const char *const *arguments, int log, int *lifeline) {
     posix_spawn_file_actions_adddup2(&actions, far_end, OS_LIFELINE_DESCRIPTOR);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    close_others(&actions);
+    close_in_child(&actions, OS_LIFELINE_DESCRIPTOR + 1);
 
     pid_t shell = 0;
     int error = near_end < 0 || far_end < 0 ? EMFILE : spawn_orphan(&shell, arguments, &actions);

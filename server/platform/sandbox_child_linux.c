@@ -121,7 +121,6 @@ static int drop_read_only_pages(struct dl_phdr_info *library, size_t size, void 
 void *os_sandbox_enter(char **argv, int *error) {
     void *block = end_with_parent() ? map_block() : NULL;
     if (!block) _exit(EXIT_FAILURE);
-    closefrom(STDERR_FILENO + 1);
     prctl(PR_SET_NAME, SANDBOX_NAME);
     os_daemon_prepare();
     volunteer_for_the_oom_killer();

@@ -12,6 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "platform/descriptors_linux.h"
 #include "platform/files.h"
 #include "platform/process.h"
 #include "platform/sandbox_linux.h"
@@ -52,6 +53,7 @@ static int spawn(struct os_sandbox *sandbox, int socket, int block, int64_t most
     pid_t child = 0;
     int error = posix_spawn_file_actions_adddup2(&actions, socket, SANDBOX_SOCKET);
     if (!error) error = posix_spawn_file_actions_adddup2(&actions, block, SANDBOX_BLOCK);
+    close_in_child(&actions, STDERR_FILENO + 1);
     if (!error)
         error = posix_spawn(&child, "/proc/self/exe", &actions, &attributes, arguments, variables);
     posix_spawnattr_destroy(&attributes);

@@ -23,7 +23,8 @@ pinnactl_lib = static_library('pinnactl', pinnactl_sources, dependencies: pinnac
   include_directories: server_includes)
 pinnactl_dep = declare_dependency(link_with: pinnactl_lib, dependencies: pinnactl_deps,
   include_directories: include_directories('.'))
-pinnactl = executable('pinnactl', 'main.c', dependencies: pinnactl_dep, install: true)
+pinnactl = executable('pinnactl', 'main.c', dependencies: [pinnactl_dep, program_dep],
+  install: true)
 
 if meson.can_run_host_binaries()
   foreach page : ['pinnactl', 'pinnad']

@@ -120,7 +120,8 @@ static struct hrtf_set *find_or_load(struct hrtf_sets *sets, const char *path, i
 
 struct hrtf_set *hrtf_sets_use(struct hrtf_sets *sets, const char *path, bool remote,
                                const struct game *game, struct fault *fault) {
-    const char *chosen = path ? path : sofa_default_path();
+    char beside[OS_PATH_SIZE];
+    const char *chosen = path ? path : sofa_default_path(beside);
     int descriptor = path_open(sets->core->settings, path && remote, chosen, fault);
     int64_t most = path ? sets->core->settings->limits.hrtf_sets : INT64_MAX;
     struct hrtf_set *set =

@@ -7,5 +7,5 @@ foreach name, sources : {
   'phone': ['phone.c', 'phone_levels.c'],
 }
   executable('pinna-' + name, sources, link_with: games_lib, include_directories: server_includes,
-    dependencies: [pinna_dep, platform_dep, math_dep])
+    dependencies: [pinna_dep, platform_dep, program_dep, math_dep])
 endforeach

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(game C)
+find_package(pinna 0.2 REQUIRED)
+add_executable(game game.c)
+target_link_libraries(game pinna::pinna)
+pinna_copy_runtime(game)
