@@ -106,6 +106,8 @@ def tables(contract: Contract) -> str:
             params=f"&wire_{method.params_struct.name}_type",
             result=method.result_struct and f"&wire_{method.result_struct.name}_type",
             scene_offset=f"offsetof(struct wire_{method.params_struct.name}, scene)",
+            group_offset=method.makes_handle
+            and f"offsetof(struct wire_{method.params_struct.name}, group)",
             unix_only=method.unix_only, slow=method.slow, after_earlier=method.after_earlier,
             blocks_later=method.blocks_later) + ",")
     lines += ["};", f"const size_t wire_method_count = {len(contract.methods)};",

@@ -177,7 +177,8 @@ def Anything(name: str, doc: str, **options: Any) -> Field:
 
 @dataclass
 class Method:
-    """Every method also takes `scene`, and one named *.set takes `reset`."""
+    """Every method also takes `scene`. One named *.set takes `reset`, and one that makes a
+    handle takes `group`."""
     name: str
     doc: str
     params: Sequence[Member] = ()
@@ -192,10 +193,18 @@ class Method:
     def __post_init__(self) -> None:
         symbol = self.name.replace(".", "_")
         members = list(self.params)
+        self.result_struct = Record(f"{symbol}_result", self.result) if self.result else None
+        if self.makes_handle:
+            members.append(GROUP_KEY)
         if all(member.name != "scene" for member in members):
             members.append(SCENE_KEY)
         self.params_struct = Struct(symbol, members, resettable=self.name.endswith(".set"))
-        self.result_struct = Record(f"{symbol}_result", self.result) if self.result else None
+
+    @property
+    def makes_handle(self) -> bool:
+        given = [key for _, key in Struct("", self.params).keys() if key.required]
+        made = [key for _, key in Struct("", self.result).keys()]
+        return "handle" in {key.name for key in made} - {key.name for key in given}
 
 
 @dataclass
@@ -210,6 +219,8 @@ class Event:
 
 
 SCENE_KEY = Name("scene", "Acts on this scene instead of the connection's (Unix socket only).")
+
+GROUP_KEY = Name("group", "A name by which `group.free` ends it, together with others.")
 
 
 @dataclass(frozen=True)

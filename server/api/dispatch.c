@@ -31,7 +31,9 @@ void session_run(struct call *call) {
     call->state = CALL_RUNNING;
     call->inside_handler = true;
     if (check_call(call, &fault)) {
+        call->core->group = request_group_name(call);
         api_run_handler(call->method, call, call->params);
+        call->core->group = NULL;
     } else {
         call_fail(call, &fault);
     }
@@ -67,8 +69,16 @@ static bool shares_noun(const struct call *call, const struct call *earlier) {
     return call->method && strncmp(call->method->name, earlier->method->name, length) == 0;
 }
 
+/* Such a call is about objects that it does not name, so no call may pass it either way. */
+static bool frees_group(const struct call *call) {
+    for (size_t i = 0; i < call->part_count; i++)
+        if (frees_group(&call->parts[i])) return true;
+    return call->method && call->method->params == &wire_group_free_type;
+}
+
 static bool waits_behind(struct call *call, struct call *earlier) {
     bool has_started = earlier->state == CALL_DEFERRED;
+    if (!has_started && (frees_group(call) || frees_group(earlier))) return true;
     if (call->method->after_earlier) return !has_started || earlier->method != call->method;
     if (!has_started && !request_handle_in(earlier->method->params, earlier->params) &&
         shares_noun(call, earlier))

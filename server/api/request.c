@@ -128,16 +128,18 @@ char *request_scene_name(const struct call *call) {
     return (char *)call->params + call->method->scene_offset;
 }
 
+const char *request_group_name(const struct call *call) {
+    const char *name = (const char *)call->params + call->method->group_offset;
+    return call->method->group_offset && *name ? name : NULL;
+}
+
 uint64_t request_handle_in(const struct wire_type *type, const void *value) {
     const struct wire_field *field = wire_find_field(type, wire_bytes_of("handle"));
     return field ? *(const uint64_t *)wire_field_value(field, value) : 0;
 }
 
 bool method_makes_handle(const struct wire_method *method) {
-    if (!method || !method->result) return false;
-    const struct wire_bytes key = wire_bytes_of("handle");
-    const struct wire_field *given = wire_find_field(method->params, key);
-    return wire_find_field(method->result, key) && !(given && given->required);
+    return method && method->group_offset;
 }
 
 bool request_makes_handle(const struct call *call) {

@@ -13,6 +13,9 @@ void request_free(struct call *call);
 /* The call's key `scene`: empty if it was not given. */
 char *request_scene_name(const struct call *call);
 
+/* The group of the object that the call makes, or NULL. */
+const char *request_group_name(const struct call *call);
+
 /* The value of a struct's key `handle`, or 0. */
 uint64_t request_handle_in(const struct wire_type *type, const void *value);
 

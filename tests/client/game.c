@@ -70,7 +70,7 @@ int main(int argc, char **argv) {
     } scenarios[] = {SCENARIO(settings), SCENARIO(world),   SCENARIO(devices),  SCENARIO(any_call),
                      SCENARIO(flat),     SCENARIO(events),  SCENARIO(sounds),   SCENARIO(leases),
                      SCENARIO(moves),    SCENARIO(threads), SCENARIO(versions), SCENARIO(stuck),
-                     SCENARIO(reborn),   SCENARIO(visit),   SCENARIO(private)};
+                     SCENARIO(reborn),   SCENARIO(visit),   SCENARIO(private),  SCENARIO(groups)};
     for (size_t i = 0; argc == 2 && i < sizeof scenarios / sizeof *scenarios; i++) {
         if (strcmp(argv[1], scenarios[i].name) != 0) continue;
         scenarios[i].run();

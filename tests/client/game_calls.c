@@ -162,6 +162,43 @@ static void check_geometry(pinna_client *client) {
     OK(pinna_mesh_free(client, wall));
 }
 
+void scenario_groups(void) {
+    pinna_client *client = connect_to(NULL, PINNA_START_NEVER);
+    pinna_sound_options sound = PINNA_SOUND_OPTIONS_INIT;
+    pinna_play_options play = PINNA_PLAY_OPTIONS_INIT;
+    pinna_mesh_options mesh = PINNA_MESH_OPTIONS_INIT;
+    pinna_record_options record = PINNA_RECORD_OPTIONS_INIT;
+    sound.group = play.group = mesh.group = record.group = "cave";
+    pinna_recording recording;
+    OK(pinna_record_start(client, NULL, &record, &recording, PATIENCE, &error));
+    pinna_sound tone = pinna_sound_load_tone(client, 375, 9, &sound);
+    pinna_voice_set_pan(client, pinna_play(client, tone, NULL), 1, 0);
+    play.pan = -1;
+    pinna_play(client, tone, &play);
+    pinna_vec3 one = pinna_xyz(1, 1, 1);
+    const struct {
+        const char *getter;
+        uint64_t handle;
+    } made[] = {{"sound.get", tone.id},
+                {"record.get", recording.id},
+                {"geometry.get", pinna_mesh_add_box(client, one, one, &mesh).id},
+                {"emitter.get", pinna_emitter_create_in(client, "cave", one).id},
+                {"feed.get", pinna_feed_open_in(client, "cave", RATE, 1, 1).id}};
+    settle(client);
+    OK(pinna_group_free(client, "cave", 0.01f));
+    double level[2];
+    listen_to(client, 8, level);
+    CHECK(level[0] == 0 && level[1] > 0.3);
+    for (size_t i = 0; i < sizeof made / sizeof *made; i++) {
+        pinna_params *params = pinna_params_new();
+        pinna_params_integer(params, "handle", (int64_t)made[i].handle);
+        CHECK(pinna_call(client, made[i].getter, params, NULL, PATIENCE, NULL) ==
+              PINNA_STALE_HANDLE);
+        pinna_params_free(params);
+    }
+    pinna_disconnect(client);
+}
+
 void scenario_world(void) {
     pinna_client *client = connect_to(NULL, PINNA_START_NEVER);
     pinna_sound tone = pinna_sound_load_tone(client, 375, 1, NULL);

@@ -38,10 +38,11 @@ typedef struct pinna_capture_options {
     const char *device; /* NULL: the default input */
     int32_t rate;       /* 0: the mixer's */
     float buffer;       /* seconds kept before the oldest are dropped */
+    const char *group;  /* for pinna_group_free() */
 } pinna_capture_options;
 
 /* clang-format off */
-#define PINNA_CAPTURE_OPTIONS_INIT {sizeof(pinna_capture_options), 1, NULL, 0, 1}
+#define PINNA_CAPTURE_OPTIONS_INIT {sizeof(pinna_capture_options), 1, NULL, 0, 1, NULL}
 /* clang-format on */
 PINNA_API void pinna_capture_options_init(pinna_capture_options *options, uint32_t size);
 
@@ -81,10 +82,12 @@ typedef struct pinna_record_options {
     pinna_capture capture; /* if given, this is recorded instead */
     float max_seconds;
     int32_t overwrite;
+    const char *group; /* for pinna_group_free() */
 } pinna_record_options;
 
 /* clang-format off */
-#define PINNA_RECORD_OPTIONS_INIT {sizeof(pinna_record_options), PINNA_RECORD_OUTPUT, {0}, 30, 0}
+#define PINNA_RECORD_OPTIONS_INIT \
+    {sizeof(pinna_record_options), PINNA_RECORD_OUTPUT, {0}, 30, 0, NULL}
 /* clang-format on */
 PINNA_API void pinna_record_options_init(pinna_record_options *options, uint32_t size);
 

@@ -30,10 +30,11 @@ typedef struct pinna_mesh_options {
     const float *transform;             /* 16 numbers, column-major; NULL: none */
     int32_t solid;                      /* going in and out of it counts as one wall */
     int32_t enabled;
+    const char *group; /* for pinna_group_free() */
 } pinna_mesh_options;
 
 /* clang-format off */
-#define PINNA_MESH_OPTIONS_INIT {sizeof(pinna_mesh_options), 0, NULL, NULL, NULL, NULL, 0, 1}
+#define PINNA_MESH_OPTIONS_INIT {sizeof(pinna_mesh_options), 0, NULL, NULL, NULL, NULL, 0, 1, NULL}
 /* clang-format on */
 PINNA_API void pinna_mesh_options_init(pinna_mesh_options *options, uint32_t size);
 

@@ -8,12 +8,14 @@
 
 typedef struct pinna_sound_options {
     uint32_t size;
-    int32_t stream; /* decode as it plays: for music and long speech */
-    int32_t detach; /* outlive this client; needs a named scene */
+    int32_t stream;    /* decode as it plays: for music and long speech */
+    int32_t detach;    /* outlive this client; needs a named scene */
+    int32_t reserved;  /* 0 */
+    const char *group; /* for pinna_group_free() */
 } pinna_sound_options;
 
 /* clang-format off */
-#define PINNA_SOUND_OPTIONS_INIT {sizeof(pinna_sound_options), 0, 0}
+#define PINNA_SOUND_OPTIONS_INIT {sizeof(pinna_sound_options), 0, 0, 0, NULL}
 /* clang-format on */
 PINNA_API void pinna_sound_options_init(pinna_sound_options *options, uint32_t size);
 

@@ -56,6 +56,7 @@ typedef struct pinna_play_options {
     float doppler;        /* multiplies the scene's */
     int32_t use_geometry; /* 0: walls and rooms do not affect it */
     int32_t reserved;     /* 0 */
+    const char *group;    /* for pinna_group_free() */
 } pinna_play_options;
 
 /* clang-format off */
@@ -64,7 +65,8 @@ typedef struct pinna_play_options {
      0, {0}, {0}, 0, 0, PINNA_UNSET, PINNA_UNSET, NULL, NULL, \
      1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, \
      {PINNA_UNSET, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, \
-     {PINNA_UNSET, 0, 0}, 0, PINNA_ATTENUATION_NATURAL, 1, 100, 1, 0, 1, 1, 0}
+     {PINNA_UNSET, 0, 0}, 0, PINNA_ATTENUATION_NATURAL, 1, 100, 1, 0, 1, 1, 0, \
+     NULL}
 /* clang-format on */
 PINNA_API void pinna_play_options_init(pinna_play_options *options, uint32_t size);
 

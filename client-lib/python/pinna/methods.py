@@ -66,7 +66,8 @@ class CaptureMethods(Caller):
 
     def open(self, *, device: Optional[str] = UNSET, rate: Optional[int] = UNSET,
              channels: Optional[int] = UNSET, buffer: Optional[float] = UNSET,
-             handle: Optional[int] = UNSET, scene: Optional[str] = UNSET) -> t.CaptureOpenResult:
+             handle: Optional[int] = UNSET, group: Optional[str] = UNSET,
+             scene: Optional[str] = UNSET) -> t.CaptureOpenResult:
         """Opens an input. Its handle can also be played as a `sound`."""
         return cast(t.CaptureOpenResult, self._ask("capture.open", locals()))
 
@@ -134,7 +135,7 @@ class CueMethods(Caller):
              delay: Optional[float] = UNSET, after: Optional[int] = UNSET,
              offset: Optional[float] = UNSET, fade_in: Optional[float] = UNSET,
              tag: Optional[str] = UNSET, detach: Optional[bool] = UNSET,
-             scene: Optional[str] = UNSET) -> int:
+             group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> int:
         """Starts a cue. The keys given override the cue's, but `volume` and `pitch` multiply."""
         return self._create("cue.play", locals())
 
@@ -158,7 +159,8 @@ class EmitterMethods(Caller):
                velocity: Optional[Vector] = UNSET, direction: Optional[Vector] = UNSET,
                occlusion: Optional[float] = UNSET,
                parameters: Optional[Mapping[str, Optional[float]]] = UNSET,
-               detach: Optional[bool] = UNSET, scene: Optional[str] = UNSET) -> int:
+               detach: Optional[bool] = UNSET, group: Optional[str] = UNSET,
+               scene: Optional[str] = UNSET) -> int:
         """Makes an emitter."""
         return self._create("emitter.create", locals())
 
@@ -192,7 +194,8 @@ class FeedMethods(Caller):
 
     def open(self, *, rate: Optional[int] = UNSET, channels: Optional[int] = UNSET,
              buffer: Optional[float] = UNSET, detach: Optional[bool] = UNSET,
-             handle: Optional[int] = UNSET, scene: Optional[str] = UNSET) -> t.FeedOpenResult:
+             handle: Optional[int] = UNSET, group: Optional[str] = UNSET,
+             scene: Optional[str] = UNSET) -> t.FeedOpenResult:
         """Makes a feed. Play it as a `sound`, and free it with `sound.free`."""
         return cast(t.FeedOpenResult, self._ask("feed.open", locals()))
 
@@ -211,7 +214,7 @@ class GeometryMethods(Caller):
             triangle_materials: Optional[Union[Sequence[int], Buffer]] = UNSET,
             solid: Optional[bool] = UNSET, transform: Optional[Vector] = UNSET,
             enabled: Optional[bool] = UNSET, detach: Optional[bool] = UNSET,
-            scene: Optional[str] = UNSET) -> int:
+            group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> int:
         """Adds triangles, or a box, to the scene's level."""
         return self._create("geometry.add", locals())
 
@@ -232,6 +235,14 @@ class GeometryMethods(Caller):
             reset: Sequence[str] = UNSET) -> None:
         """Moves a mesh, or takes it away for a time."""
         self._send("geometry.set", locals())
+
+
+class GroupMethods(Caller):
+    def free(self, name: str, *, fade: Optional[float] = UNSET,
+             scene: Optional[str] = UNSET) -> None:
+        """Ends all in the scene that this connection has made in a group, and what is detached in
+        it. An empty group is no mistake."""
+        self._send("group.free", locals())
 
 
 class HandlesMethods(Caller):
@@ -282,7 +293,8 @@ class RecordMethods(Caller):
     def start(self, *, path: Optional[Path] = UNSET,
               source: Optional[Union[t.RecordMix, int]] = UNSET,
               max_seconds: Optional[float] = UNSET, overwrite: Optional[bool] = UNSET,
-              handle: Optional[int] = UNSET, scene: Optional[str] = UNSET) -> t.RecordStartResult:
+              handle: Optional[int] = UNSET, group: Optional[str] = UNSET,
+              scene: Optional[str] = UNSET) -> t.RecordStartResult:
         """Records to a file, or into memory."""
         return cast(t.RecordStartResult, self._ask("record.start", locals()))
 
@@ -337,7 +349,7 @@ class SoundMethods(Caller):
              seconds: Optional[float] = UNSET, rate: Optional[int] = UNSET,
              channels: Optional[int] = UNSET, stream: Optional[bool] = UNSET,
              detach: Optional[bool] = UNSET, handle: Optional[int] = UNSET,
-             scene: Optional[str] = UNSET) -> t.SoundLoadResult:
+             group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> t.SoundLoadResult:
         """Makes a sound from one of `path`, `data`, `pcm` and `tone`."""
         return cast(t.SoundLoadResult, self._ask("sound.load", locals()))
 
@@ -378,7 +390,7 @@ class VoiceMethods(Caller):
              delay: Optional[float] = UNSET, after: Optional[int] = UNSET,
              offset: Optional[float] = UNSET, fade_in: Optional[float] = UNSET,
              tag: Optional[str] = UNSET, detach: Optional[bool] = UNSET,
-             scene: Optional[str] = UNSET) -> int:
+             group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> int:
         """Starts a voice."""
         return self._create("voice.play", locals())
 
@@ -430,6 +442,7 @@ class Methods(Caller):
         self.emitter = EmitterMethods(route)
         self.feed = FeedMethods(route)
         self.geometry = GeometryMethods(route)
+        self.group = GroupMethods(route)
         self.handles = HandlesMethods(route)
         self.head = HeadMethods(route)
         self.listener = ListenerMethods(route)

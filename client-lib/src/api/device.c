@@ -101,7 +101,8 @@ pinna_status pinna_record_start(pinna_client *client, const char *path,
                                 const pinna_record_options *given, pinna_recording *recording,
                                 double timeout, pinna_error *error) {
     static const char *const sources[] = {"output", "scene", NULL};
-    pinna_record_options options = PINNA_RECORD_OPTIONS_INIT;
+    const pinna_record_options defaults = PINNA_RECORD_OPTIONS_INIT;
+    pinna_record_options options = defaults;
     pinna_params params = {0};
     sized_read(&params, &options, given);
     if (path) params_path(&params, "path", client, path);
@@ -109,7 +110,7 @@ pinna_status pinna_record_start(pinna_client *client, const char *path,
         params_handle(&params, "source", options.capture.id);
     else
         params_choice(&params, "source", sources, options.source);
-    fields_put(&params, record_options_fields, &options, NULL);
+    fields_put(&params, record_options_fields, &options, &defaults);
     return ask_for_integer(client, "record.start", &params, "handle",
                            recording ? (int64_t *)&recording->id : NULL, timeout, error);
 }

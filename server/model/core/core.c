@@ -44,6 +44,7 @@ void core_destroy(struct core *core) {
     destroy_modules(core);
     jobs_stop(&core->jobs);
     table_clear(&core->scenes_by_name);
+    table_clear(&core->groups);
     scheduled_destroy(&core->scheduled);
     handles_destroy(&core->handles);
 }

@@ -43,12 +43,27 @@ static void send_call(struct state_dump *dump, const char *method, struct wire_w
     wire_writer_free(params);
 }
 
+/* `member` is the object whose group the call names, or NULL. */
+static void dump_call(struct state_dump *dump, const char *method, const void *params,
+                      uint64_t handle, const struct object *member) {
+    const struct wire_type *type = wire_find_method(wire_bytes_of(method), NULL)->params;
+    const char *group = member ? object_group_name(member) : NULL;
+    const struct wire_field *field = wire_find_field(type, wire_bytes_of("group"));
+    char *grouped = group && field ? malloc(type->size) : NULL;
+    if (grouped) {
+        memcpy(grouped, params, type->size);
+        memcpy(grouped + field->offset, group, WIRE_KEY_SIZE);
+        grouped[field->has_offset] = true;
+    }
+    struct wire_writer writer = {0};
+    wire_encode_given(&writer, type, grouped ? grouped : params);
+    send_call(dump, method, &writer, handle);
+    free(grouped);
+}
+
 void state_dump_call(struct state_dump *dump, const char *method, const void *params,
                      uint64_t handle) {
-    const struct wire_type *type = wire_find_method(wire_bytes_of(method), NULL)->params;
-    struct wire_writer writer = {0};
-    wire_encode_given(&writer, type, params);
-    send_call(dump, method, &writer, handle);
+    dump_call(dump, method, params, handle, handles_find(&dump->scene->core->handles, handle));
 }
 
 /* Writes the keys that `values` names, with nil for one that is reset. Returns how many. */
@@ -235,7 +250,7 @@ static void dump_layer(struct state_dump *dump, struct voice *layer) {
     play.properties.lowpass = modulated.lowpass;
     mark_changes(&wire_voice_properties_type, &play.properties);
     uint64_t handle = layer == voice_sounding_layer(voice) ? voice->object.handle : 0;
-    if (play.sound) state_dump_call(dump, "voice.play", &play, handle);
+    if (play.sound) dump_call(dump, "voice.play", &play, handle, &voice->object);
 }
 
 static void dump_scheduled(struct state_dump *dump) {

@@ -4,6 +4,7 @@
 
 #include "model/core/client.h"
 #include "model/core/core.h"
+#include "model/scenes/group.h"
 #include "model/scenes/scene.h"
 
 static uint64_t redeem_lease(const struct object_terms *terms, struct fault *fault) {
@@ -38,6 +39,8 @@ static void disown(struct object *object) {
         object->scene->ownerless_count--;
     list_remove(&object->in_owner);
     object->owner = NULL;
+    group_leave(object->membership);
+    object->membership = NULL;
 }
 
 bool object_add(struct object *object, const struct object_class *class,
@@ -48,10 +51,15 @@ bool object_add(struct object *object, const struct object_class *class,
     if (!owned && scene->ownerless_count >= most)
         return fail(fault, FAULT_LIMIT,
                     "a scene holds at most %" PRId64 " detached objects (client_handles)", most);
+    const char *group = scene->core->group;
+    struct group_member *member =
+        group ? group_join(scene, owned ? terms->client : NULL, group, object) : NULL;
+    if (group && !member) return fail_no_memory(fault);
     uint64_t handle = claim_handle(terms, fault);
-    if (!handle) return false;
+    if (!handle) return group_leave(member), false;
 
-    *object = (struct object){.class = class, .scene = scene, .handle = handle};
+    *object =
+        (struct object){.class = class, .scene = scene, .handle = handle, .membership = member};
     handles_slot(&scene->core->handles, handle)->object = object;
     list_append(&scene->objects, &object->in_scene);
     list_init(&object->in_owner);
@@ -88,7 +96,11 @@ struct object *object_find(const struct scene *scene, uint64_t handle,
     return NULL;
 }
 
-static void abandon(struct object *object) {
+const char *object_group_name(const struct object *object) {
+    return object->membership ? object->membership->group->key.name : NULL;
+}
+
+void object_abandon(struct object *object) {
     if (object->abandoned) return;
     disown(object);
     object->scene->ownerless_count++;
@@ -98,7 +110,7 @@ static void abandon(struct object *object) {
 
 void objects_abandon_owned(struct client *client) {
     while (!list_is_empty(&client->objects))
-        abandon(CONTAINER_OF(client->objects.next, struct object, in_owner));
+        object_abandon(CONTAINER_OF(client->objects.next, struct object, in_owner));
 }
 
 void objects_abandon_in(struct scene *scene) {
@@ -109,6 +121,6 @@ void objects_abandon_in(struct scene *scene) {
         struct link *link = scene->objects.next;
         list_remove(link);
         list_append(&scene->objects, link);
-        abandon(CONTAINER_OF(link, struct object, in_scene));
+        object_abandon(CONTAINER_OF(link, struct object, in_scene));
     }
 }

@@ -31,6 +31,7 @@ struct object {
     uint64_t handle;      /* 0 once removed */
     struct client *owner; /* NULL when detached or abandoned */
     struct link in_owner, in_scene;
+    struct group_member *membership; /* NULL unless it is in a group */
     bool abandoned;
 };
 
@@ -42,7 +43,8 @@ struct object_terms {
     bool detach;    /* outlive the client; ignored in a private scene */
 };
 
-/* Gives the object its handle. On failure nothing has changed. */
+/* Gives the object its handle, and puts it in the group that the running call names. On failure
+ * nothing has changed. */
 bool object_add(struct object *object, const struct object_class *class,
                 const struct object_terms *terms, struct fault *fault);
 
@@ -53,6 +55,12 @@ void object_remove(struct object *object);
  * stale_handle, denied (another scene's) or invalid (not of `class`; NULL takes any kind). */
 struct object *object_find(const struct scene *scene, uint64_t handle,
                            const struct object_class *class, struct fault *fault);
+
+/* The name of its group, or NULL. */
+const char *object_group_name(const struct object *object);
+
+/* Ends the object as if its owner had left. */
+void object_abandon(struct object *object);
 
 /* Abandons each object in the list of a client, or of a scene. */
 void objects_abandon_owned(struct client *client);
