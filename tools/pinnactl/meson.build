@@ -7,6 +7,7 @@ pinnactl_sources = files(
   'commands/list.c', 'commands/manual.c', 'commands/play.c', 'commands/probe.c',
   'commands/record.c', 'commands/replay.c', 'commands/room.c', 'commands/run.c', 'commands/table.c',
   'commands/top.c', 'commands/trace.c', 'commands/track.c', 'commands/tune.c', 'commands/watch.c',
+  'commands/wait.c', 'common/endings.c',
   'common/arguments.c', 'common/document.c', 'common/help.c', 'common/loading.c', 'common/output.c',
   'common/output_file.c', '../../server/base/atomic_file.c',
   'common/pairs.c', 'common/radar.c', 'common/session.c', 'common/stage.c', 'common/words.c',

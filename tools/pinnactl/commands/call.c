@@ -1,4 +1,4 @@
-/* The commands that are one call each: call, set, stop and why. */
+/* The commands that are one call each: call, set, stop, group free and why. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,11 +8,12 @@
 #include "common/output.h"
 #include "common/pairs.h"
 
-static int call_with(struct session *session, enum reach reach, const char *method,
-                     const char *handle, char **words, int count) {
-    if (handle && !parse_handle(handle, &(uint64_t){0})) return EXIT_USAGE;
-    pinna_params *params = pairs_to_params_for(session->server, method, handle ? "handle" : NULL,
-                                               handle, words, count);
+/* Unless `key` is NULL, `subject` is its value, and says what the call is about. */
+static int call_with(struct session *session, enum reach reach, const char *method, const char *key,
+                     const char *subject, char **words, int count) {
+    if (key && strcmp(key, "handle") == 0 && !parse_handle(subject, &(uint64_t){0}))
+        return EXIT_USAGE;
+    pinna_params *params = pairs_to_params_for(session->server, method, key, subject, words, count);
     if (!params) return EXIT_USAGE;
     if (session_connect(session, reach))
         return session_call_and_print(session, method, params) ? EXIT_DONE : EXIT_FAILED;
@@ -26,7 +27,7 @@ static int run_call(struct session *session, const struct arguments *arguments) 
     bool needs_old = !strcmp(method, "stats") || !strcmp(method, "shutdown");
     for (int i = 1; i < arguments->count; i++)
         needs_old |= !strncmp(arguments->words[i], "handle=", strlen("handle="));
-    return call_with(session, needs_old ? REACH_RUNNING : REACH_ANY, method, NULL,
+    return call_with(session, needs_old ? REACH_RUNNING : REACH_ANY, method, NULL, NULL,
                      arguments->words + 1, arguments->count - 1);
 }
 
@@ -38,7 +39,7 @@ const struct command call_command = {
         "pinnactl help methods lists them, and pinnactl help METHOD gives the keys of one. A "
         "nested key has dots, a list or a map can be JSON, bytes are @FILE, and nil is the "
         "default. What a call makes ends with pinnactl, unless it has detach=true.\n"
-        " pinnactl call bus.set name=music volume=0.4\n"
+        " pinnactl call bus.create name=birds parent=effects\n"
         " pinnactl call scene.set reverb.preset=cave reverb.wet=0.3\n"
         " pinnactl --json call stats",
     .min_words = 1,
@@ -48,21 +49,29 @@ const struct command call_command = {
 
 static int run_set(struct session *session, const struct arguments *arguments) {
     const char *target = arguments->words[0];
+    if (strcmp(target, "bus") == 0) {
+        if (arguments->count > 2 && !strchr(arguments->words[1], '='))
+            return call_with(session, session_reach_named(session), "bus.set", "name",
+                             arguments->words[1], arguments->words + 2, arguments->count - 2);
+        complain("set bus takes the bus's name, and then KEY=VALUE");
+        return EXIT_USAGE;
+    }
     const char *method = strcmp(target, "scene") == 0      ? "scene.set"
                          : strcmp(target, "listener") == 0 ? "listener.set"
                                                            : NULL;
     return call_with(session, method ? session_reach_named(session) : REACH_EXISTING,
-                     method ? method : "voice.set", method ? NULL : target, arguments->words + 1,
-                     arguments->count - 1);
+                     method ? method : "voice.set", method ? NULL : "handle", target,
+                     arguments->words + 1, arguments->count - 1);
 }
 
 const struct command set_command = {
     .name = "set",
     .usage = "HANDLE KEY=VALUE...",
-    .summary = "change a voice",
-    .details = "In place of HANDLE, scene or listener changes that, with the keys of scene.set or "
-               "listener.set.\n"
+    .summary = "change a voice, a bus, the scene or the listener",
+    .details = "In place of HANDLE, bus NAME, scene or listener changes that, with the keys of "
+               "bus.set, scene.set or listener.set.\n"
                " pinnactl set \"$v\" volume=0.3 fade=2\n"
+               " pinnactl set bus music volume=0.4 fade=1\n"
                " pinnactl set scene spatial=hrtf",
     .method = "voice.set",
     .min_words = 2,
@@ -79,12 +88,13 @@ static int run_stop(struct session *session, const struct arguments *arguments) 
         return EXIT_USAGE;
     }
     if (!handles)
-        return call_with(session, REACH_EXISTING, "voice.stop_all", NULL, words, arguments->count);
+        return call_with(session, REACH_EXISTING, "voice.stop_all", NULL, NULL, words,
+                         arguments->count);
     for (int i = 0; i < handles; i++)
         if (!parse_handle(words[i], &(uint64_t){0})) return EXIT_USAGE;
     for (int i = 0; i < handles && status != EXIT_USAGE && (!i || session->client); i++) {
-        int one = call_with(session, REACH_EXISTING, "voice.stop", words[i], words + handles,
-                            arguments->count - handles);
+        int one = call_with(session, REACH_EXISTING, "voice.stop", "handle", words[i],
+                            words + handles, arguments->count - handles);
         if (one != EXIT_DONE) status = one;
     }
     return status;
@@ -119,6 +129,23 @@ static bool find_voice(struct session *session, const char *name, uint64_t *hand
     return *handle != 0;
 }
 
+static int run_group_free(struct session *session, const struct arguments *arguments) {
+    return call_with(session, REACH_EXISTING, "group.free", "name", arguments->words[0],
+                     arguments->words + 1, arguments->count - 1);
+}
+
+const struct command group_free_command = {
+    .name = "group free",
+    .usage = "NAME [KEY=VALUE...]",
+    .summary = "end all that was detached in a group",
+    .details = " pinnactl play --detach rain.ogg loop=true group=storm\n"
+               " pinnactl group free storm fade=2",
+    .method = "group.free",
+    .min_words = 1,
+    .max_words = ANY_NUMBER,
+    .run = run_group_free,
+};
+
 static int run_why(struct session *session, const struct arguments *arguments) {
     const char *word = arguments->words[0];
     pinna_voice voice;
@@ -129,7 +156,8 @@ static int run_why(struct session *session, const struct arguments *arguments) {
     }
     char handle[24];
     snprintf(handle, sizeof handle, "%" PRIu64, voice.id);
-    if (session->json) return call_with(session, REACH_EXISTING, "voice.explain", handle, NULL, 0);
+    if (session->json)
+        return call_with(session, REACH_EXISTING, "voice.explain", "handle", handle, NULL, 0);
     char text[8192];
     pinna_error error;
     if (!session_connect(session, REACH_EXISTING) ||

@@ -2,21 +2,10 @@
 #include <string.h>
 
 #include "common/command.h"
+#include "common/endings.h"
 #include "common/loading.h"
 #include "common/output.h"
 #include "common/pairs.h"
-
-static int report_end(const struct session *session, const pinna_event *event,
-                      const pinna_reply *details) {
-    if (session->json) print_reply(session, details);
-    if (event->reason == PINNA_ENDED_FINISHED || event->reason == PINNA_ENDED_STOPPED)
-        return EXIT_DONE;
-    complain("%s", event->reason == PINNA_ENDED_FAILED ? "the voice failed"
-                   : event->reason == PINNA_ENDED_REFUSED
-                       ? "the voice was refused: the scene is at its max_voices"
-                       : "the voice was stolen by a newer one");
-    return EXIT_FAILED;
-}
 
 /* After Ctrl-C there is no need to stop it: a voice fades out when its connection ends. */
 static int wait_for_end(struct session *session, uint64_t voice, bool only_if_over) {

@@ -89,7 +89,7 @@ static bool load_files(struct runner *runner, struct session *session) {
 
 static bool is_stop(const char *method) {
     return strncmp(method, "voice.stop", strlen("voice.stop")) == 0 ||
-           strcmp(method, "emitter.free") == 0;
+           strcmp(method, "emitter.free") == 0 || strcmp(method, "group.free") == 0;
 }
 
 static const char *value_of(const struct step *step, const char *key) {

@@ -9,7 +9,7 @@ enum { SERVER, SCENE, JSON, HELP, VERSION };
 const struct command_option global_options[COMMAND_OPTIONS_MAX] = {
     [SERVER] = {"server", "ADDRESS",
                 "a socket's path, or tcp://HOST:PORT with the token in $PINNA_TOKEN"},
-    [SCENE] = {"scene", "NAME", "the scene to act on, if not \"default\""},
+    [SCENE] = {"scene", "NAME", "the scene to act on, or its game, if not \"default\""},
     [JSON] = {"json", NULL, "print results as JSON, one a line"},
     [HELP] = {"help", NULL, "describe pinnactl, or the command"},
     [VERSION] = {"version", NULL, "print the version"},

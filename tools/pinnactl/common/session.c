@@ -1,6 +1,7 @@
 #include "common/session.h"
 
 #include <signal.h>
+#include <stdio.h>
 
 #include "common/document.h"
 #include "common/output.h"
@@ -11,51 +12,93 @@
 #define PRIVATE_PREFIX "private-"
 enum { LEASES = 256, BUFFER_BYTES = 16 << 20, OFFLINE_FLAGS_MAX = 32 };
 
-static bool connect_with(struct session *session, pinna_connect_options *options) {
-    if (session->client) return true;
+static bool try_connecting(struct session *session, pinna_connect_options *options,
+                           pinna_error *error) {
     options->address = session->server;
     options->name = "pinnactl";
     options->leases = LEASES;
     options->buffer_bytes = BUFFER_BYTES;
+    session->client = pinna_connect(options, CONNECT_SECONDS, error);
+    if (session->client) pinna_get_info(session->client, &session->info);
+    return session->client != NULL;
+}
+
+static bool connect_with(struct session *session, pinna_connect_options *options) {
     pinna_error error;
-    session->client = pinna_connect(options, CONNECT_SECONDS, &error);
-    if (!session->client) return session_check(error.code, &error);
-    pinna_get_info(session->client, &session->info);
-    return true;
+    return session->client || try_connecting(session, options, &error) ||
+           session_check(error.code, &error);
+}
+
+static bool is_named(const char *scene) {
+    return scene && strcmp(scene, DEFAULT_SCENE) != 0;
 }
 
 /* Joining a missing scene creates it, which would hide a typo, or that the scene's game has gone.
  */
 static bool needs_check(const char *scene, enum reach reach) {
-    if (!scene || strcmp(scene, DEFAULT_SCENE) == 0) return false;
+    if (!is_named(scene)) return false;
     return reach == REACH_EXISTING || strncmp(scene, PRIVATE_PREFIX, strlen(PRIVATE_PREFIX)) == 0;
 }
 
-static bool check_scene(const struct session *session) {
+/* A game is known by the name in its `hello`, with or without an ending such as ".py". */
+static bool has_game(const struct wire_value *scene, const char *game) {
+    const struct wire_value *clients = wire_member(scene, "clients");
+    size_t length = strlen(game);
+    for (size_t i = 0; i < wire_count(clients); i++) {
+        struct wire_bytes name = wire_data(wire_item(clients, i));
+        if (name.size >= length && memcmp(name.data, game, length) == 0 &&
+            (name.size == length || ((const char *)name.data)[length] == '.'))
+            return true;
+    }
+    return false;
+}
+
+/* Counts the scenes that `session->scene` can mean: that of its name, else those of its game. */
+static int match_scenes(struct session *session, const struct document *list, const char *own) {
+    const struct wire_value *scenes = wire_member(list->root, "scenes");
+    int count = 0;
+    for (size_t i = 0; i < wire_count(scenes); i++) {
+        const char *name = document_text(list, wire_item(scenes, i), "name");
+        if (strcmp(name, own) == 0) continue;
+        if (strcmp(name, session->scene) == 0) return 1;
+        if (!has_game(wire_item(scenes, i), session->scene)) continue;
+        snprintf(session->games_scene, sizeof session->games_scene, "%s", name);
+        count++;
+    }
+    if (count == 1) session->scene = session->games_scene;
+    return count;
+}
+
+/* Looks from a scene of its own, before the session joins one. */
+static bool find_scene(struct session *session, bool must_exist) {
     struct session visit = {.server = session->server, .info = PINNA_INFO_INIT};
     pinna_connect_options options = PINNA_CONNECT_OPTIONS_INIT;
     options.start = PINNA_START_NEVER;
-    struct document list = {0};
-    bool is_listed = connect_with(&visit, &options) && session_fetch(&visit, "scene.list", &list),
-         exists = false;
-    const struct wire_value *scenes = wire_member(list.root, "scenes");
-    for (size_t i = 0; i < wire_count(scenes); i++)
-        exists |= strcmp(document_text(&list, wire_item(scenes, i), "name"), session->scene) == 0;
-    exists &= strcmp(visit.info.scene, session->scene) != 0;
-    if (is_listed && !exists)
-        complain("there is no scene %s; pinnactl scenes lists them", session->scene);
+    pinna_error error;
+    if (!try_connecting(&visit, &options, &error))
+        return !must_exist || session_check(error.code, &error);
+    struct document list;
+    bool is_listed = session_fetch(&visit, "scene.list", &list);
+    int count = match_scenes(session, &list, visit.info.scene);
     document_free(&list);
     pinna_disconnect(visit.client);
-    return exists;
+    if (count > 1)
+        complain("%d scenes have a game named %s; pinnactl scenes gives their own names", count,
+                 session->scene);
+    if (is_listed && !count && must_exist)
+        complain("there is no scene %s, nor a game of that name; pinnactl scenes lists them",
+                 session->scene);
+    return is_listed && (count == 1 || (!count && !must_exist));
 }
 
 enum reach session_reach_named(const struct session *session) {
-    return needs_check(session->scene, REACH_EXISTING) ? REACH_EXISTING : REACH_ANY;
+    return is_named(session->scene) ? REACH_EXISTING : REACH_ANY;
 }
 
 bool session_connect(struct session *session, enum reach reach) {
     if (reach == REACH_OFFLINE) return session_connect_offline(session, NULL);
-    if (!session->client && needs_check(session->scene, reach) && !check_scene(session))
+    if (!session->client && is_named(session->scene) &&
+        !find_scene(session, needs_check(session->scene, reach)))
         return false;
     pinna_connect_options options = PINNA_CONNECT_OPTIONS_INIT;
     options.start =

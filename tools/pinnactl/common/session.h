@@ -17,6 +17,7 @@ struct session {
     bool json;          /* --json */
     pinna_client *client;
     pinna_info info;
+    char games_scene[64]; /* what `scene` points to, once a game's name has led to it */
 };
 
 enum reach {

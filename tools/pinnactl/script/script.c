@@ -138,6 +138,10 @@ static bool read_command(const struct script *script, struct step *step, struct 
         return fail(fault, FAULT_INVALID,
                     "\"%s\" is not a command: there are play, cue, set, stop, call and wait", verb);
     const char *target = step->count ? *step->words : "";
+    /* With no name after it, `bus` is a voice that the script has named so. */
+    if (strcmp(target, "bus") == 0 && step->count > 1 && !strchr(step->words[1], '=') &&
+        shift(step))
+        return take_subject(step, "bus.set", "name", "set bus needs a name", fault);
     step->method = strcmp(target, "scene") == 0      ? "scene.set"
                    : strcmp(target, "listener") == 0 ? "listener.set"
                                                      : NULL;
