@@ -150,10 +150,11 @@ typedef struct pinna_voice_info {
     pinna_vec3 position;
     int32_t started; /* 0 while it waits for its sound, `at`, `after` or `delay` */
     char name[256];  /* its tag, else its cue, else its file; or empty */
+    int32_t reserved;
 } pinna_voice_info;
 
 /* clang-format off */
-#define PINNA_VOICE_INFO_INIT {sizeof(pinna_voice_info), 0, 0, 0, 0, 0, 0, 0, {0, 0, 0}, 0, {0}}
+#define PINNA_VOICE_INFO_INIT {sizeof(pinna_voice_info), 0, 0, 0, 0, 0, 0, 0, {0, 0, 0}, 0, {0}, 0}
 /* clang-format on */
 
 /* Waits for the voice's state. One that has ended is PINNA_VOICE_STOPPED, and no error. */
