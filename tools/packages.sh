@@ -7,6 +7,7 @@ BUILD_PACKAGES=(
     portaudio19-dev libasound2-dev libsndfile1-dev libvorbis-dev libogg-dev libopus-dev libmpg123-dev libopenmpt-dev
     libuv1-dev libseccomp-dev libmsgpack-dev libjansson-dev libmysofa-dev libembree-dev libsoxr-dev libkissfft-dev
     uthash-dev
+    libflac-dev libwavpack-dev
     libassimp-dev
 )
 
@@ -16,7 +17,7 @@ TEST_PACKAGES=(
     python3-pip python3-setuptools python3-wheel python3-venv
     clang clang-format clang-tidy libclang-rt-dev flake8 mypy shellcheck
     libopenal-dev libfaudio-dev libode-dev
-    pulseaudio pulseaudio-utils libasound2-plugins ffmpeg sox lame espeak-ng
+    pulseaudio pulseaudio-utils libasound2-plugins ffmpeg sox lame flac wavpack espeak-ng
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user dpkg-dev git
 )
 

@@ -25,7 +25,7 @@ HANDLE = Handle("handle", "The sound.", required=True)
 
 METHODS = [
     Method("sound.load", "Makes a sound from one of `path`, `data`, `pcm` and `tone`.", [
-        Text("path", "A WAV, AIFF, FLAC, Ogg Vorbis, Opus, MP3 or tracker file."),
+        Text("path", "A WAV, AIFF, FLAC, WavPack, Ogg Vorbis, Opus, MP3 or tracker file."),
         Bytes("data", "The bytes of such a file."),
         Bytes("pcm", "Interleaved little-endian float32 samples; needs `rate` and `channels`."),
         Double("tone", "A sine wave of peak 0.5, below half the rate.", 0, HIGHEST_RATE / 2,

@@ -3,5 +3,5 @@
 #include "dsp/resample_filters.h"
 
 int resample_reach(uint64_t step, enum resample_quality quality) {
-    return resample_plan_for(step, quality == RESAMPLE_HIGH).reach;
+    return resample_plan_for(step, quality).reach;
 }

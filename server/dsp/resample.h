@@ -10,12 +10,18 @@
 #include "dsp/blend.h"
 #include "dsp/sample_view.h"
 
-enum resample_quality { RESAMPLE_HIGH, RESAMPLE_FAST };
+/* RESAMPLE_WIDE is RESAMPLE_HIGH with a longer filter, which is flat to 80% of the sound's band. */
+enum resample_quality { RESAMPLE_HIGH, RESAMPLE_FAST, RESAMPLE_WIDE };
+
+/* What "high" means for a sound: at a low rate, the top of its band is well within hearing. */
+static inline enum resample_quality resample_high_for(int sound_rate) {
+    return sound_rate <= 32000 ? RESAMPLE_WIDE : RESAMPLE_HIGH;
+}
 
 /* No frame further than this from a position that is played affects the output. */
 enum { RESAMPLE_MAX_REACH = 256 };
 
-/* The same for one step: at most 14 frames at steps up to 2. */
+/* The same for one step: at most 16 frames at steps up to 2. */
 int resample_reach(uint64_t step, enum resample_quality quality);
 
 enum { RESAMPLE_MAX_ADD = 256 };

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "dsp/resample.h"
+
 enum { RESAMPLE_BANDS = 14, BAND_MAX_PAIRS = 18, HALVING_PAIRS = 8, MAX_HALVINGS = 3 };
 
 /* The low-pass for one range of steps. It also undoes the cubic's droop. */
@@ -16,6 +18,7 @@ struct resample_band {
 };
 
 extern const struct resample_band resample_bands[RESAMPLE_BANDS];
+extern const struct resample_band resample_wide_band; /* the first band, under RESAMPLE_WIDE */
 extern const float resample_halving_taps[HALVING_PAIRS];
 extern const float resample_cubic_shape[4];
 
@@ -26,12 +29,13 @@ struct resample_plan {
     int reach; /* in frames of the source, either way */
 };
 
-static inline struct resample_plan resample_plan_for(uint64_t step, bool high) {
+static inline struct resample_plan resample_plan_for(uint64_t step, enum resample_quality quality) {
     uint64_t top_step = resample_bands[RESAMPLE_BANDS - 1].top_step;
     struct resample_plan plan = {.reach = 2};
-    if (!high || step > top_step << MAX_HALVINGS) return plan;
+    if (quality == RESAMPLE_FAST || step > top_step << MAX_HALVINGS) return plan;
     for (; step > top_step; step /= 2) plan.halvings++;
     for (plan.band = resample_bands; step > plan.band->top_step;) plan.band++;
+    if (quality == RESAMPLE_WIDE && plan.band == resample_bands) plan.band = &resample_wide_band;
     plan.reach = plan.band->pairs + 2;
     for (int i = 0; i < plan.halvings; i++) plan.reach = 2 * plan.reach + HALVING_PAIRS;
     return plan;

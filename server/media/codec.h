@@ -16,6 +16,13 @@ struct landmark {
     int64_t frame, offset;
 };
 
+/* A loop that does not run forward: frames `start` to `end` of the file. The mixer reads only
+ * forward, so such a loop is unrolled: the reversed frames are written out after its end. */
+struct turn {
+    enum loop_direction direction;
+    int64_t start, end;
+};
+
 struct part {
     const struct codec *codec;
     struct input input;
@@ -24,6 +31,9 @@ struct part {
     int64_t frames;
     int64_t lead_in; /* the encoder's delay: decoded frames that come before frame 0 */
     int64_t preroll; /* frames to decode and drop after a seek, before the audio is right */
+    int64_t restart; /* where a module goes on after its last frame */
+    struct turn turn;
+    bool keeps_padding;         /* an MP3 that does not say how much silence its encoder added */
     struct landmark *landmarks; /* from malloc(), for a codec whose `measure` notes them */
     size_t landmark_count;
 };
@@ -47,7 +57,8 @@ struct codec {
     int64_t (*read)(void *state, float *out, int64_t frames);
 };
 
-extern const struct codec codec_sndfile, codec_vorbis, codec_opus, codec_mp3, codec_tracker;
+extern const struct codec codec_sndfile, codec_vorbis, codec_opus, codec_mp3, codec_tracker,
+    codec_flac, codec_wavpack;
 
 /* Reads the ID3 tag in front of an MP3 file. */
 void codec_mp3_tags(const struct input *file, struct tags *tags);

@@ -111,6 +111,7 @@ static void describe_mp3(void *state, struct part *part, struct tags *tags) {
     part->preroll = frame.version == MPG123_1_0 ? MPEG1_PREROLL : MPEG2_PREROLL;
     if (frame.layer == 3) part->lead_in = DECODER_DELAY + (delay < 0 ? USUAL_ENCODER_DELAY : delay);
     part->frames = FRAMES_UNKNOWN; /* with no tag, mpg123's length is a guess from one frame */
+    part->keeps_padding = delay < 0;
     if (delay >= 0)
         part->frames = MAX(0, mpg123_length(mp3->handle) - delay - tagged(mp3, MPG123_ENC_PADDING));
 }

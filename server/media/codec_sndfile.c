@@ -1,4 +1,4 @@
-/* WAV, AIFF and FLAC, through libsndfile. */
+/* WAV, AIFF and their relatives, through libsndfile. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,24 +9,37 @@
 
 struct sndfile {
     struct input input;
+    struct input padded; /* what libsndfile sees: the input, then `padding` zeros */
+    int64_t padding;
+    int64_t position, length; /* in frames; the length leaves out the last block's padding */
     SNDFILE *file;
     SF_INFO info;
 };
 
-static sf_count_t on_size(void *input) {
-    return ((struct input *)input)->size;
+static sf_count_t on_size(void *context) {
+    const struct sndfile *sndfile = context;
+    return sndfile->padded.size + sndfile->padding;
 }
 
-static sf_count_t on_seek(sf_count_t offset, int whence, void *input) {
-    return input_seek(input, offset, whence);
+static sf_count_t on_seek(sf_count_t offset, int whence, void *context) {
+    struct sndfile *sndfile = context;
+    return input_seek(&sndfile->padded, offset + (whence == SEEK_END ? sndfile->padding : 0),
+                      whence);
 }
 
-static sf_count_t on_read(void *out, sf_count_t size, void *input) {
-    return size > 0 ? (sf_count_t)input_read(input, out, size) : 0;
+static sf_count_t on_read(void *out, sf_count_t size, void *context) {
+    struct input *input = &((struct sndfile *)context)->padded;
+    size = MIN(size, on_size(context) - input->position);
+    if (size <= 0) return 0;
+    sf_count_t done = (sf_count_t)input_read(input, out, size);
+    if (input->position < input->size) return done;
+    memset((char *)out + done, 0, size - done);
+    input->position += size - done;
+    return size;
 }
 
-static sf_count_t on_tell(void *input) {
-    return ((struct input *)input)->position;
+static sf_count_t on_tell(void *sndfile) {
+    return ((struct sndfile *)sndfile)->padded.position;
 }
 
 static void close_sndfile(void *state) {
@@ -38,24 +51,22 @@ static void close_sndfile(void *state) {
 static void *open_sndfile(const struct input *input, struct fault *fault) {
     struct sndfile *sndfile = calloc(1, sizeof *sndfile);
     if (!sndfile) return (void)fail_no_memory(fault), NULL;
-    sndfile->input = *input;
+    sndfile->input = sndfile->padded = *input;
+    sndfile->length = INT64_MAX;
+    sndfile->padding = riff_complete_last_block(&sndfile->padded, &sndfile->length);
     SF_VIRTUAL_IO callbacks = {on_size, on_seek, on_read, NULL, on_tell};
     sndfile->file =
-        sndfile_open(callbacks, &sndfile->input, SFM_READ, &sndfile->info, FAULT_BAD_FILE, fault);
-    if (sndfile->file) return sndfile;
+        sndfile_open(callbacks, sndfile, SFM_READ, &sndfile->info, FAULT_BAD_FILE, fault);
+    if (sndfile->file) {
+        sndfile->length =
+            riff_stated_frames(input, MIN(sndfile->length, MAX(0, sndfile->info.frames)));
+        return sndfile;
+    }
     fault_prefix(fault, "its header is damaged, cut short or of an unknown kind");
+    int encoding = riff_encoding(input);
+    if (encoding > 1) fault_prefix(fault, "WAV encoding 0x%04x", encoding);
     close_sndfile(sndfile);
     return NULL;
-}
-
-static void read_loop(SNDFILE *file, struct tags *tags) {
-    SF_INSTRUMENT instrument = {0};
-    if (!sf_command(file, SFC_GET_INSTRUMENT, &instrument, sizeof instrument)) return;
-    if (instrument.loop_count < 1 || instrument.loops[0].mode == SF_LOOP_NONE) return;
-    if (instrument.loops[0].end <= 1) return; /* an editor's empty entry: from frame 0 to frame 0 */
-    /* The chunk names the loop's last frame, and libsndfile has already added one. */
-    tags->loop_start = (struct tag_position){POSITION_FRAMES, instrument.loops[0].start};
-    tags->loop_end = (struct tag_position){POSITION_FRAMES, instrument.loops[0].end};
 }
 
 /* False for WAV order. libsndfile reads past its own map of an AIFF or CAF file whose layout comes
@@ -87,7 +98,7 @@ static void describe_sndfile(void *state, struct part *part, struct tags *tags) 
     const SF_INFO *info = &sndfile->info;
     part->rate = info->samplerate;
     part->channels = info->channels;
-    part->frames = info->frames < 0 || info->frames == SF_COUNT_MAX ? FRAMES_UNKNOWN : info->frames;
+    part->frames = sndfile->length == SF_COUNT_MAX ? FRAMES_UNKNOWN : sndfile->length;
     if (!part_has_usable_channels(part)) return;
     int positions[LAYOUT_MAX_CHANNELS];
     if (read_positions(sndfile, positions)) {
@@ -95,16 +106,22 @@ static void describe_sndfile(void *state, struct part *part, struct tags *tags) 
     } else {
         part->map = channel_map_from_mask(tags->speakers, part->channels);
     }
-    read_loop(sndfile->file, tags);
+    riff_read_loop(&sndfile->input, tags);
 }
 
 static int64_t seek_sndfile(void *state, const struct part *part, int64_t frame) {
     (void)part;
-    return sf_seek(((struct sndfile *)state)->file, frame, SEEK_SET) == frame ? frame : -1;
+    struct sndfile *sndfile = state;
+    if (sf_seek(sndfile->file, frame, SEEK_SET) != frame) return -1;
+    return sndfile->position = frame;
 }
 
 static int64_t read_sndfile(void *state, float *out, int64_t frames) {
-    return sf_readf_float(((struct sndfile *)state)->file, out, frames);
+    struct sndfile *sndfile = state;
+    int64_t count =
+        sf_readf_float(sndfile->file, out, MIN(frames, sndfile->length - sndfile->position));
+    sndfile->position += count;
+    return count;
 }
 
 const struct codec codec_sndfile = {.open = open_sndfile,

@@ -29,7 +29,7 @@ static const openmpt_stream_callbacks callbacks = {on_read, on_seek, on_tell};
 
 bool codec_tracker_recognises(const struct input *input) {
     struct input copy = *input;
-    return openmpt_probe_file_header_from_stream(OPENMPT_PROBE_FILE_HEADER_FLAGS_MODULES, callbacks,
+    return openmpt_probe_file_header_from_stream(OPENMPT_PROBE_FILE_HEADER_FLAGS_DEFAULT, callbacks,
                                                  &copy, openmpt_log_func_silent, NULL,
                                                  openmpt_error_func_ignore, NULL, NULL,
                                                  NULL) == OPENMPT_PROBE_FILE_HEADER_RESULT_SUCCESS;
@@ -64,9 +64,20 @@ static void describe_tracker(void *module, struct part *part, struct tags *tags)
     part->frames = llround(fmin(openmpt_module_get_duration_seconds(module), INT32_MAX) * RATE);
 }
 
-/* The length comes from playing through the patterns, so it needs no check. */
+/* The length comes from playing through the patterns, so it needs no check. The row at which the
+ * song goes on, by its restart position or by a jump, is found by playing past the end. */
 static void measure_tracker(void *module, struct part *part) {
-    (void)module, (void)part;
+    enum { PIECE = 1024, LOWEST_RATE = 8000, MOST_PIECES = 600 * LOWEST_RATE / PIECE };
+    float scratch[PIECE];
+    openmpt_module_ctl_set_text(module, "play.at_end", "continue");
+    openmpt_module_ctl_set_boolean(module, "seek.sync_samples", false);
+    openmpt_module_set_position_seconds(module, fmax(0, (double)part->frames / RATE - 2));
+    for (int i = 0; openmpt_module_read_float_mono(module, LOWEST_RATE, PIECE, scratch) > 0; i++)
+        if (i == MOST_PIECES) return;
+    if (openmpt_module_read_float_mono(module, RATE, 1, scratch) == 0) return;
+    double seconds = openmpt_module_set_position_order_row(
+        module, openmpt_module_get_current_order(module), openmpt_module_get_current_row(module));
+    if (seconds * RATE < (double)part->frames) part->restart = llround(seconds * RATE);
 }
 
 static int64_t seek_tracker(void *module, const struct part *part, int64_t frame) {

@@ -3,32 +3,61 @@
 #include <stdlib.h>
 #include <vorbis/vorbisfile.h>
 
+#include "base/numbers.h"
 #include "media/codec.h"
+#include "media/ogg_reader.h"
 
 struct vorbis {
-    struct input input;
+    struct input input; /* the link; its position does not count the gap */
+    int64_t gap_start, gap_size;
     OggVorbis_File file;
     int channels;
 };
 
-static size_t on_read(void *out, size_t size, size_t count, void *input) {
-    return input_read(input, out, size * count) / size;
+/* libvorbisfile drops a short sound whose audio does not directly follow its headers. So the pages
+ * of other tracks that lie between the two are a gap, which the library is not shown. */
+static void find_gap(struct vorbis *vorbis) {
+    enum { HEADERS = 3 };
+    struct ogg_reader reader;
+    ogg_packet packet;
+    ogg_page page;
+    bool is_whole = ogg_reader_open(&reader, &vorbis->input);
+    for (int i = 0; i < HEADERS; i++)
+        is_whole = is_whole && ogg_reader_next_packet(&reader, &packet);
+    vorbis->gap_start = reader.page_end;
+    if (is_whole && ogg_reader_next_page(&reader, &page))
+        vorbis->gap_size = reader.page_start - vorbis->gap_start;
+    ogg_reader_close(&reader);
 }
 
-static int on_seek(void *input, ogg_int64_t offset, int whence) {
-    return input_seek(input, offset, whence) < 0 ? -1 : 0;
+static size_t on_read(void *out, size_t size, size_t count, void *context) {
+    struct vorbis *vorbis = context;
+    int64_t position = vorbis->input.position, before_gap = vorbis->gap_start - position;
+    size_t done =
+        before_gap > 0
+            ? input_read_at(&vorbis->input, position, out, MIN(size * count, (size_t)before_gap))
+            : input_read_at(&vorbis->input, position + vorbis->gap_size, out, size * count);
+    vorbis->input.position += (int64_t)done;
+    return done / size;
 }
 
-static long on_tell(void *input) {
-    return ((struct input *)input)->position;
+static int on_seek(void *context, ogg_int64_t offset, int whence) {
+    struct vorbis *vorbis = context;
+    if (whence == SEEK_END) offset -= vorbis->gap_size;
+    return input_seek(&vorbis->input, offset, whence) < 0 ? -1 : 0;
+}
+
+static long on_tell(void *vorbis) {
+    return ((struct vorbis *)vorbis)->input.position;
 }
 
 static void *open_vorbis(const struct input *input, struct fault *fault) {
     struct vorbis *vorbis = calloc(1, sizeof *vorbis);
     if (!vorbis) return (void)fail_no_memory(fault), NULL;
     vorbis->input = *input;
+    find_gap(vorbis);
     ov_callbacks callbacks = {on_read, on_seek, NULL, on_tell};
-    if (ov_open_callbacks(&vorbis->input, &vorbis->file, NULL, 0, callbacks) != 0) {
+    if (ov_open_callbacks(vorbis, &vorbis->file, NULL, 0, callbacks) != 0) {
         fault_format(fault, FAULT_BAD_FILE, "its Vorbis headers are damaged or cut short");
         free(vorbis);
         return NULL;

@@ -43,11 +43,11 @@ static bool decode_whole(struct sound_file *file, float *out, struct fault *faul
 
 static bool describe(struct sound_file *file, struct decoder_memory *memory, struct fault *fault) {
     const _Atomic bool never = false; /* the daemon cancels by killing the process */
-    if (!sound_file_examine(file, &(struct examination){memory->request.most_samples, &never},
-                            fault))
-        return false;
+    const struct decoder_request *request = &memory->request;
+    const struct examination examination = {request->most_samples, &never, request->unrolls_loop};
+    if (!sound_file_examine(file, &examination, fault)) return false;
     memory->answer.format = file->format;
-    if (memory->request.decodes_short && decoder_is_short(&file->format))
+    if (request->decodes_short && decoder_is_short(&file->format))
         return decode_whole(file, (float *)memory->data, fault);
     memory->answer.data_bytes = sound_index_pack(file, memory->data, sizeof memory->data);
     return memory->answer.data_bytes ||

@@ -39,6 +39,22 @@ bool file_format_from_path(const char *path, enum file_format *format, struct fa
     return fail(fault, FAULT_INVALID, "path must end in .wav, .flac or .ogg, got %s", path);
 }
 
+bool file_description_check(const struct file_description *description, struct fault *fault) {
+    /* libvorbis has no mode above its limit. libsndfile writes FLAC's streamable subset, in which a
+     * frame's header holds the rate in 16 bits, as hertz or as tens of hertz. */
+    enum { VORBIS_HIGHEST_RATE = 200000, FLAC_HIGHEST_ODD_RATE = 65535 };
+    int rate = description->rate;
+    if (description->format == FILE_FORMAT_OGG && rate > VORBIS_HIGHEST_RATE)
+        return fail(fault, FAULT_INVALID,
+                    "Ogg Vorbis takes a rate of at most %d Hz, not %d; use .wav",
+                    VORBIS_HIGHEST_RATE, rate);
+    if (description->format == FILE_FORMAT_FLAC && rate > FLAC_HIGHEST_ODD_RATE && rate % 10 != 0)
+        return fail(fault, FAULT_INVALID,
+                    "FLAC takes a rate above %d Hz only in steps of 10, not %d; use .wav",
+                    FLAC_HIGHEST_ODD_RATE, rate);
+    return true;
+}
+
 static sf_count_t on_size(void *writer) {
     return ((struct file_writer *)writer)->size;
 }
@@ -105,6 +121,10 @@ static void set_up_ogg(struct file_writer *writer) {
 struct file_writer *file_writer_open(int descriptor, const char *name,
                                      const struct file_description *description,
                                      struct fault *fault) {
+    if (!file_description_check(description, fault)) {
+        os_file_close(descriptor);
+        return NULL;
+    }
     size_t name_size = strlen(name) + 1;
     struct file_writer *writer = calloc(1, sizeof *writer + name_size);
     if (!writer) {

@@ -27,6 +27,9 @@ struct file_writer;
  * Call it before the file is created. */
 bool file_format_from_path(const char *path, enum file_format *format, struct fault *fault);
 
+/* Refuses, as `invalid`, a rate that the format's encoder cannot take. */
+bool file_description_check(const struct file_description *description, struct fault *fault);
+
 /* Takes over `descriptor` (an empty file, open for writing), even when it fails and gives NULL.
  * `name` is for messages, and is copied. */
 struct file_writer *file_writer_open(int descriptor, const char *name,

@@ -10,7 +10,7 @@
 #include <stdint.h>
 #include <stdio.h> /* SEEK_SET */
 
-enum { INPUT_MAX_PATCHES = 2, INPUT_PATCH_BYTES = 8 };
+enum { INPUT_MAX_PATCHES = 3, INPUT_PATCH_BYTES = 8 };
 
 struct input {
     int descriptor; /* used when `memory` is NULL */

@@ -1,11 +1,20 @@
-openmpt_dep = dependency('libopenmpt', required: get_option('openmpt'))
-media_libraries = [dependency('sndfile'), dependency('vorbisfile'), dependency('vorbis'),
-                   dependency('ogg'), dependency('opus'),
-                   dependency('libmpg123'), dependency('soxr'), dependency('libmysofa'),
-                   dependency('kissfft-float'), openmpt_dep, platform_daemon_dep]
+openmpt_dep = dependency('libopenmpt', version: '>=0.5', required: get_option('openmpt'))
+media_libraries = [
+  dependency('sndfile', version: '>=1.0.31'),
+  dependency('flac', version: '>=1.4'), # for 32 bits
+  dependency('wavpack', version: '>=5.0'),
+  dependency('vorbisfile', version: '>=1.3'),
+  dependency('vorbis', version: '>=1.3'),
+  dependency('ogg', version: '>=1.3'),
+  dependency('opus', version: '>=1.3'),
+  dependency('libmpg123', version: '>=1.26'),
+  dependency('soxr', version: '>=0.1.3'),
+  dependency('libmysofa'),
+  dependency('kissfft-float'),
+  openmpt_dep, platform_daemon_dep]
 
 media_sources = files(
-  'channels.c', 'codec_mp3.c', 'codec_opus.c',
+  'channels.c', 'codec_flac.c', 'codec_mp3.c', 'codec_opus.c', 'codec_wavpack.c',
   'codec_sndfile.c', 'codec_vorbis.c', 'decoder.c', 'file_identity.c',
   'file_writer.c', 'hrtf_analysis.c', 'hrtf_design.c', 'input.c', 'minimum_phase.c', 'mpeg.c',
   'ogg.c', 'ogg_reader.c',

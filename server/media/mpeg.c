@@ -1,5 +1,6 @@
 #include "media/mpeg.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -37,6 +38,44 @@ int64_t mpeg_id3_size(const struct input *input) {
         offset = skip_zeros(input, offset + size);
     }
     return offset;
+}
+
+/* The size of the tag that ends at `end`, or 0. */
+static int64_t trailing_tag_size(const struct input *input, int64_t end) {
+    enum {
+        ID3V1 = 128,
+        ID3V1_EXTENSION = 227,
+        ID3V2_FOOTER = 10,
+        APE_FOOTER = 32,
+        LYRICS_FOOTER = 15
+    };
+    uint8_t footer[APE_FOOTER] = {0};
+    if (input_matches(input, end - APE_FOOTER, "APETAGEX")) {
+        input_read_at(input, end - APE_FOOTER, footer, APE_FOOTER);
+        int64_t size = little_endian_32(footer + 12);
+        return size + (input_matches(input, end - size - APE_FOOTER, "APETAGEX") ? APE_FOOTER : 0);
+    }
+    if (input_matches(input, end - 9, "LYRICS200")) {
+        input_read_at(input, end - LYRICS_FOOTER, footer, 6);
+        return strtol((char *)footer, NULL, 10) + LYRICS_FOOTER;
+    }
+    if (input_matches(input, end - ID3V2_FOOTER, "3DI\4")) {
+        input_read_at(input, end - 4, footer, 4);
+        return 2 * ID3V2_FOOTER + (footer[0] << 21 | footer[1] << 14 | footer[2] << 7 | footer[3]);
+    }
+    if (!input_matches(input, end - ID3V1, "TAG")) return 0;
+    return ID3V1 +
+           (input_matches(input, end - ID3V1 - ID3V1_EXTENSION, "TAG+") ? ID3V1_EXTENSION : 0);
+}
+
+int64_t mpeg_audio_end(const struct input *input) {
+    int64_t end = input->size;
+    for (int i = 0; i < MOST_TAGS; i++) {
+        int64_t size = trailing_tag_size(input, end);
+        if (size <= 0 || size >= end) break;
+        end -= size;
+    }
+    return end;
 }
 
 static int frame_rate(uint32_t header) {

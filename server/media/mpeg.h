@@ -13,3 +13,6 @@ bool mpeg_is_bare_tag(const struct input *input, int *rate, int *channels);
 
 /* The offset, at most `furthest`, at which a run of frames begins, or -1. */
 int64_t mpeg_find_frames(const struct input *input, int64_t furthest);
+
+/* Where the audio ends: before any ID3, APE and Lyrics3 tags at the end of the file. */
+int64_t mpeg_audio_end(const struct input *input);

@@ -10,6 +10,7 @@ enum {
     FLAGS_OFFSET = 5,
     BEGINS_STREAM = 2,
     READ_SIZE = 4096,
+    OPUS_COUNTING_RATE = 48000, /* whatever the rate of the original */
 };
 
 struct page {
@@ -60,12 +61,15 @@ enum ogg_content ogg_link_examine(const struct input *link, struct tags *tags) {
     struct ogg_reader reader;
     ogg_packet packet;
     enum ogg_content content = OGG_OTHER;
-    if (ogg_reader_open(&reader, link) && ogg_reader_next_packet(&reader, &packet) &&
-        ogg_reader_next_packet(&reader, &packet)) {
+    bool has_head = ogg_reader_open(&reader, link) && ogg_reader_next_packet(&reader, &packet);
+    if (has_head && packet.packet[0] == 0x7f) content = OGG_FLAC;
+    if (has_head && ogg_reader_next_packet(&reader, &packet)) {
         struct input comments = {.memory = packet.packet, .size = packet.bytes};
         if (input_matches(&comments, 0, "\3vorbis")) content = OGG_VORBIS;
         if (input_matches(&comments, 0, "OpusTags")) content = OGG_OPUS;
-        comments = input_slice(&comments, content == OGG_OPUS ? 8 : 7, comments.size);
+        if (content == OGG_OPUS) tags->rate = OPUS_COUNTING_RATE;
+        static const int prefixes[] = {[OGG_VORBIS] = 7, [OGG_OPUS] = 8, [OGG_FLAC] = 4};
+        comments = input_slice(&comments, prefixes[content], comments.size);
         tags_add_comments(tags, &comments);
     }
     ogg_reader_close(&reader);

@@ -5,7 +5,7 @@
 #include "media/input.h"
 #include "media/tags.h"
 
-enum ogg_content { OGG_OTHER, OGG_VORBIS, OGG_OPUS };
+enum ogg_content { OGG_OTHER, OGG_VORBIS, OGG_OPUS, OGG_FLAC };
 
 /* Where the link that begins at `offset` ends. A page that is cut short is left out of it. */
 int64_t ogg_link_end(const struct input *file, int64_t offset);

@@ -25,7 +25,9 @@ bool ogg_reader_open(struct ogg_reader *reader, const struct input *link) {
     ogg_page page;
     while (read_any_page(reader, &page) && ogg_page_bos(&page)) {
         struct input body = {.memory = page.body, .size = page.body_len};
-        if (!input_matches(&body, 0, "\1vorbis") && !input_matches(&body, 0, "OpusHead")) continue;
+        if (!input_matches(&body, 0, "\1vorbis") && !input_matches(&body, 0, "OpusHead") &&
+            !input_matches(&body, 0, "\177FLAC"))
+            continue;
         reader->serial = ogg_page_serialno(&page);
         return !ogg_stream_init(&reader->stream, reader->serial) &&
                !ogg_stream_pagein(&reader->stream, &page);

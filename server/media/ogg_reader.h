@@ -1,4 +1,4 @@
-/* Reads the pages and packets of the Vorbis or Opus stream in one link, through libogg. */
+/* Reads the pages and packets of the Vorbis, Opus or FLAC stream in one link, through libogg. */
 #pragma once
 
 #include <ogg/ogg.h>

@@ -48,8 +48,8 @@ static bool go_to(struct part_reader *reader, int64_t frame, struct fault *fault
     return true;
 }
 
-static bool read_unconverted(struct part_reader *reader, int64_t first, float *out, int64_t frames,
-                             struct fault *fault) {
+static bool read_forward(struct part_reader *reader, int64_t first, float *out, int64_t frames,
+                         struct fault *fault) {
     const struct part *part = reader->part;
     int64_t wanted = MIN(frames, part->frames - first), done = 0;
     if (wanted > 0) {
@@ -58,6 +58,53 @@ static bool read_unconverted(struct part_reader *reader, int64_t first, float *o
         reader->position += wanted - done;
     }
     memset(out + done * part->channels, 0, (frames - done) * part->channels * sizeof *out);
+    return true;
+}
+
+/* A loop that runs to and fro does not repeat the frames at which it turns. */
+static int64_t reversed_frames(const struct turn *turn) {
+    return turn->end - turn->start - (turn->direction == LOOP_TO_AND_FRO ? 2 : 0);
+}
+
+void part_add_turn(struct part *part, enum loop_direction direction, int64_t *loop_start,
+                   int64_t *loop_end) {
+    struct turn turn = {direction, *loop_start, *loop_end};
+    if (direction == LOOP_FORWARD || reversed_frames(&turn) <= 0) return;
+    part->turn = turn;
+    /* From the loop's start, what follows the loop can only be reached by running forward again. */
+    if (direction == LOOP_TO_AND_FRO && turn.end < part->frames)
+        part->frames += turn.end - turn.start;
+    part->frames += reversed_frames(&turn);
+    if (direction == LOOP_BACKWARD) *loop_start = turn.end;
+    *loop_end += reversed_frames(&turn);
+}
+
+static void reverse(float *pcm, int64_t frames, int channels) {
+    for (int64_t low = 0, high = frames - 1; low < high; low++, high--) {
+        for (int channel = 0; channel < channels; channel++) {
+            float sample = pcm[low * channels + channel];
+            pcm[low * channels + channel] = pcm[high * channels + channel];
+            pcm[high * channels + channel] = sample;
+        }
+    }
+}
+
+static bool read_unconverted(struct part_reader *reader, int64_t first, float *out, int64_t frames,
+                             struct fault *fault) {
+    const struct turn *turn = &reader->part->turn;
+    if (turn->direction == LOOP_FORWARD) return read_forward(reader, first, out, frames, fault);
+    bool bounces = turn->direction == LOOP_TO_AND_FRO;
+    int64_t reversed_end = turn->end + reversed_frames(turn);
+    for (int64_t end = first + frames, count; first < end; first += count) {
+        bool is_reversed = first >= turn->end && first < reversed_end;
+        count = MIN(end, is_reversed ? reversed_end : first < turn->end ? turn->end : end) - first;
+        int64_t from = first;
+        if (is_reversed) from = 2 * turn->end - bounces - first - count;
+        if (first >= reversed_end) from += (bounces ? turn->start : turn->end) - reversed_end;
+        if (!read_forward(reader, from, out, count, fault)) return false;
+        if (is_reversed) reverse(out, count, reader->part->channels);
+        out += count * reader->part->channels;
+    }
     return true;
 }
 

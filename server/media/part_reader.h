@@ -27,3 +27,8 @@ void part_reader_close(struct part_reader *reader);
 /* At most PART_READER_FRAMES frames. Those that the file turns out to lack are silence. */
 bool part_reader_read(struct part_reader *reader, int64_t first, float *out, int64_t frames,
                       struct fault *fault);
+
+/* Unrolls a loop that does not run forward: lengthens the part, and moves the loop's points to
+ * the frames that repeat. */
+void part_add_turn(struct part *part, enum loop_direction direction, int64_t *loop_start,
+                   int64_t *loop_end);

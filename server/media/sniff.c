@@ -14,15 +14,11 @@ static const struct {
     const char *signature, *form; /* at bytes 0 and 8 */
     enum container container;
 } containers[] = {
-    {"RIFF", "WAVE", CONTAINER_RIFF},
-    {"RIFX", "WAVE", CONTAINER_RIFF},
-    {"FORM", "AIF", CONTAINER_RIFF},
-    {"fLaC", "", CONTAINER_FLAC},
-    {"OggS", "", CONTAINER_OGG},
-    {"RF64", "WAVE", CONTAINER_OTHER_SNDFILE},
-    {"riff\x2e\x91", "", CONTAINER_OTHER_SNDFILE},
-    {"caff", "desc", CONTAINER_OTHER_SNDFILE},
-    {".snd", "", CONTAINER_OTHER_SNDFILE},
+    {"RIFF", "WAVE", CONTAINER_RIFF},     {"RIFX", "WAVE", CONTAINER_RIFF},
+    {"FORM", "AIF", CONTAINER_RIFF},      {"fLaC", "", CONTAINER_FLAC},
+    {"OggS", "", CONTAINER_OGG},          {"RF64", "WAVE", CONTAINER_RIFF},
+    {"riff\x2e\x91", "", CONTAINER_RIFF}, {"caff", "desc", CONTAINER_RIFF},
+    {"wvpk", "", CONTAINER_WAVPACK},      {".snd", "", CONTAINER_OTHER_SNDFILE},
 };
 
 static const struct {
@@ -35,7 +31,18 @@ static const struct {
     {0, "\x30\x26\xb2\x75", "WMA"},
     {0, "\xff\xf1", "AAC"},
     {0, "MThd", "MIDI"},
-    {0, "PK\3\4", "a ZIP archive"},
+    {0, "PK\3\4", "a ZIP archive (unpack it)"},
+    {0, "\x1f\x8b\x08", "a gzip archive (unpack it)"},
+    {0, "BZh", "a bzip2 archive (unpack it)"},
+    {1, "7zXZ", "an xz archive (unpack it)"},
+    {0, "7z\xbc\xaf", "a 7-Zip archive (unpack it)"},
+    {0, "Rar!", "a RAR archive (unpack it)"},
+    {2, "-lh5-", "an LHA archive (unpack it)"},
+    {0, "MAC ", "Monkey's Audio"},
+    {0, "TTA1", "True Audio"},
+    {0, "MPCK", "Musepack"},
+    {0, "Creative Voice File", "Creative VOC"},
+    {8, "8SVX", "Amiga 8SVX"},
     {0, "\x89PNG", "a PNG image"},
     {0, "\xff\xd8\xff", "a JPEG image"},
     {0, "\xff\xfe", "UTF-16 text"},
@@ -79,18 +86,23 @@ bool sniff(const struct input *file, enum container *container, struct input *co
         return true;
     }
     *container = CONTAINER_MPEG;
-    if (mpeg_find_frames(content, 0) == 0) return true;
+    struct input untagged = input_slice(content, 0, mpeg_audio_end(content));
+    if (mpeg_find_frames(&untagged, 0) == 0) {
+        *content = untagged;
+        return true;
+    }
     const char *what = stranger(content);
     if (!what && codec_tracker_recognises(content)) {
         *container = CONTAINER_MODULE;
         return true;
     }
-    int64_t start = what ? -1 : mpeg_find_frames(content, MOST_JUNK_BEFORE_MPEG);
+    int64_t start = what ? -1 : mpeg_find_frames(&untagged, MOST_JUNK_BEFORE_MPEG);
     if (start < 0)
-        return fail(fault, FAULT_BAD_FILE,
-                    "it is %s, not a sound in WAV, AIFF, FLAC, Ogg Vorbis, Opus, MP3 or a tracker "
-                    "format",
-                    what ? what : "in an unknown format");
-    *content = input_slice(content, start, content->size);
+        return fail(
+            fault, FAULT_BAD_FILE,
+            "it is %s, not a sound in WAV, AIFF, FLAC, WavPack, Ogg Vorbis, Opus, MP3 or a tracker "
+            "format",
+            what ? what : "in an unknown format");
+    *content = input_slice(content, start, untagged.size);
     return true;
 }

@@ -5,12 +5,13 @@
 #include "protocol/fault.h"
 
 enum container {
-    CONTAINER_RIFF, /* WAV and AIFF */
+    CONTAINER_RIFF, /* WAV, AIFF, RF64, Wave64 and CAF */
     CONTAINER_FLAC,
     CONTAINER_OGG,
     CONTAINER_MPEG,
     CONTAINER_MODULE,
-    CONTAINER_OTHER_SNDFILE, /* RF64, Wave64, CAF and AU */
+    CONTAINER_WAVPACK,
+    CONTAINER_OTHER_SNDFILE, /* AU */
 };
 
 /* Gives the container, and its bytes without what stands in front of them. For a file that is no

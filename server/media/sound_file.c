@@ -7,6 +7,7 @@
 #include "base/numbers.h"
 #include "media/mpeg.h"
 #include "media/ogg.h"
+#include "media/part_reader.h"
 #include "media/riff.h"
 #include "media/sniff.h"
 #include "platform/files.h"
@@ -141,9 +142,11 @@ static bool add_link(struct sound_file *file, const struct input *link, struct t
     enum ogg_content content =
         ogg_link_examine(link, file->part_count == 0 ? tags : &(struct tags){0});
     if (content == OGG_OTHER)
-        return fail(fault, FAULT_BAD_FILE, "it is Ogg, but has no whole Vorbis or Opus header");
-    struct part part = {.codec = content == OGG_VORBIS ? &codec_vorbis : &codec_opus,
-                        .input = *link};
+        return fail(fault, FAULT_BAD_FILE,
+                    "it is Ogg, but has no whole Vorbis, Opus or FLAC header");
+    static const struct codec *const codecs[] = {
+        [OGG_VORBIS] = &codec_vorbis, [OGG_OPUS] = &codec_opus, [OGG_FLAC] = &codec_flac};
+    struct part part = {.codec = codecs[content], .input = *link};
     return add_part(file, part, tags, examination, fault);
 }
 
@@ -172,7 +175,11 @@ static bool add_parts(struct sound_file *file, struct tags *tags, struct examina
     switch (container) {
     case CONTAINER_OGG: return add_links(file, &part.input, tags, &examination, fault);
     case CONTAINER_RIFF: riff_repair(&part.input); break;
-    case CONTAINER_FLAC: tags_add_flac(tags, &part.input); break;
+    case CONTAINER_FLAC:
+        part.codec = &codec_flac;
+        tags_add_flac(tags, &part.input);
+        break;
+    case CONTAINER_WAVPACK: part.codec = &codec_wavpack; break;
     case CONTAINER_MODULE: part.codec = &codec_tracker; break;
     case CONTAINER_MPEG:
         part.codec = &codec_mp3;
@@ -186,7 +193,7 @@ static bool add_parts(struct sound_file *file, struct tags *tags, struct examina
 }
 
 /* The file takes the highest rate and the most channels among its parts, so that none loses any. */
-static void settle_format(struct sound_file *file, const struct tags *tags) {
+static void settle_format(struct sound_file *file) {
     struct sound_format *format = &file->format;
     for (const struct part *part = file->parts; part < file->parts + file->part_count; part++) {
         format->rate = MAX(format->rate, part->rate);
@@ -196,9 +203,25 @@ static void settle_format(struct sound_file *file, const struct tags *tags) {
     }
     for (int i = 0; i < file->part_count; i++)
         format->frames += sound_file_part_frames(file, &file->parts[i]);
+}
+
+static void settle_loop(struct sound_file *file, struct tags *tags, bool unrolls) {
+    struct sound_format *format = &file->format;
+    struct part *first = file->parts;
+    if (!tags->rate) tags->rate = first->rate;
     if (!tags_loop(tags, format->rate, format->frames, &format->loop_start, &format->loop_end))
         log_line("warning: %s: its loop points do not fit its %lld frames, so they are clamped",
                  file->name, (long long)format->frames);
+    else if (first->keeps_padding)
+        log_line("warning: %s: it has no Xing or LAME tag, so it would loop with a gap; encode it "
+                 "again with lame, or use Ogg or FLAC",
+                 file->name);
+    if (first->restart) format->loop_start = first->restart;
+    if (tags->loop_direction == LOOP_FORWARD) return;
+    format->loop_turns = !unrolls;
+    if (!unrolls) return;
+    part_add_turn(first, tags->loop_direction, &format->loop_start, &format->loop_end);
+    format->frames = first->frames; /* only files of one part have such loops */
 }
 
 bool sound_file_examine(struct sound_file *file, const struct examination *examination,
@@ -208,6 +231,7 @@ bool sound_file_examine(struct sound_file *file, const struct examination *exami
         fault_prefix(fault, "%s", file->name);
         return false;
     }
-    settle_format(file, &tags);
+    settle_format(file);
+    settle_loop(file, &tags, examination->unrolls_loop);
     return true;
 }

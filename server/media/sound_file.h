@@ -16,6 +16,7 @@ struct sound_format {
     uint32_t speakers;
     int64_t frames;
     int64_t loop_start, loop_end; /* the file's own points, else 0 and `frames` */
+    int loop_turns; /* the loop runs backward or to and fro, and has not been unrolled */
 };
 
 struct sound_file {
@@ -37,6 +38,7 @@ struct examination {
      * over the limit, for the caller to refuse. */
     int64_t most_samples;
     const _Atomic bool *cancelled;
+    bool unrolls_loop; /* see struct turn */
 };
 
 /* Fills in the format and the parts. It blocks. The fault names the file. */

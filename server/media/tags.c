@@ -69,17 +69,17 @@ void tags_add_flac(struct tags *tags, const struct input *file) {
     }
 }
 
-static double in_frames(struct tag_position position, int rate) {
-    return round(position.unit == POSITION_SECONDS ? position.value * rate : position.value);
+static double in_frames(const struct tags *tags, struct tag_position position, int rate) {
+    return round(position.value * rate / (position.unit == POSITION_SECONDS ? 1 : tags->rate));
 }
 
 bool tags_loop(const struct tags *tags, int rate, int64_t frames, int64_t *start, int64_t *end) {
-    double first = in_frames(tags->loop_start, rate), last = (double)frames;
+    double first = in_frames(tags, tags->loop_start, rate), last = (double)frames;
     /* Editors write 0 for "to the end". */
     if (tags->loop_length.value > 0)
-        last = first + in_frames(tags->loop_length, rate);
+        last = first + in_frames(tags, tags->loop_length, rate);
     else if (tags->loop_end.value > 0)
-        last = in_frames(tags->loop_end, rate);
+        last = in_frames(tags, tags->loop_end, rate);
     double clamped = fmin(last, (double)frames);
     *start = first < clamped ? (int64_t)first : 0;
     *end = first < clamped ? (int64_t)clamped : frames;

@@ -10,8 +10,12 @@ struct tag_position {
     double value;
 };
 
+enum loop_direction { LOOP_FORWARD, LOOP_TO_AND_FRO, LOOP_BACKWARD };
+
 struct tags {
     struct tag_position loop_start, loop_end, loop_length;
+    enum loop_direction loop_direction;
+    int rate; /* at which the positions count frames */
     uint32_t speakers;
 };
 

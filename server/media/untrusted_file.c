@@ -35,6 +35,16 @@ struct untrusted_file *untrusted_file_from_memory(void *bytes, int64_t size, con
     return create((struct untrusted_file){.descriptor = -1, .upload = bytes, .size = size}, name);
 }
 
+struct untrusted_file *untrusted_file_unrolled(struct untrusted_file *original) {
+    struct untrusted_file *file =
+        untrusted_file_from_descriptor(-1, original->offset, original->size, original->name);
+    if (!file) return NULL;
+    file->original = untrusted_file_retain(original);
+    file->descriptor = original->descriptor;
+    file->bytes = original->bytes;
+    return file;
+}
+
 struct untrusted_file *untrusted_file_retain(struct untrusted_file *file) {
     file->references++;
     return file;
@@ -42,9 +52,13 @@ struct untrusted_file *untrusted_file_retain(struct untrusted_file *file) {
 
 void untrusted_file_release(struct untrusted_file *file) {
     if (!file || --file->references > 0) return;
-    os_close(&file->descriptor);
+    if (file->original) {
+        untrusted_file_release(file->original);
+    } else {
+        os_close(&file->descriptor);
+        if (file->bytes) os_file_unmap(file->bytes, (size_t)file->size);
+    }
     free(file->upload);
-    if (file->bytes) os_file_unmap(file->bytes, (size_t)file->size);
     free(file->index);
     free(file->name);
     free(file);
@@ -135,6 +149,7 @@ bool untrusted_file_examine(struct untrusted_file *file, struct decoder_session 
                                             .offset = file->offset,
                                             .size = file->size,
                                             .most_samples = most_samples,
+                                            .unrolls_loop = file->original != NULL,
                                             .decodes_short = short_samples != NULL};
     const void *data = decoder_session_run(session, &request, file->descriptor, file->name, fault);
     if (!data) return false;

@@ -14,8 +14,9 @@ struct untrusted_file {
     int descriptor;
     void *upload;      /* of a file from memory, until examining moves it behind the descriptor */
     const void *bytes; /* and from then on, a view of the same bytes */
-    int64_t offset, size; /* the bytes that hold the sound */
-    void *index;          /* sound_index.h */
+    int64_t offset, size;            /* the bytes that hold the sound */
+    struct untrusted_file *original; /* of an unrolled file; it owns the bytes */
+    void *index;                     /* sound_index.h */
     size_t index_bytes;
     _Atomic int references;
 };
@@ -25,6 +26,9 @@ struct untrusted_file {
 struct untrusted_file *untrusted_file_from_descriptor(int descriptor, int64_t offset, int64_t size,
                                                       const char *name);
 struct untrusted_file *untrusted_file_from_memory(void *bytes, int64_t size, const char *name);
+
+/* The same bytes as an examined file, to be read with their loop unrolled (struct turn). */
+struct untrusted_file *untrusted_file_unrolled(struct untrusted_file *original);
 
 struct untrusted_file *untrusted_file_retain(struct untrusted_file *file);
 void untrusted_file_release(struct untrusted_file *file);

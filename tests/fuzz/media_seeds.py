@@ -16,6 +16,8 @@ def main(folder: Path) -> None:
     source = sound_files.write(folder / "loop.wav", plain)
     files = sound_files.encode(source, {
         "a.aiff": "", "a.flac": TAGS, "a.ogg": TAGS, "a.opus": TAGS, "a.mp3": TAGS,
+        "a.oga": TAGS, "a.wv": TAGS, "a.caf": "", "a.w64": "", "rf64.wav": "-rf64 always",
+        "ima.wav": "-c:a adpcm_ima_wav", "ms.wav": "-c:a adpcm_ms",
         "six.wav": "-ac 6", "six.opus": "-ac 6", "mp3.wav": "-c:a libmp3lame",
         "mono.ogg": "-ac 1 -ar 11025", "bare.mp3": "-write_xing 0 -id3v2_version 0"})
     links = [files[name].read_bytes() for name in ("mono.ogg", "a.opus")]
@@ -23,6 +25,10 @@ def main(folder: Path) -> None:
     sound_files.write(folder / "id3.wav", sound_files.id3_with_cover(20) + plain)
     for form in ("wav", "aiff", "flac"):
         sound_files.write(folder / f"piped.{form}", sound_files.ffmpeg(source, "-f", form, "-"))
+    for kind in (1, 2):
+        data = sound_files.wav(sound_files.music(0.05, 8000), 8000, sound_files.smpl(9, 99, kind))
+        sound_files.write(folder / f"turn{kind}.wav", data)
+    sound_files.write(folder / "packed.mod", trackers.power_packed(trackers.mod()))
     for name, make in trackers.MODULES.items():
         sound_files.write(folder / f"tune.{name}", make())
 

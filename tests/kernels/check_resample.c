@@ -20,7 +20,7 @@ static struct resample_job any_job(struct trial *trial) {
     int length = trial_int(trial, 0, 2) ? trial_int(trial, 1, 3000) : trial_int(trial, 1, 20);
     struct resample_job job = {.view = {.data = trial_noise(trial, length), .end = length}};
     job.step = trial_int(trial, 0, 5) ? any_step(trial, 0.3f, 26) : any_step(trial, 1e-4f, 65536);
-    job.quality = trial_int(trial, 0, 2) ? RESAMPLE_HIGH : RESAMPLE_FAST;
+    job.quality = trial_int(trial, RESAMPLE_HIGH, RESAMPLE_WIDE);
     job.playhead.frame = trial_int(trial, 0, length - 1);
     job.playhead.fraction = (uint32_t)random_bits(&trial->random);
     if (!trial_int(trial, 0, 9)) job.step = STEP_ONE, job.playhead.fraction = 0;
@@ -62,7 +62,7 @@ static void check_add(struct trial *trial) {
 /* A low tone must come out as the same tone, on time, with nothing read beyond the reach. */
 static void check_tone(struct trial *trial) {
     struct resample_job job = {.step = any_step(trial, 0.1f, 40)};
-    job.quality = trial_int(trial, 0, 3) ? RESAMPLE_HIGH : RESAMPLE_FAST;
+    job.quality = trial_int(trial, RESAMPLE_HIGH, RESAMPLE_WIDE);
     int frames = trial_int(trial, 1, 300), reach = resample_reach(job.step, job.quality);
     job.playhead = (struct playhead){reach, (uint32_t)random_bits(&trial->random), false};
     double ratio = (double)job.step / STEP_ONE, turn = 0.1 / fmax(1, ratio);
@@ -103,7 +103,7 @@ static void check_seam(struct trial *trial) {
 static void check_ends(struct trial *trial) {
     enum { SLIDE = 4 * SIMD_MAX_LANES };
     struct resample_job job = {.step = any_step(trial, 0.3f, 26)};
-    job.quality = trial_int(trial, 0, 3) ? RESAMPLE_HIGH : RESAMPLE_FAST;
+    job.quality = trial_int(trial, RESAMPLE_HIGH, RESAMPLE_WIDE);
     job.playhead.fraction = (uint32_t)random_bits(&trial->random);
     int frames = trial_int(trial, 1, 40), reach = resample_reach(job.step, job.quality);
     int length = (int)(job.step * frames >> 32) + 2 * reach + SLIDE;

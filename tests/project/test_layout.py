@@ -40,6 +40,7 @@ HOME_OF_LIBRARY = {
     r"msgpack\.h|jansson\.h": "protocol/",
     r"portaudio\.h|pa_\w+\.h|alsa/.*": "server/device/",
     r"sndfile\.h|vorbis/.*|ogg/.*|opus\w*\.h|mpg123\.h|libopenmpt/.*|mysofa\.h": "server/media/",
+    r"FLAC/.*|wavpack/.*": "server/media/",
     r"soxr\.h|kiss_fftr?\.h": "server/",
     r"uthash\.h": "server/",
     r"embree\d/.*": "server/acoustics/",

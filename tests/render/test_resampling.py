@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from support.audio import db, rms, sine, spectrum
+from support.sound_files import wav
 
 FRAMES, ONSET = 4096, 512
 UNITY = 0.5 * 0.5  # the RMS in one ear of a centred tone of peak 0.5
@@ -69,3 +70,18 @@ def test_a_low_tone_keeps_its_level_and_phase_at_any_pitch(client, quality):
 def test_a_tone_and_its_image_that_fold_onto_each_other_stay_out_of_hearing(client, pitch):
     for hz in np.linspace(28100 / pitch, 23000, 40):
         assert stray_db(hear(client, hz, pitch, 48000), hz * pitch, 20000) < -60, hz
+
+
+@pytest.mark.parametrize("rate", [8000, 11025, 16000, 22050, 24000])
+def test_a_low_rate_sound_keeps_its_treble_loaded_streamed_or_fed(client, rate):
+    tone = sine(0.4 * rate, 0.5, rate=rate)
+    feed = client.call("feed.open", rate=rate, channels=1, buffer=1)["handle"]
+    client.call("feed.write", handle=feed, pcm=tone.astype("<f4").tobytes())
+    stream = client.call("sound.load", data=wav(tone, rate), stream=True)["handle"]
+    for sound in (client.load(tone, rate), stream, feed):
+        client.play(sound)
+        heard = client.render(2 * FRAMES)[FRAMES:, 0]
+        assert abs(db(rms(heard) / UNITY)) < 0.5
+        assert stray_db(heard, 0.4 * rate) < -58
+        client.call("voice.stop_all")
+        client.skip(1024)

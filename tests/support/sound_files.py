@@ -38,9 +38,10 @@ def wav(samples, rate=48000, extra=b""):
     return chunk(b"RIFF", b"WAVE" + chunk(b"fmt ", header) + chunk(b"data", data) + extra)
 
 
-def smpl(first, last):
-    """A loop chunk. It names the last frame that is played."""
-    return chunk(b"smpl", struct.pack("<15I", 0, 0, 0, 60, 0, 0, 0, 1, 0, 0, 0, first, last, 0, 0))
+def smpl(first, last, kind=0):
+    """A loop chunk. It names the last frame that is played. Kind 1 runs to and fro, 2 backward."""
+    return chunk(b"smpl", struct.pack("<15I", 0, 0, 0, 60, 0, 0, 0, 1, 0, 0, kind, first, last,
+                                      0, 0))
 
 
 def id3_with_cover(size=70000):

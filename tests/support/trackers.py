@@ -55,4 +55,21 @@ def it():
             + WAVE.tobytes() + struct.pack("<HH4x", len(notes), ROWS) + notes)
 
 
+def mod_of_three_patterns(restart=0, last_effect=bytes(2)):
+    """Each pattern lasts ROWS * ROW_FRAMES. The effect is a command and its value."""
+    tune = mod()
+    pattern = tune[1084:-len(WAVE)]
+    return (tune[:950] + bytes([3, restart, 0, 1, 2]).ljust(130, b"\0") + b"M.K." + 2 * pattern
+            + pattern[:-2] + last_effect + WAVE.tobytes())
+
+
+def power_packed(plain):
+    """PowerPacker's format, as one run of literal bytes."""
+    runs, rest = divmod(len(plain) - 1, 3)
+    bits = "0" + "11" * runs + f"{rest:02b}" + "".join(f"{byte:08b}" for byte in plain[::-1])
+    bits += "0" * (-len(bits) % 32)
+    return (b"PP20\t\t\t\t" + int(bits[::-1], 2).to_bytes(len(bits) // 8, "big")
+            + struct.pack(">I", len(plain) << 8))
+
+
 MODULES = {"mod": mod, "xm": xm, "s3m": s3m, "it": it}

@@ -17,6 +17,7 @@ Array = NDArray[np.float64]
 FLAT_TO = 15000 / 48000  # of the output
 FOLDS_FROM = 28000 / 48000  # of the output: what lies above comes back under 20 kHz
 WIDEST_FLAT = 15000 / 44100  # of the input
+LOW_RATE_FLAT = 0.4  # of an input whose whole band is well within hearing
 WIDEST_STOP = 24100 / 44100  # of the input: the image of 20 kHz
 ALIAS_DB = -63.0
 PAIRED_ALIAS_DB = -67.0
@@ -83,10 +84,9 @@ def mask(frequency: Array, flat: float, stop: float) -> tuple[Array, Array]:
             np.where(passes, ripple, np.where(stops, 10 ** (ALIAS_DB / 20), 1.0)))
 
 
-def design_band(shape: Array, low: float, high: float, pairs: int) -> tuple[Array, float]:
+def design_band(shape: Array, flat: float, high: float, pairs: int) -> tuple[Array, float]:
     """One phase's taps. Doubling interleaves them with their mirror image."""
     factor = 2 if high <= DOUBLE_UP_TO else 1
-    flat = min(WIDEST_FLAT, FLAT_TO / low) if low else WIDEST_FLAT
     stop = min(WIDEST_STOP, FOLDS_FROM / high)
     frequency = np.unique(np.r_[np.linspace(0, factor / 2, 700), flat, stop])
     wanted, tolerance = mask(frequency, flat, stop)
@@ -112,9 +112,9 @@ def design_halving() -> Array:
     return taps
 
 
-def shortest_band(shape: Array, low: float, high: float) -> Array:
+def shortest_band(shape: Array, flat: float, high: float) -> Array:
     for pairs in range(7, 33):
-        taps, error = design_band(shape, low, high, pairs)
+        taps, error = design_band(shape, flat, high, pairs)
         if error <= 1:
             print(f"up to {high}: {2 * pairs} taps, {error:.2f} of the tolerance", file=sys.stderr)
             return taps
@@ -129,9 +129,9 @@ def band_entry(high: float, taps: Array) -> str:
     taps = taps / 2  # the cubic leaves out its own factor of a half
     top = f"{round(high * 2**32)}u"
     if high > DOUBLE_UP_TO:
-        return f"{{{top}, {len(taps)}, false, {braces(taps)}, {{0}}}},"
+        return f"{{{top}, {len(taps)}, false, {braces(taps)}, {{0}}}}"
     near, far = taps[0::2], taps[1::2]
-    return f"{{{top}, {len(near)}, true, {braces((near + far) / 2)}, {braces((near - far) / 2)}}},"
+    return f"{{{top}, {len(near)}, true, {braces((near + far) / 2)}, {braces((near - far) / 2)}}}"
 
 
 def main() -> None:
@@ -142,8 +142,11 @@ def main() -> None:
     print(f"const float resample_halving_taps[HALVING_PAIRS] = {braces(design_halving())};\n")
     print("const struct resample_band resample_bands[RESAMPLE_BANDS] = {")
     for low, high in zip(BAND_EDGES, BAND_EDGES[1:]):
-        print(band_entry(high, shortest_band(shape, low, high)))
-    print("};")
+        flat = min(WIDEST_FLAT, FLAT_TO / low) if low else WIDEST_FLAT
+        print(band_entry(high, shortest_band(shape, flat, high)) + ",")
+    print("};\n")
+    wide = band_entry(BAND_EDGES[1], shortest_band(shape, LOW_RATE_FLAT, BAND_EDGES[1]))
+    print(f"const struct resample_band resample_wide_band = {wide};")
 
 
 if __name__ == "__main__":

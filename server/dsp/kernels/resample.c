@@ -97,7 +97,7 @@ static int chunk_frames(uint64_t step) {
 VECTOR_INLINE void resample_chunk(const struct resample_job *job, int frames,
                                   const struct blend_target *targets, int target_count) {
     struct scratch scratch;
-    struct resample_plan plan = resample_plan_for(job->step, job->quality == RESAMPLE_HIGH);
+    struct resample_plan plan = resample_plan_for(job->step, job->quality);
     if (plan.band) {
         struct course course = prepare_smooth(job, plan, frames, &scratch);
         interpolate(course, true, warming_for(job), frames, targets, target_count);

@@ -34,8 +34,9 @@ static void set_step(struct mix_voice *voice, const struct mixer *mixer, double 
     voice->speed = pitch * voice->reader.source.rate / mixer->options.rate;
     float doppler = voice->route.positional ? voice->pack->lanes.doppler[voice->lane] : 1;
     job->step = step_from_ratio(voice->speed * doppler);
-    job->quality = voice->pack->scene->properties.quality == SCENE_QUALITY_FAST ? RESAMPLE_FAST
-                                                                                : RESAMPLE_HIGH;
+    job->quality = voice->pack->scene->properties.quality == SCENE_QUALITY_FAST
+                       ? RESAMPLE_FAST
+                       : resample_high_for(voice->reader.source.rate);
 }
 
 static void advance_ramp(struct playing *playing, struct ramp *ramp, int frames, bool suspended) {

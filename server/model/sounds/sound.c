@@ -7,20 +7,32 @@
 #include "model/sounds/feed.h"
 #include "model/sounds/sound_store.h"
 
-struct sound *sound_create(struct core *core, struct client *client, enum sound_kind kind,
-                           struct fault *fault) {
+/* Takes over a reference to the account. */
+static struct sound *create(struct sound_account *account, enum sound_kind kind,
+                            struct fault *fault) {
     struct sound *sound = calloc(1, sizeof *sound);
-    if (!sound) return (void)fail_no_memory(fault), NULL;
-    sound->sounds = sounds_of(core);
-    if (!(sound->account = sound_account_of(sound->sounds, client, fault))) {
-        free(sound);
-        return NULL;
+    if (!sound) {
+        sound_account_release(account);
+        return (void)fail_no_memory(fault), NULL;
     }
+    sound->sounds = account->sounds;
+    sound->account = account;
     sound->references = 1;
     sound->info.kind = kind;
     list_init(&sound->waiters);
     sound->sounds->count++;
     return sound;
+}
+
+struct sound *sound_create(struct core *core, struct client *client, enum sound_kind kind,
+                           struct fault *fault) {
+    struct sound_account *account = sound_account_of(sounds_of(core), client, fault);
+    return account ? create(account, kind, fault) : NULL;
+}
+
+struct sound *sound_create_beside(const struct sound *other, struct fault *fault) {
+    other->account->references++;
+    return create(other->account, other->info.kind, fault);
 }
 
 /* ---- Memory ---- */
@@ -111,10 +123,13 @@ static void drop_audio(struct sound *sound) {
     sound->counts_as_stream = false;
     untrusted_file_release(sound->file);
     sound->file = NULL;
+    sound_release(sound->unrolled);
+    sound->unrolled = NULL;
 }
 
 int64_t sound_bytes(const struct sound *sound) {
-    return sound->own_bytes + (sound->decoded ? sound->decoded->bytes : 0);
+    return (sound->unrolled ? sound_bytes(sound->unrolled) : 0) + sound->own_bytes +
+           (sound->decoded ? sound->decoded->bytes : 0);
 }
 
 /* ---- Lifetime ---- */
@@ -229,6 +244,10 @@ int64_t sound_frames(const struct sound *sound) {
 }
 
 /* ---- Playing ---- */
+
+struct sound *sound_for_looping(struct sound *sound) {
+    return sound->unrolled ? sound->unrolled : sound;
+}
 
 struct sound_cursor {
     const struct sound *sound;

@@ -81,6 +81,11 @@ struct sound *sound_find(const struct scene *scene, uint64_t handle, struct faul
 
 /* ---- Playing a sound ---- */
 
+/* The mixer reads only forward. So a file whose loop runs backward or to and fro has a second
+ * sound, in which the loop is written out. Gives the sound that a voice should play in place of
+ * a ready one, if it loops by the file's own points. It adds no reference. */
+struct sound *sound_for_looping(struct sound *sound);
+
 /* One voice's own decoder of a streamed file. Other sounds need none. */
 struct sound_cursor;
 

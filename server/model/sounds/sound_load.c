@@ -24,11 +24,12 @@ struct sound_load {
     struct link in_queue;
     struct sound *sound;
     bool is_running;
+    struct sound_waiter for_unrolled;
 
     const struct wire_settings *settings;
     bool remote;
     struct untrusted_file *file;
-    struct file_identity identity;
+    struct decoded_key key;
     struct sound_recipe recipe; /* of a long tone */
 
     struct samples *samples;
@@ -67,11 +68,24 @@ static void finish_work(struct sound_load *load) {
 static void conclude(struct sound_load *load, const struct fault *fault) {
     struct sound *sound = load->sound;
     finish_work(load);
+    if (!fault && sound->unrolled && sound->unrolled->state == SOUND_LOADING) {
+        sound_wait(sound->unrolled, &load->for_unrolled);
+        return;
+    }
+    if (!fault && sound->unrolled && sound->unrolled->state == SOUND_FAILED) {
+        load->fault = *sound_fault(sound->unrolled);
+        fault = &load->fault;
+    }
     sound->load = NULL;
     sound->sounds->loads--;
     sound_settle(sound, fault);
     free(load);
     sound_release(sound);
+}
+
+static void on_unrolled(struct sound_waiter *waiter, struct sound *unrolled) {
+    (void)unrolled;
+    conclude(CONTAINER_OF(waiter, struct sound_load, for_unrolled), NULL);
 }
 
 static bool is_wanted(void *sound) {
@@ -141,9 +155,9 @@ static void examine(struct job *job) {
     if (!load->file) {
         int descriptor = path_open(load->settings, load->remote, sound->path, &load->fault);
         if (descriptor < 0) return;
-        load->identity = file_identity_of(descriptor);
+        load->key.identity = file_identity_of(descriptor);
         load->file =
-            untrusted_file_from_descriptor(descriptor, 0, load->identity.size, sound->path);
+            untrusted_file_from_descriptor(descriptor, 0, load->key.identity.size, sound->path);
     }
     const struct wire_limits *limits = &load->settings->limits;
     int64_t most_bytes = MIN(limits->client_sound_bytes, limits->sound_bytes);
@@ -161,18 +175,16 @@ static void examine(struct job *job) {
 static struct decoded *find_copy(const struct sound_load *load) {
     const struct sound *sound = load->sound;
     struct table_entry *entry =
-        sound->path ? table_find(&sound->sounds->files, &load->identity, sizeof load->identity)
-                    : NULL;
+        sound->path ? table_find(&sound->sounds->files, &load->key, sizeof load->key) : NULL;
     return entry ? CONTAINER_OF(entry, struct decoded, in_files) : NULL;
 }
 
 static void offer_copy(const struct sound_load *load) {
     struct decoded *decoded = load->sound->decoded;
-    decoded->identity = load->identity;
+    decoded->key = load->key;
     decoded->format = load->file->format;
     decoded->is_shared = true;
-    table_add(&load->sound->sounds->files, &decoded->in_files, &decoded->identity,
-              sizeof decoded->identity);
+    table_add(&load->sound->sounds->files, &decoded->in_files, &decoded->key, sizeof decoded->key);
 }
 
 static void share_or_decode(struct sound_load *load, struct decoded *copy) {
@@ -196,11 +208,16 @@ static void share_or_decode(struct sound_load *load, struct decoded *copy) {
     }
 }
 
+static struct sound *load_unrolled(struct sound_load *load);
+
 static void finish_examining(struct job *job) {
     struct sound_load *load = load_of(job);
     struct sound *sound = load->sound;
     if (load->sound->load_cancelled)
         fault_format(&load->fault, FAULT_STALE_HANDLE, "it was freed as it loaded");
+    else if (load->fault.code == FAULT_NONE && load->file->format.loop_turns &&
+             !load->key.is_unrolled)
+        sound->unrolled = load_unrolled(load);
     if (load->fault.code != FAULT_NONE) {
         conclude(load, &load->fault);
         return;
@@ -221,24 +238,22 @@ static void finish_examining(struct job *job) {
 
 /* ---- Asking for one ---- */
 
-/* Takes over `file`. Gives the sound, or releases it and gives NULL. */
-static struct sound *begin(struct sound *sound, bool remote, struct untrusted_file *file,
-                           struct sound_recipe recipe, struct fault *fault) {
-    struct sound_load *load = calloc(1, sizeof *load);
+/* Takes over the `file` of `wanted`. Gives the sound, or releases it and gives NULL. */
+static struct sound *begin(struct sound *sound, const struct sound_load *wanted,
+                           struct fault *fault) {
+    struct sound_load *load = malloc(sizeof *load);
     if (!load) {
-        untrusted_file_release(file);
+        untrusted_file_release(wanted->file);
         sound_release(sound);
         return (void)fail_no_memory(fault), NULL;
     }
+    *load = *wanted;
     bool has_recipe = sound->decoded;
     load->job = (struct job){.run = has_recipe ? decode : examine,
                              .finish = has_recipe ? finish_decoding : finish_examining,
                              .owner = sound->account};
     load->sound = sound;
     load->settings = sound->sounds->core->settings;
-    load->remote = remote;
-    load->file = file;
-    load->recipe = recipe;
     sound->load = load;
     sound_retain(sound);
     sound->sounds->loads++;
@@ -252,13 +267,31 @@ static struct sound *give_up(struct sound *sound) {
     return NULL;
 }
 
-static struct sound *create_for_file(struct core *core, struct client *client, bool streamed,
-                                     struct fault *fault) {
-    struct sound *sound =
-        sound_create(core, client, streamed ? SOUND_STREAMED : SOUND_LOADED, fault);
-    if (!sound || !streamed) return sound;
+static struct sound *pay_for_stream(struct sound *sound, struct fault *fault) {
+    if (!sound || sound->info.kind != SOUND_STREAMED) return sound;
     sound->counts_as_stream = sound_account_charge_stream(sound->account, fault);
     return sound->counts_as_stream ? sound : give_up(sound);
+}
+
+static struct sound *create_for_file(struct core *core, struct client *client, bool streamed,
+                                     struct fault *fault) {
+    return pay_for_stream(
+        sound_create(core, client, streamed ? SOUND_STREAMED : SOUND_LOADED, fault), fault);
+}
+
+/* Starts a second load of an examined file. On failure it sets the first load's fault. */
+static struct sound *load_unrolled(struct sound_load *load) {
+    const struct sound *original = load->sound;
+    struct fault *fault = &load->fault;
+    struct sound *sound = pay_for_stream(sound_create_beside(original, fault), fault);
+    if (!sound) return NULL;
+    struct sound_load wanted = {.key = load->key};
+    wanted.key.is_unrolled = true;
+    if ((original->path && !(sound->path = strdup(original->path))) ||
+        !(wanted.file = untrusted_file_unrolled(load->file)))
+        return (void)fail_no_memory(fault), give_up(sound);
+    load->for_unrolled.settled = on_unrolled;
+    return begin(sound, &wanted, fault);
 }
 
 /* The sound pays for the copy for as long as it is needed. */
@@ -273,7 +306,7 @@ static struct sound *load_path(struct sound *sound, bool remote, const char *pat
                                struct fault *fault) {
     if (!sound) return NULL;
     if (!(sound->path = strdup(path))) return (void)fail_no_memory(fault), give_up(sound);
-    return begin(sound, remote, NULL, (struct sound_recipe){0}, fault);
+    return begin(sound, &(struct sound_load){.remote = remote}, fault);
 }
 
 struct sound *sound_load_path(struct client *client, const char *path, bool streamed,
@@ -294,7 +327,7 @@ struct sound *sound_load_data(struct client *client, const void *bytes, size_t s
     if (!copy) return give_up(sound);
     struct untrusted_file *file = untrusted_file_from_memory(copy, (int64_t)size, "data");
     if (!file) return (void)fail_no_memory(fault), give_up(sound);
-    return begin(sound, client->remote, file, (struct sound_recipe){0}, fault);
+    return begin(sound, &(struct sound_load){.file = file}, fault);
 }
 
 struct sound *sound_make(struct client *client, const struct sound_recipe *recipe,
@@ -308,7 +341,7 @@ struct sound *sound_make(struct client *client, const struct sound_recipe *recip
     if (!sound_use_decoded(sound, NULL, fault)) return give_up(sound);
     /* Samples came in one message, whose size is limited, and copying is most of the work. */
     if (!recipe->pcm && recipe->frames * recipe->channels > MOST_SAMPLES_MADE_AT_ONCE)
-        return begin(sound, client->remote, NULL, *recipe, fault);
+        return begin(sound, &(struct sound_load){.recipe = *recipe}, fault);
     if (!(sound->decoded->samples = follow_recipe(recipe, fault))) return give_up(sound);
     sound->state = SOUND_READY;
     return sound;

@@ -20,7 +20,7 @@ struct sounds {
     struct decoder_pool *decoders;
     struct streamer *streamer;
     struct sound_account *own_account;
-    struct table files; /* of struct decoded, by identity */
+    struct table files; /* of struct decoded, by key */
     struct link feeds;  /* of struct feed */
     int64_t count, bytes, streams, accounts;
     int loads;
@@ -33,10 +33,16 @@ static inline struct sounds *sounds_of(const struct core *core) {
     return CONTAINER_OF(core_find_module(core, SOUNDS_MODULE), struct sounds, module);
 }
 
+/* Loads whose keys have the same bytes share their samples. It has no padding. */
+struct decoded_key {
+    struct file_identity identity;
+    int64_t is_unrolled;
+};
+
 struct decoded {
     struct table_entry in_files;
     bool is_shared; /* whether it is in that table, for later loads to find */
-    struct file_identity identity;
+    struct decoded_key key;
     struct sound_format format;
     struct samples *samples; /* NULL while a worker decodes it */
     int64_t bytes;
@@ -69,6 +75,7 @@ struct sound {
     struct link in_users;
     struct payer *payer;
     struct untrusted_file *file; /* of a streamed sound */
+    struct sound *unrolled;      /* see sound_for_looping() */
     struct stream *stream;       /* of a feed */
     struct feed *feed;           /* of a client's feed */
     int64_t own_bytes;           /* charged for a feed's buffer, or a file's bytes in memory */
@@ -78,6 +85,9 @@ struct sound {
 /* A loading sound with one reference. `client` pays for it, or with NULL the daemon. */
 struct sound *sound_create(struct core *core, struct client *client, enum sound_kind kind,
                            struct fault *fault);
+
+/* The same, of another sound's kind and for its payer. */
+struct sound *sound_create_beside(const struct sound *other, struct fault *fault);
 
 /* Charges for memory that this sound alone holds. */
 bool sound_charge(struct sound *sound, int64_t bytes, struct fault *fault);

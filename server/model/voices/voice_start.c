@@ -60,11 +60,21 @@ void voice_fail_lease(struct client *client, struct scene *scene, uint64_t lease
 
 /* ---- Sources ---- */
 
+static void follow_loop_direction(struct voice *layer) {
+    const struct voice_properties *given = &layer->properties;
+    if (!given->loop || given->loop_start >= 0 || given->loop_end >= 0) return;
+    struct sound *named = layer->sound;
+    layer->sound = sound_for_looping(named);
+    sound_retain(layer->sound);
+    sound_release(named);
+}
+
 static bool open_source(struct voice *layer, struct client *payer, struct fault *fault) {
     if (sound_state(layer->sound) == SOUND_FAILED) {
         *fault = *sound_fault(layer->sound);
         return false;
     }
+    follow_loop_direction(layer);
     int64_t start = llround(layer->sought_seconds * sound_info(layer->sound)->rate);
     layer->has_source = sound_cursor_open(&layer->cursor, layer->sound, payer, start, fault);
     return layer->has_source;
