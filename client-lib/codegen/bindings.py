@@ -41,7 +41,8 @@ STRUCTS = [
     StructBinding("material", "surface", by_hand=["name"]),
     StructBinding("mesh_options", "geometry_add", partial=True, by_hand=[
         "material_count", "materials", "triangle_materials", "material", "transform"]),
-    StructBinding("play_options", "voice_play", other_keys=["sound"]),
+    StructBinding("play_options", "voice_play", other_keys=["sound"],
+                  by_hand=["parameters", "parameter_count"]),
     StructBinding("probe", "acoustics_probe_result", by_hand=["path_count", "diffracted"],
                   partial=True),
     StructBinding("profile", "profile"),
@@ -59,8 +60,8 @@ SETTERS = [
     SetterBinding("bus", "bus.set", other_keys=["name"]),
     SetterBinding("emitter", "emitter.set", other_keys=["position", "parameters"]),
     SetterBinding("mesh", "geometry.set"),
-    SetterBinding("scene", "scene.set"),
-    SetterBinding("voice", "voice.set", options="play_options"),
+    SetterBinding("scene", "scene.set", other_keys=["parameters"]),
+    SetterBinding("voice", "voice.set", other_keys=["parameters"], options="play_options"),
 ]
 
 # Keys that say what a call is about, or when and how fast it acts, rather than what it sets.

@@ -1,7 +1,7 @@
 """Keys that the methods of several nouns take."""
 from typing import Any
 
-from generator.language import LARGEST_INTEGER, Bool, Field, Float, Handle, Int
+from generator.language import LARGEST_INTEGER, Bool, Field, Float, Handle, Int, Map
 
 MAX_FADE = 86400
 
@@ -17,6 +17,10 @@ def fade(doc: str, name: str = "fade") -> Field:
 
 def volume(doc: str) -> Field:
     return Float("volume", doc, 0, 16, default=1)
+
+
+def parameters(doc: str) -> Field:
+    return Map("parameters", doc + "; nil removes one.", Float("", "", -1e30, 1e30), most=64)
 
 
 def share(name: str, doc: str, default: float, **options: Any) -> Field:

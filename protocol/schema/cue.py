@@ -14,7 +14,8 @@ SOUND = Struct("cue_sound", [
 ])
 
 CURVE = Struct("curve", [
-    Name("parameter", "One of the emitter's `parameters`; an absent one is 0.", required=True),
+    Name("parameter", "One of the `parameters` of the voice, else of its emitter, else of the "
+         "scene; an absent one is 0.", required=True),
     Choice("target", "What it multiplies, or the cutoff that it sets.", TARGET, required=True),
     List("points", "Pairs of the parameter, rising, and the value there; straight lines join them.",
          Vector("", "", -1e30, 1e30, count=2), most=32, required=True),
@@ -29,9 +30,10 @@ LAYER = Struct("cue_layer", [
            default=[1, 1]),
     Vector("pitch", "A speed, or [low, high] for a random one.", 0.01, 64, count=2, broadcast=True,
            default=[1, 1]),
-    List("curves", "How the emitter's parameters shape it.", CURVE, most=8),
+    List("curves", "How parameters shape it.", CURVE, most=8),
     Include("properties", VOICE),
-    Include("start", START, without=["handle", "at", "after", "tag", "detach"]),
+    Include("start", START,
+            without=["handle", "at", "after", "tag", "detach", "parameters"]),
 ])
 
 CUE = Struct("cue", [

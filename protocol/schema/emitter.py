@@ -1,6 +1,6 @@
 """Emitters: game objects that voices follow."""
-from generator.language import Float, Handle, Include, Int, Map, Method, Properties, Struct, Vector
-from schema.common import DETACH, LEASE, fade, share
+from generator.language import Handle, Include, Int, Method, Properties, Struct, Vector
+from schema.common import DETACH, LEASE, fade, parameters, share
 
 EMITTER = Struct("emitter_properties", [
     Vector("position", "Where it is.", default=[0, 0, 0]),
@@ -8,8 +8,7 @@ EMITTER = Struct("emitter_properties", [
            unit="units/s"),
     Vector("direction", "Where its voices' cones point.", default=[0, 0, 0]),
     share("occlusion", "Makes its voices quieter and duller.", 0),
-    Map("parameters", "Named values that cues' curves follow; nil removes one.",
-        Float("", "", -1e30, 1e30), most=64),
+    parameters("Named values that cues' curves follow"),
 ])
 
 PROPERTIES = [Properties("emitter", EMITTER, has_pose=True, left_out=["parameters"])]

@@ -1,7 +1,7 @@
 """Scenes, and each one's listener."""
 from generator.language import (WORLD_EXTENT, Bool, ByHand, Choice, Enum, Float, Group, Include,
                                 Int, List, Method, Name, Properties, Record, Struct, Text, Vector)
-from schema.common import fade, share, volume
+from schema.common import fade, parameters, share, volume
 from schema.reverb import REVERB
 
 QUALITY = Enum("quality", ["high", "fast"])
@@ -49,6 +49,7 @@ SCENE = Struct("scene_properties", [
     Group("reverb", "The reverb that voices send to, unless a bus has its own.", REVERB),
     List("zones", "Places with another reverb.", ZONE, most=256, default=[]),
     Group("acoustics", "How geometry is heard.", ACOUSTICS),
+    parameters("Named values that cues' curves follow, unless the voice or its emitter has them"),
 ])
 
 SCENE_ENTRY = Record("scene_entry", [
@@ -71,7 +72,8 @@ PROPERTIES = [
     Properties("scene", SCENE,
                by_hand={"reverb": ByHand("struct reverb_settings", "REVERB_DEFAULTS"),
                         "zones": ByHand("struct zones")},
-               left_out=["max_voices", "spatial", "head_radius", "hrtf", "rear_cue", "acoustics"]),
+               left_out=["max_voices", "spatial", "head_radius", "hrtf", "rear_cue", "acoustics",
+                         "parameters"]),
     Properties("listener", LISTENER, together=[("forward", "up")]),
 ]
 

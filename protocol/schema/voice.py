@@ -2,7 +2,7 @@
 from generator.language import (WORLD_EXTENT, Bool, ByHand, Choice, Double, Enum, Event, Field,
                                 Float, Group, Handle, Include, Int, List, Method, Name, Properties,
                                 Record, Struct, Text, Vector)
-from schema.common import AT, DETACH, LEASE, LOWPASS, fade, share, volume
+from schema.common import AT, DETACH, LEASE, LOWPASS, fade, parameters, share, volume
 
 ATTENUATION = Enum("attenuation", ["natural", "linear", "inverse", "exponential", "none"])
 STATE = Enum("voice_state", ["playing", "paused", "stopped"])
@@ -64,6 +64,9 @@ PROPERTIES = [Properties(
     by_hand={"bus": ByHand("struct mix_bus *"), "emitter": ByHand("struct mix_emitter *")},
     together=[("loop_start", "loop_end"), ("min_distance", "max_distance")])]
 
+PARAMETERS = parameters("Named values that its cue's curves follow, before its emitter's and the "
+                        "scene's")
+
 START = Struct("voice_start", [
     LEASE,
     AT,
@@ -73,6 +76,7 @@ START = Struct("voice_start", [
     fade("The time that it takes to rise from silence.", "fade_in"),
     Text("tag", "Comes back in `voice.ended`.", most=255),
     DETACH,
+    PARAMETERS,
 ])
 
 HANDLE = Handle("handle", "The voice.", required=True)
@@ -94,6 +98,7 @@ VOICE_STATE = Record("voice_report", [
     Text("tag", "Its tag.", optional=True),
     CUE, FILE, NAME,
     Include("properties", VOICE),
+    PARAMETERS,
 ])
 
 STAGE = Record("stage", [
@@ -111,7 +116,7 @@ METHODS = [
         Include("start", START),
     ], [HANDLE]),
     Method("voice.set", "Changes a voice.", [
-        HANDLE, Include("properties", VOICE), AT,
+        HANDLE, Include("properties", VOICE), PARAMETERS, AT,
         fade("The time that `volume`, `pan` and `pitch` take."),
     ]),
     Method("voice.get", "Reads a voice.", [HANDLE], [Include("voice", VOICE_STATE)]),

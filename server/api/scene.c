@@ -35,6 +35,7 @@ void api_scene_get(struct call *call, const struct wire_scene_get *params) {
         zones[i].has.blend_distance = true;
     }
     result.properties.zones.items = zones;
+    PARAMETERS_REPORT(&result.properties, scene->parameters);
     result.properties.reverb = reverb_choice_report(&scene->settings->reverb);
     struct reverb_settings blend =
         zones_blend(&scene->properties, scene->listener.properties.position);

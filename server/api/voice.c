@@ -46,9 +46,11 @@ void api_voice_play(struct call *call, const struct wire_voice_play *params) {
 void api_voice_set(struct call *call, const struct wire_voice_set *params) {
     struct fault fault;
     struct voice *voice = voice_find(call->scene, params->handle, &fault);
-    bool done =
-        voice && voice_set(voice, &params->properties, params->fade, (uint64_t)params->at, &fault);
-    call_answer(call, done, NULL, &fault);
+    const struct voice_change change = {.properties = &params->properties,
+                                        .parameters = PARAMETER_CHANGE(params),
+                                        .fade = params->fade,
+                                        .at = (uint64_t)params->at};
+    call_answer(call, voice && voice_set(voice, &change, &fault), NULL, &fault);
 }
 
 /* Describes a voice by its first sounding layer; but the voice has started, and is audible, if any
@@ -74,6 +76,7 @@ static struct wire_voice_report describe(const struct voice *layer) {
                 .file = names.file,
                 .name = names.best},
     };
+    PARAMETERS_REPORT(&report, voice->parameters);
     report.has.waits_for = voice_is_waiting(layer, &report.waits_for);
     for (; layer; layer = layer->next_layer) {
         if (!layer->mix) continue;

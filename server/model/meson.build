@@ -4,7 +4,7 @@ server_sources += files(
   'core/client.c', 'core/command_queue.c', 'core/core.c', 'core/handles.c', 'core/jobs.c',
   'core/outbox.c', 'core/paths.c', 'core/registry.c', 'core/scheduled.c', 'core/workers.c',
   'scenes/bus.c', 'scenes/games.c', 'scenes/listener.c', 'scenes/membership.c',
-  'scenes/group.c', 'scenes/object.c',
+  'scenes/group.c', 'scenes/object.c', 'scenes/parameters.c',
   'scenes/reverb_choice.c', 'scenes/scene.c', 'scenes/scene_life.c', 'scenes/scene_set.c',
   'sounds/feed.c', 'sounds/feed_sound.c', 'sounds/sound.c', 'sounds/sound_account.c',
   'sounds/sound_load.c', 'sounds/sound_save.c', 'sounds/sound_store.c',

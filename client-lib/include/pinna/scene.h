@@ -32,6 +32,10 @@ PINNA_API pinna_status pinna_scene_set_hrtf(pinna_client *client, const char *pa
 /* 0 to 1: how much to dull what is behind. */
 PINNA_API pinna_status pinna_scene_set_rear_cue(pinna_client *client, float amount);
 
+/* A named value for the curves of every cue in the scene. PINNA_UNSET removes it. */
+PINNA_API pinna_status pinna_scene_set_parameter(pinna_client *client, const char *name,
+                                                 float value, float fade);
+
 /* An unset field is the preset's, or else the default in brackets. */
 typedef struct pinna_reverb {
     uint32_t size;

@@ -19,6 +19,12 @@ typedef struct pinna_cone {
     float inner, outer, outer_gain;
 } pinna_cone;
 
+/* A named value, such as "rpm", which the curves of a cue follow. */
+typedef struct pinna_parameter {
+    const char *name;
+    double value;
+} pinna_parameter;
+
 typedef struct pinna_play_options {
     uint32_t size;
     int32_t loop;
@@ -57,6 +63,9 @@ typedef struct pinna_play_options {
     int32_t use_geometry; /* 0: walls and rooms do not affect it */
     int32_t reserved;     /* 0 */
     const char *group;    /* for pinna_group_free() */
+
+    const pinna_parameter *parameters; /* the voice's own, for its cue's curves */
+    uint64_t parameter_count;
 } pinna_play_options;
 
 /* clang-format off */
@@ -66,7 +75,7 @@ typedef struct pinna_play_options {
      1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, \
      {PINNA_UNSET, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, \
      {PINNA_UNSET, 0, 0}, 0, PINNA_ATTENUATION_NATURAL, 1, 100, 1, 0, 1, 1, 0, \
-     NULL}
+     NULL, NULL, 0}
 /* clang-format on */
 PINNA_API void pinna_play_options_init(pinna_play_options *options, uint32_t size);
 
@@ -132,6 +141,10 @@ PINNA_API pinna_status pinna_voice_set_doppler(pinna_client *client, pinna_voice
                                                float doppler);
 PINNA_API pinna_status pinna_voice_set_use_geometry(pinna_client *client, pinna_voice voice,
                                                     int32_t use_geometry);
+
+/* A curve reads the voice's value, else its emitter's, else the scene's. PINNA_UNSET removes it. */
+PINNA_API pinna_status pinna_voice_set_parameter(pinna_client *client, pinna_voice voice,
+                                                 const char *name, float value, float fade);
 
 /* Puts a property, named as on the wire, back to its default. Resetting "position" makes the voice
  * non-positional. */

@@ -135,6 +135,7 @@ class CueMethods(Caller):
              delay: Optional[float] = UNSET, after: Optional[int] = UNSET,
              offset: Optional[float] = UNSET, fade_in: Optional[float] = UNSET,
              tag: Optional[str] = UNSET, detach: Optional[bool] = UNSET,
+             parameters: Optional[Mapping[str, Optional[float]]] = UNSET,
              group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> int:
         """Starts a cue. The keys given override the cue's, but `volume` and `pitch` multiply."""
         return self._create("cue.play", locals())
@@ -325,8 +326,10 @@ class SceneMethods(Caller):
             hrtf: Optional[str] = UNSET, rear_cue: Optional[float] = UNSET,
             reverb: Optional[t.ReverbParams] = UNSET,
             zones: Optional[Sequence[t.ZoneParams]] = UNSET,
-            acoustics: Optional[t.AcousticsParams] = UNSET, fade: Optional[float] = UNSET,
-            scene: Optional[str] = UNSET, reset: Sequence[str] = UNSET) -> None:
+            acoustics: Optional[t.AcousticsParams] = UNSET,
+            parameters: Optional[Mapping[str, Optional[float]]] = UNSET,
+            fade: Optional[float] = UNSET, scene: Optional[str] = UNSET,
+            reset: Sequence[str] = UNSET) -> None:
         """Changes the scene."""
         self._send("scene.set", locals())
 
@@ -390,6 +393,7 @@ class VoiceMethods(Caller):
              delay: Optional[float] = UNSET, after: Optional[int] = UNSET,
              offset: Optional[float] = UNSET, fade_in: Optional[float] = UNSET,
              tag: Optional[str] = UNSET, detach: Optional[bool] = UNSET,
+             parameters: Optional[Mapping[str, Optional[float]]] = UNSET,
              group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> int:
         """Starts a voice."""
         return self._create("voice.play", locals())
@@ -413,7 +417,8 @@ class VoiceMethods(Caller):
             cone: Optional[t.ConeParams] = UNSET, emitter: Optional[int] = UNSET,
             min_gain: Optional[float] = UNSET, size: Optional[Vector] = UNSET,
             doppler: Optional[float] = UNSET, use_geometry: Optional[bool] = UNSET,
-            at: Optional[int] = UNSET, fade: Optional[float] = UNSET, scene: Optional[str] = UNSET,
+            parameters: Optional[Mapping[str, Optional[float]]] = UNSET, at: Optional[int] = UNSET,
+            fade: Optional[float] = UNSET, scene: Optional[str] = UNSET,
             reset: Sequence[str] = UNSET) -> None:
         """Changes a voice."""
         self._send("voice.set", locals())

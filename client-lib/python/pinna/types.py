@@ -441,6 +441,7 @@ class SceneGetResult(TypedDict):
     reverb: Reverb
     zones: list[Zone]
     acoustics: Acoustics
+    parameters: Optional[dict[str, float]]
     reverb_now: Reverb
 
 
@@ -587,6 +588,7 @@ class VoiceGetResult(TypedDict):
     size: list[float]
     doppler: float
     use_geometry: bool
+    parameters: dict[str, float]
 
 
 class VoiceReport(TypedDict):
@@ -630,6 +632,7 @@ class VoiceReport(TypedDict):
     size: list[float]
     doppler: float
     use_geometry: bool
+    parameters: dict[str, float]
 
 
 class VoiceListResult(TypedDict):

@@ -1,5 +1,6 @@
 #include "clocks.h"
 #include "send.h"
+#include "shared.h"
 
 pinna_vec3 pinna_xyz(float x, float y, float z) {
     return (pinna_vec3){x, y, z};
@@ -97,9 +98,7 @@ pinna_emitter pinna_emitter_create(pinna_client *client, pinna_vec3 position) {
 pinna_status pinna_emitter_set_parameter(pinna_client *client, pinna_emitter emitter,
                                          const char *name, float value) {
     pinna_params params = params_about(emitter.id);
-    pinna_params_begin_map(&params, "parameters");
-    params_float(&params, name, value);
-    pinna_params_end(&params);
+    parameter_put(&params, name, value);
     return send_setting(client, "emitter.set", &params);
 }
 

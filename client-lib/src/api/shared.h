@@ -8,3 +8,6 @@ void play_options_put(pinna_params *params, const pinna_play_options *options);
 
 /* A whole reverb under the key "reverb", in place of any earlier one; NULL is nil. */
 void reverb_put(pinna_params *params, const pinna_reverb *reverb);
+
+/* One entry under the key "parameters". */
+void parameter_put(pinna_params *params, const char *name, float value);

@@ -14,6 +14,11 @@ void play_options_put(pinna_params *params, const pinna_play_options *given) {
     pinna_play_options options = play_defaults;
     sized_read(params, &options, given);
     fields_put(params, play_options_fields, &options, &play_defaults);
+    if (!options.parameters || !options.parameter_count) return;
+    pinna_params_begin_map(params, "parameters");
+    for (uint64_t i = 0; i < options.parameter_count; i++)
+        params_float(params, options.parameters[i].name, (float)options.parameters[i].value);
+    pinna_params_end(params);
 }
 
 pinna_voice pinna_play(pinna_client *client, pinna_sound sound, const pinna_play_options *options) {

@@ -87,6 +87,7 @@ void scheduled_remove(struct core *core, struct scheduled_change *change) {
     heap_remove(&core->scheduled.by_time, &change->in_time);
     list_remove(&change->in_target);
     free(change->values);
+    free(change->note);
     free(change);
     if (!list_is_empty(&target->changes)) return;
     table_remove(&core->scheduled.targets, &target->entry);
@@ -118,6 +119,10 @@ void scheduled_overlay(const struct core *core, const struct change_class *class
         const struct wire_field *field = &class->type->fields[i];
         if (own->counts[i] && stands_alone(field->type->kind)) copy_key(field, values, own->latest);
     }
+}
+
+const struct scheduled_change *scheduled_current(const struct core *core) {
+    return CONTAINER_OF(core->scheduled.by_time.entries[0].node, struct scheduled_change, in_time);
 }
 
 void scheduled_apply_due(struct core *core) {

@@ -25,6 +25,7 @@ struct scheduled_change {
     uint64_t at;
     float fade;
     void *values;
+    void *note; /* NULL, or more that `apply` needs: from malloc, and freed with the change */
 };
 
 struct scheduled_changes {
@@ -56,6 +57,9 @@ const struct link *scheduled_list(const struct core *core, const struct change_c
 
 /* Applies the changes whose time has come. Not within a batch. */
 void scheduled_apply_due(struct core *core);
+
+/* For `apply`: the change that is being applied. */
+const struct scheduled_change *scheduled_current(const struct core *core);
 
 /* For `apply`: copies each key that `from` names, whole. */
 void scheduled_copy_named(const struct wire_type *type, void *to, const void *from);

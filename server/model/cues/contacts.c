@@ -117,7 +117,8 @@ static bool update_slide(struct reporter *reporter, struct slide *slide,
                    slide->pitch * manifold->slide_pitch);
     change.has.paused = change.named.paused = slide->paused;
     struct fault ignored;
-    if (voice_set(voice, &change, slide->paused ? 0 : SLIDE_FADE, AT_ONCE, &ignored))
+    float fade = slide->paused ? 0 : SLIDE_FADE;
+    if (voice_set(voice, &(struct voice_change){.properties = &change, .fade = fade}, &ignored))
         slide->paused = false;
     return true;
 }
@@ -128,7 +129,8 @@ static bool pause_slide(struct reporter *reporter, struct slide *slide, uint64_t
     struct voice *voice = voice_of(reporter, slide);
     struct fault ignored;
     if (!voice) return false;
-    if (!slide->paused && voice_set(voice, &pause, 0, AT_ONCE, &ignored)) {
+    if (!slide->paused &&
+        voice_set(voice, &(struct voice_change){.properties = &pause}, &ignored)) {
         slide->paused = true;
         slide->paused_at = now;
     }

@@ -56,12 +56,25 @@ static float curve_value(const struct wire_curve *curve, float parameter) {
     return lerpf(from[1], points[next][1], (parameter - from[0]) / (points[next][0] - from[0]));
 }
 
+/* What a layer's curves read. */
+struct curve_inputs {
+    const struct parameters *own;
+    const struct emitter *emitter; /* or NULL */
+    const struct scene *scene;
+};
+
+static float read_parameter(const struct curve_inputs *inputs, const char *name) {
+    const float *value = parameters_find(inputs->own, name);
+    if (!value && inputs->emitter) value = parameters_find(inputs->emitter->parameters, name);
+    if (!value) value = parameters_find(inputs->scene->parameters, name);
+    return value ? *value : 0;
+}
+
 static void follow_curves(struct voice_modulation *modulation, const struct wire_cue_layer *layer,
-                          const struct emitter *emitter) {
+                          const struct curve_inputs *inputs) {
     for (size_t index = 0; index < layer->curves.count; index++) {
         const struct wire_curve *curve = &layer->curves.items[index];
-        const float *parameter = emitter ? emitter_parameter(emitter, curve->parameter) : NULL;
-        float value = curve_value(curve, parameter ? *parameter : 0);
+        float value = curve_value(curve, read_parameter(inputs, curve->parameter));
         if (curve->target == WIRE_CURVE_TARGET_VOLUME)
             modulation->volume *= value;
         else if (curve->target == WIRE_CURVE_TARGET_PITCH)
@@ -72,27 +85,51 @@ static void follow_curves(struct voice_modulation *modulation, const struct wire
 }
 
 static struct voice_modulation modulation_of(const struct instance *instance, size_t number,
-                                             const struct emitter *emitter) {
+                                             const struct curve_inputs *inputs) {
     const struct wire_cue *recipe = instance->cue->recipe;
     struct voice_modulation modulation = number ? draw_ranges(instance, number) : VOICE_UNMODULATED;
     /* These two differ only when the cue was defined anew while the voice played. */
     struct voice_modulation now = draw_ranges(instance, 0), baked = instance->baked;
     if (baked.volume > 1e-6f) modulation.volume *= now.volume / baked.volume;
     modulation.pitch *= now.pitch / baked.pitch;
-    follow_curves(&modulation, &recipe->base, emitter);
-    if (number) follow_curves(&modulation, cue_layer(recipe, number), emitter);
+    follow_curves(&modulation, &recipe->base, inputs);
+    if (number) follow_curves(&modulation, cue_layer(recipe, number), inputs);
     modulation.volume = fminf(modulation.volume, CUE_MOST_VOLUME * CUE_MOST_VOLUME);
     modulation.pitch = clampf(modulation.pitch, CUE_LEAST_PITCH / CUE_MOST_PITCH,
                               CUE_MOST_PITCH / CUE_LEAST_PITCH);
     return modulation;
 }
 
-static void remodulate(struct voice_watcher *watcher, struct voice *voice, float fade) {
+static struct voice_modulation modulation_with(const struct voice_watcher *watcher,
+                                               const struct voice *layer,
+                                               const struct parameters *own) {
     const struct instance *instance = CONTAINER_OF(watcher, struct instance, watcher);
-    if (instance->layer_count != cue_layer_count(instance->cue)) return;
-    size_t number = first_sounding(instance->cue);
-    for (struct voice *layer = voice; layer; layer = layer->next_layer, number++)
-        voice_modulate(layer, modulation_of(instance, number, layer->emitter), fade);
+    if (instance->layer_count != cue_layer_count(instance->cue)) return layer->modulation;
+    return modulation_of(instance, first_sounding(instance->cue) + (layer - layer->first_layer),
+                         &(struct curve_inputs){own, layer->emitter, layer->object.scene});
+}
+
+static void remodulate(struct voice_watcher *watcher, struct voice *voice, float fade) {
+    for (struct voice *layer = voice; layer; layer = layer->next_layer)
+        voice_modulate(layer, modulation_with(watcher, layer, voice->parameters), fade);
+}
+
+static bool has_curve_for(const struct cue *cue, struct parameter_change change) {
+    for (size_t number = 0; number <= cue->recipe->layers.count; number++) {
+        const struct wire_cue_layer *layer = cue_layer(cue->recipe, number);
+        for (size_t index = 0; index < layer->curves.count; index++)
+            if (parameter_change_names(change, layer->curves.items[index].parameter)) return true;
+    }
+    return false;
+}
+
+static void follow_scene(struct parameter_reader *reader, struct parameter_change change,
+                         float fade) {
+    const struct cue *cue = CONTAINER_OF(reader, struct cue, reader);
+    if (!has_curve_for(cue, change)) return;
+    LIST_EACH(link, &cue->instances) {
+        remodulate(&instance_at(link)->watcher, instance_at(link)->voice, fade);
+    }
 }
 
 /* ---- Instances ---- */
@@ -108,14 +145,15 @@ static void follow_pause(struct voice_watcher *watcher, struct voice *voice) {
 static void adopt(struct cue *cue, struct instance *instance) {
     instance->cue = cue;
     list_append(&cue->instances, &instance->link);
-    cue->instance_count++;
+    if (!cue->instance_count++ && has_curve_for(cue, (struct parameter_change){.clears = true}))
+        list_append(&instance->voice->object.scene->parameter_readers, &cue->reader.link);
     follow_pause(&instance->watcher, instance->voice);
 }
 
 static void forget(struct voice_watcher *watcher, struct voice *voice) {
     struct instance *instance = CONTAINER_OF(watcher, struct instance, watcher);
     voice->watcher = NULL;
-    instance->cue->instance_count--;
+    if (!--instance->cue->instance_count) list_remove(&instance->cue->reader.link);
     list_remove(&instance->link);
     list_remove(&instance->in_paused);
     free(instance);
@@ -193,6 +231,8 @@ static struct voice *start_voice(const struct instance *instance, struct voice_r
     struct cue *cue = instance->cue;
     struct voice_layer layers[VOICE_MAX_LAYERS];
     struct wire_voice_properties all[VOICE_MAX_LAYERS];
+    struct parameters *own;
+    if (!parameters_merge(NULL, request.parameters, &own, fault)) return NULL;
     for (int index = 0; index < instance->layer_count; index++) {
         size_t number = first_sounding(cue) + index;
         all[index] = plan_properties(instance, number, properties);
@@ -200,11 +240,13 @@ static struct voice *start_voice(const struct instance *instance, struct voice_r
         const struct emitter *emitter =
             all[index].emitter ? emitter_find(request.terms.scene, all[index].emitter, fault)
                                : NULL;
+        const struct curve_inputs inputs = {own, emitter, request.terms.scene};
         layers[index] = (struct voice_layer){
-            .properties = &all[index], .modulation = modulation_of(instance, number, emitter)};
+            .properties = &all[index], .modulation = modulation_of(instance, number, &inputs)};
         plan_start(&layers[index], &cue->recipe->base.start, &cue_layer(cue->recipe, number)->start,
                    start);
     }
+    free(own);
     pick_sounds(cue, layers, request.refused);
     request.layers = layers;
     request.layer_count = instance->layer_count;
@@ -218,7 +260,7 @@ struct voice *cue_play(struct cue *cue, struct voice_request request,
     struct instance *instance = malloc(sizeof *instance);
     if (!instance) return (void)fail_no_memory(fault), NULL;
     struct random random = cue->random;
-    *instance = (struct instance){.watcher = {forget, follow_pause, remodulate},
+    *instance = (struct instance){.watcher = {forget, follow_pause, remodulate, modulation_with},
                                   .cue = cue,
                                   .layer_count = cue_layer_count(cue),
                                   .seed = ~random_bits(&random)};
@@ -270,6 +312,8 @@ struct cue *cue_create(const struct core *core, const char *name, const struct w
     cue->random.state = recipe->has.seed ? (uint64_t)recipe->seed : own_seed(core, name);
     list_init(&cue->instances);
     list_init(&cue->paused_instances);
+    list_init(&cue->reader.link);
+    cue->reader.changed = follow_scene;
     for (size_t index = 0; index < count; index++) sound_retain(retained[index] = sounds[index]);
     return cue;
 }
@@ -291,6 +335,7 @@ void cue_free(struct cue *cue, struct cue *successor) {
         remodulate(&instance->watcher, instance->voice, NEW_RECIPE_FADE);
     }
     for (size_t index = cue_sound_count(cue->recipe); index--;) sound_release(cue->sounds[index]);
+    list_remove(&cue->reader.link);
     free(cue->sounds);
     free(cue->recipe);
     free(cue);

@@ -1,7 +1,7 @@
 /* A cue: a named recipe for a voice, and the voices that were made from it (its instances).
  *
  * The cue's own volume and pitch, times the play's, become the voice's properties. What differs
- * between layers, and what follows the emitter's parameters, is each layer's modulation. So
+ * between layers, and what follows parameters, is each layer's modulation. So
  * voice.set on the one handle keeps the layers in balance. */
 #pragma once
 
@@ -28,7 +28,8 @@ struct cue {
     struct link instances; /* those that are not stopping, oldest first */
     struct link paused_instances;
     int64_t instance_count;
-    struct picker pickers[]; /* by cue_layer()'s numbers */
+    struct parameter_reader reader; /* of the scene, while the cue has curves and instances */
+    struct picker pickers[];        /* by cue_layer()'s numbers */
 };
 
 /* `recipe` has passed cue_check, and is copied. NULL when out of memory. */

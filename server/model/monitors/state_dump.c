@@ -121,7 +121,9 @@ static void mark_changes(const struct wire_type *type, void *value) {
 
 static void dump_settings(struct state_dump *dump) {
     const struct scene *scene = dump->scene;
-    state_dump_call(dump, "scene.set", &(struct wire_scene_set){.properties = *scene->settings}, 0);
+    struct wire_scene_set set = {.properties = *scene->settings};
+    if (scene->parameters) PARAMETERS_REPORT(&set.properties, scene->parameters);
+    state_dump_call(dump, "scene.set", &set, 0);
     struct wire_listener_set listener = {.properties = listener_report(&scene->listener)};
     mark_changes(&wire_listener_properties_type, &listener.properties);
     state_dump_call(dump, "listener.set", &listener, 0);

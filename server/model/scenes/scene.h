@@ -13,6 +13,7 @@
 #include "model/core/expiring_count.h"
 #include "model/core/outbox.h"
 #include "model/scenes/listener.h"
+#include "model/scenes/parameters.h"
 #include "protocol/fault.h"
 #include "protocol/schema.h"
 
@@ -47,6 +48,8 @@ struct scene {
     struct wire_scene_properties *settings; /* as they stand; `has` says which a client gave */
     struct scene_properties properties;     /* those that the mixer needs */
     struct listener listener;
+    struct parameters *parameters; /* `settings` has none */
+    struct link parameter_readers;
 
     struct link in_core;
     struct table_entry by_name;

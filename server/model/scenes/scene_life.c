@@ -53,6 +53,7 @@ struct scene *scene_create(struct core *core, const char *name, struct fault *fa
     list_init(&scene->clients);
     list_init(&scene->monitors);
     list_init(&scene->voice_observers);
+    list_init(&scene->parameter_readers);
     list_init(&scene->objects);
     list_init(&scene->voices);
     list_init(&scene->buses);
@@ -92,6 +93,7 @@ void scenes_reap(struct core *core) {
         LIST_EACH(monitor, &scene->monitors) list_remove(monitor);
         free((void *)scene->properties.zones.items);
         free(scene->settings);
+        free(scene->parameters);
         free(scene);
     }
 }

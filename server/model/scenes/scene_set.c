@@ -124,8 +124,8 @@ static bool schedule(struct scene *scene, const struct wire_scene_properties *ch
     return true;
 }
 
-bool scene_set(struct scene *scene, const struct wire_scene_properties *change, float fade,
-               struct fault *fault) {
+static bool set_properties(struct scene *scene, const struct wire_scene_properties *change,
+                           float fade, struct fault *fault) {
     uint64_t at = core_at(scene->core, AT_ONCE);
     if (scheduled_is_later(scene->core, at)) return schedule(scene, change, fade, at, fault);
     struct staged_scene staged;
@@ -134,5 +134,23 @@ bool scene_set(struct scene *scene, const struct wire_scene_properties *change, 
         return discard(&staged), false;
     if (change->named.volume) scene->fades = fade > 0;
     commit(scene, &staged, change);
+    return true;
+}
+
+bool scene_set(struct scene *scene, const struct wire_scene_properties *change, float fade,
+               struct fault *fault) {
+    struct wire_scene_properties others = *change;
+    others.parameters = wire_scene_properties_defaults.parameters;
+    others.named.parameters = others.has.parameters = false;
+    struct parameters *parameters;
+    if (!parameters_merge(scene->parameters, PARAMETER_CHANGE(change), &parameters, fault))
+        return false;
+    if (!set_properties(scene, &others, fade, fault))
+        return parameters_discard(parameters, scene->parameters), false;
+    if (!parameters_replace(&scene->parameters, parameters)) return true;
+    LIST_EACH(link, &scene->parameter_readers) {
+        struct parameter_reader *reader = CONTAINER_OF(link, struct parameter_reader, link);
+        reader->changed(reader, PARAMETER_CHANGE(change), fade);
+    }
     return true;
 }

@@ -8,12 +8,6 @@
 #include "model/scenes/scene.h"
 #include "model/voices/voice.h"
 
-enum { MAX_PARAMETERS = 64 };
-
-_Static_assert(sizeof(struct emitter_parameter) ==
-                   sizeof *wire_emitter_properties_defaults.parameters.items,
-               "parameters are reported in place");
-
 static void abandon(struct object *object) {
     emitter_free(CONTAINER_OF(object, struct emitter, object), 0);
 }
@@ -23,52 +17,6 @@ const struct object_class emitter_class = {.name = "emitter", .abandon = abandon
 struct emitter *emitter_find(const struct scene *scene, uint64_t handle, struct fault *fault) {
     struct object *object = object_find(scene, handle, &emitter_class, fault);
     return object ? CONTAINER_OF(object, struct emitter, object) : NULL;
-}
-
-static size_t parameter_index(const struct emitter *emitter, const char *name) {
-    size_t i = 0;
-    while (i < emitter->parameter_count && strcmp(emitter->parameters[i].name, name) != 0) i++;
-    return i;
-}
-
-const float *emitter_parameter(const struct emitter *emitter, const char *name) {
-    size_t i = parameter_index(emitter, name);
-    return i < emitter->parameter_count ? &emitter->parameters[i].value : NULL;
-}
-
-/* Checks the limit and allocates, so that merge_parameters() cannot fail. */
-static bool reserve_parameters(struct emitter *emitter,
-                               const struct wire_emitter_properties *change, struct fault *fault) {
-    size_t added = 0, removed = 0;
-    for (size_t i = 0; i < change->parameters.count; i++) {
-        bool known = emitter_parameter(emitter, change->parameters.items[i].key) != NULL;
-        added += change->parameters.items[i].has && !known;
-        removed += !change->parameters.items[i].has && known;
-    }
-    if (!added) return true;
-    size_t capacity = emitter->parameter_count + added;
-    if (capacity - removed > MAX_PARAMETERS)
-        return fail(fault, FAULT_LIMIT, "an emitter has at most %d parameters", MAX_PARAMETERS);
-    struct emitter_parameter *grown = realloc(emitter->parameters, capacity * sizeof *grown);
-    if (!grown) return fail_no_memory(fault);
-    emitter->parameters = grown;
-    return true;
-}
-
-static void merge_parameters(struct emitter *emitter,
-                             const struct wire_emitter_properties *change) {
-    if (change->named.parameters && !change->has.parameters) emitter->parameter_count = 0;
-    for (size_t i = 0; i < change->parameters.count; i++) {
-        size_t index = parameter_index(emitter, change->parameters.items[i].key);
-        bool known = index < emitter->parameter_count;
-        if (change->parameters.items[i].has) {
-            memcpy(&emitter->parameters[index], &change->parameters.items[i],
-                   sizeof *emitter->parameters);
-            emitter->parameter_count += !known;
-        } else if (known) {
-            emitter->parameters[index] = emitter->parameters[--emitter->parameter_count];
-        }
-    }
 }
 
 /* Returns the mixer's mask. */
@@ -135,13 +83,12 @@ struct emitter *emitter_create(const struct object_terms *terms,
     merge_properties(emitter, given);
     emitter->mix = command_create_emitter(terms->scene->mix, &emitter->properties);
     bool good = (emitter->mix || fail_no_memory(fault)) &&
-                reserve_parameters(emitter, given, fault) &&
+                parameters_merge(NULL, PARAMETER_CHANGE(given), &emitter->parameters, fault) &&
                 object_add(&emitter->object, &emitter_class, terms, fault);
     if (!good) {
         discard(emitter);
         return NULL;
     }
-    merge_parameters(emitter, given);
     terms->scene->emitter_count++;
     return emitter;
 }
@@ -149,13 +96,16 @@ struct emitter *emitter_create(const struct object_terms *terms,
 bool emitter_set(struct emitter *emitter, const struct wire_emitter_properties *change, float fade,
                  struct fault *fault) {
     struct scene *scene = emitter->object.scene;
+    struct parameters *parameters;
     if (!scene_may_schedule(scene, AT_ONCE, 0, fault) ||
-        !reserve_parameters(emitter, change, fault))
+        !parameters_merge(emitter->parameters, PARAMETER_CHANGE(change), &parameters, fault))
         return false;
-    if (!change_properties(emitter, *change)) return fail_no_memory(fault);
+    if (!change_properties(emitter, *change)) {
+        parameters_discard(parameters, emitter->parameters);
+        return fail_no_memory(fault);
+    }
 
-    if (!change->named.parameters) return true;
-    merge_parameters(emitter, change);
+    if (!parameters_replace(&emitter->parameters, parameters)) return true;
     LIST_EACH(link, &emitter->voices) {
         struct voice *layer = CONTAINER_OF(link, struct voice, in_emitter);
         if (layer == voice_sounding_layer(layer->first_layer))
@@ -175,9 +125,7 @@ void emitter_free(struct emitter *emitter, float fade) {
 
 struct wire_emitter_properties emitter_report(const struct emitter *emitter) {
     struct wire_emitter_properties report = emitter_properties_to_wire(&emitter->properties);
-    report.parameters.items = (const void *)emitter->parameters;
-    report.parameters.count = emitter->parameter_count;
-    report.has.parameters = true;
+    PARAMETERS_REPORT(&report, emitter->parameters);
     report.has.velocity = emitter->has_velocity;
     return report;
 }

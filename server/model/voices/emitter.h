@@ -8,14 +8,8 @@
 #include "mix/command.h"
 #include "model/core/scheduled.h"
 #include "model/scenes/object.h"
+#include "model/scenes/parameters.h"
 #include "protocol/schema.h"
-
-/* Laid out as an entry of the wire's map. */
-struct emitter_parameter {
-    char name[WIRE_KEY_SIZE];
-    bool has;
-    float value;
-};
 
 struct emitter {
     struct object object;
@@ -24,8 +18,7 @@ struct emitter {
     bool keeps_velocity; /* `velocity` was set as a property */
     bool has_velocity;   /* that, or the last transform gave one */
     struct link voices;  /* of layers, by in_emitter */
-    struct emitter_parameter *parameters;
-    size_t parameter_count;
+    struct parameters *parameters;
 };
 
 extern const struct object_class emitter_class;
@@ -43,9 +36,6 @@ bool emitter_set(struct emitter *emitter, const struct wire_emitter_properties *
 
 /* The emitter's looping voices fade out, and its other voices play on where it stood. */
 void emitter_free(struct emitter *emitter, float fade);
-
-/* NULL when the emitter has no parameter of that name. */
-const float *emitter_parameter(const struct emitter *emitter, const char *name);
 
 /* The report's parameters point into the emitter. */
 struct wire_emitter_properties emitter_report(const struct emitter *emitter);

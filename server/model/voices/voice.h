@@ -11,6 +11,7 @@
 #include "base/list.h"
 #include "mix/readback.h"
 #include "model/scenes/object.h"
+#include "model/scenes/parameters.h"
 #include "model/sounds/sound.h"
 #include "protocol/schema.h"
 
@@ -32,9 +33,13 @@ struct voice_watcher {
     void (*left_slot)(struct voice_watcher *watcher, struct voice *voice);
     /* The voice's own `paused` has been set. */
     void (*pause_changed)(struct voice_watcher *watcher, struct voice *voice);
-    /* The voice has a new emitter, or its emitter has new parameters. What follows them should take
-     * `fade` seconds to change. */
+    /* The voice has a new emitter, or it or its emitter has new parameters. What follows them
+     * should take `fade` seconds to change. */
     void (*parameters_changed)(struct voice_watcher *watcher, struct voice *voice, float fade);
+    /* What the layer's modulation would be if the voice's own parameters were `own`. */
+    struct voice_modulation (*modulation_with)(const struct voice_watcher *watcher,
+                                               const struct voice *layer,
+                                               const struct parameters *own);
 };
 
 /* Embed one, and put it in a scene's `voice_observers`, to follow every layer of that scene. */
@@ -76,12 +81,13 @@ struct voice {
     /* The low bits of the mixer's time. Until that moves on, loudness is estimated, not
      * measured. */
     uint32_t changed_at;
+    uint32_t corrected_at; /* likewise, plus 1: see follow_plan() in voice_set.c */
 
     struct voice_modulation modulation;
     struct acoustics_source *acoustics; /* model/acoustics/state.h */
     bool has_source;                    /* false while its sound loads */
     bool fades;                         /* its volume was last given a fade or a time */
-    bool has_envelope; /* it was given a fade in, or a stop that takes time */
+    bool has_envelope;                  /* it was given a fade in, or a stop that takes time */
 
     /* Of the first layer only. */
     bool automatic;
@@ -92,6 +98,7 @@ struct voice {
     struct heap_node in_ranking;
     struct link in_slots; /* in no list once the voice is stopping */
     uint64_t end_time;
+    struct parameters *parameters;
     struct client_reference *starter; /* or NULL */
     struct voice_watcher *watcher;    /* may be set or cleared at any time */
 };

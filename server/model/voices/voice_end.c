@@ -43,6 +43,7 @@ static void finish(struct voice *voice) {
     voice_leave_slot(voice);
     client_reference_drop(voice->starter);
     object_remove(&voice->object);
+    free(voice->parameters);
     free(voice);
 }
 

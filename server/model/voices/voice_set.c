@@ -7,6 +7,7 @@
 #include "model/voices/emitter.h"
 #include "model/voices/staged_voice.h"
 #include "protocol/codec.h"
+#include <stdlib.h>
 
 static struct core *core_of(const struct voice *layer) {
     return layer->object.scene->core;
@@ -70,6 +71,63 @@ static void follow_change(struct voice *voice, const struct wire_voice_propertie
     if (change->named.emitter) voice_notify_parameters(voice, fade);
 }
 
+#define MODULATED (VOICE_VOLUME | VOICE_PITCH | VOICE_LOWPASS)
+
+static property_mask differences(struct voice_modulation a, struct voice_modulation b) {
+    return (a.volume != b.volume) * VOICE_VOLUME | (a.pitch != b.pitch) * VOICE_PITCH |
+           (a.lowpass != b.lowpass) * VOICE_LOWPASS;
+}
+
+static struct voice_modulation modulation_with(const struct voice *layer,
+                                               const struct parameters *own) {
+    const struct voice_watcher *watcher = layer->first_layer->watcher;
+    return watcher ? watcher->modulation_with(watcher, layer, own) : layer->modulation;
+}
+
+static struct voice_modulation products_of(const struct voice_properties *modulated) {
+    return (struct voice_modulation){modulated->volume, modulated->pitch, modulated->lowpass};
+}
+
+/* The note of a scheduled change that has parameters, or is for a voice that follows some. */
+struct plan {
+    property_mask sent;               /* of MODULATED */
+    struct voice_modulation products; /* the values that were sent */
+    struct parameter_change parameters;
+    struct parameter items[];
+};
+
+static struct plan *make_plan(struct parameter_change parameters, property_mask sent,
+                              const struct voice_properties *modulated) {
+    struct plan *plan = malloc(sizeof *plan + parameters.count * sizeof *plan->items);
+    if (!plan) return NULL;
+    *plan = (struct plan){sent & MODULATED, products_of(modulated), parameters};
+    if (parameters.count)
+        memcpy(plan->items, parameters.items, parameters.count * sizeof *plan->items);
+    plan->parameters.items = plan->items;
+    return plan;
+}
+
+/* The mixer has taken values that were worked out at the time of the call. If other calls have made
+ * them wrong since, it is told again. That undoes the layer's later changes that it has also taken
+ * by now, so those are repeated too. */
+static void follow_plan(struct voice *layer, const struct plan *plan, float fade) {
+    struct voice *voice = layer->first_layer;
+    struct parameters *parameters;
+    if (parameters_merge(voice->parameters, plan->parameters, &parameters, &(struct fault){0}))
+        parameters_replace(&voice->parameters, parameters);
+    struct voice_modulation old = layer->modulation;
+    layer->modulation = modulation_with(layer, voice->parameters);
+    layer->fades |= (plan->sent & VOICE_VOLUME) != 0;
+    const struct voice_properties modulated = voice_modulated(layer);
+    uint32_t now = (uint32_t)core_time(core_of(layer)) + 1;
+    property_mask wrong = layer->corrected_at == now
+                              ? MODULATED
+                              : differences(products_of(&modulated), plan->products);
+    wrong = (wrong & plan->sent) | (differences(old, layer->modulation) & ~plan->sent);
+    if (wrong) layer->corrected_at = now;
+    tell_mixer(layer, wrong, fade, AT_ONCE);
+}
+
 static void apply_scheduled(void *target, const void *given) {
     struct voice *layer = target;
     const struct wire_voice_properties *values = given;
@@ -95,6 +153,8 @@ static void apply_scheduled(void *target, const void *given) {
     voice_pose_changed(layer);
     layer->fades |= values->named.volume;
     tell_mixer(layer, resent, 0, AT_ONCE);
+    const struct scheduled_change *change = scheduled_current(core_of(layer));
+    if (change->note) follow_plan(layer, change->note, change->fade);
     note_change(layer);
     follow_change(layer->first_layer, values, 0);
 }
@@ -102,53 +162,65 @@ static void apply_scheduled(void *target, const void *given) {
 const struct change_class voice_change_class = {"voice.set", &wire_voice_properties_type,
                                                 apply_scheduled};
 
+/* `parameters` are the voice's own as they would be after the change. */
 static bool schedule_layer(struct voice *layer, const struct staged_voice *staged,
-                           const struct wire_voice_properties *change, float fade, uint64_t at) {
+                           const struct voice_change *change, const struct parameters *parameters,
+                           uint64_t at) {
     struct voice planned = {.object.scene = layer->object.scene,
                             .properties = staged->properties,
-                            .modulation = layer->modulation};
+                            .modulation = modulation_with(layer, parameters)};
     struct voice_properties modulated = voice_modulated(&planned);
     modulated.bus = staged->bus ? staged->bus->mix : NULL;
     modulated.emitter = staged->emitter ? staged->emitter->mix : NULL;
-    const struct wire_voice_properties values = merge(layer, change, true);
-    struct scheduled_change *scheduled =
-        scheduled_add(core_of(layer), &voice_change_class, layer, &values, change, fade, at);
-    if (scheduled &&
-        command_set_voice(layer->mix, &modulated, voice_properties_named(change), fade, at))
+    property_mask changed = voice_properties_named(change->properties) |
+                            differences(planned.modulation, layer->modulation);
+    const struct wire_voice_properties values = merge(layer, change->properties, true);
+    struct scheduled_change *scheduled = scheduled_add(
+        core_of(layer), &voice_change_class, layer, &values, change->properties, change->fade, at);
+    bool needs_plan = layer->first_layer->watcher || parameters != layer->first_layer->parameters ||
+                      change->parameters.clears;
+    if (scheduled && needs_plan)
+        scheduled->note = make_plan(change->parameters, changed, &modulated);
+    if (scheduled && (scheduled->note || !needs_plan) &&
+        command_set_voice(layer->mix, &modulated, changed, change->fade, at))
         return true;
     scheduled_remove(core_of(layer), scheduled);
     return false;
 }
 
-bool voice_set(struct voice *voice, const struct wire_voice_properties *change, float fade,
-               uint64_t at, struct fault *fault) {
-    if (!scene_may_schedule(voice->object.scene, at, 0, fault)) return false;
+bool voice_set(struct voice *voice, const struct voice_change *change, struct fault *fault) {
+    if (!scene_may_schedule(voice->object.scene, change->at, 0, fault)) return false;
     struct staged_voice staged[VOICE_MAX_LAYERS];
     struct voice *layers[VOICE_MAX_LAYERS];
     int count = 0;
-    at = core_at(core_of(voice), at);
-    bool is_later = scheduled_is_later(core_of(voice), at);
+    uint64_t at = core_at(core_of(voice), change->at);
+    bool is_later = scheduled_is_later(core_of(voice), at), good = true;
     for (struct voice *layer = voice; layer; layer = layer->next_layer) {
         if (!layer->mix) continue;
-        if (!stage_change(&staged[count], layer, change, is_later, fault)) return false;
+        if (!stage_change(&staged[count], layer, change->properties, is_later, fault)) return false;
         layers[count++] = layer;
     }
+    struct parameters *parameters;
+    if (!parameters_merge(voice->parameters, change->parameters, &parameters, fault)) return false;
 
-    property_mask changed = voice_properties_named(change);
-    for (int i = 0; i < count; i++)
-        if (is_later ? !schedule_layer(layers[i], &staged[i], change, fade, at)
-                     : !change_layer(layers[i], &staged[i], changed, fade, at))
-            return fail_no_memory(fault);
-    if (!is_later) follow_change(voice, change, fade);
+    property_mask changed = voice_properties_named(change->properties);
+    for (int i = 0; good && i < count; i++)
+        good = is_later ? schedule_layer(layers[i], &staged[i], change, parameters, at)
+                        : change_layer(layers[i], &staged[i], changed, change->fade, at);
+    if (!good || is_later) {
+        parameters_discard(parameters, voice->parameters);
+        return good || fail_no_memory(fault);
+    }
+    if (parameters_replace(&voice->parameters, parameters))
+        voice_notify_parameters(voice, change->fade);
+    follow_change(voice, change->properties, change->fade);
     return true;
 }
 
 bool voice_modulate(struct voice *layer, struct voice_modulation modulation, float fade) {
     struct voice_modulation old = layer->modulation;
     if (!layer->mix) return true;
-    property_mask changed = (modulation.volume != old.volume) * VOICE_VOLUME |
-                            (modulation.pitch != old.pitch) * VOICE_PITCH |
-                            (modulation.lowpass != old.lowpass) * VOICE_LOWPASS;
+    property_mask changed = differences(modulation, old);
     layer->modulation = modulation;
     if (tell_mixer(layer, changed, fade, core_at(core_of(layer), AT_ONCE))) return true;
     layer->modulation = old;

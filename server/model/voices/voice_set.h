@@ -7,9 +7,15 @@
 /* Its target is a layer. */
 extern const struct change_class voice_change_class;
 
+struct voice_change {
+    const struct wire_voice_properties *properties;
+    struct parameter_change parameters;
+    float fade;
+    uint64_t at;
+};
+
 /* Only the keys that `change` names count. */
-bool voice_set(struct voice *voice, const struct wire_voice_properties *change, float fade,
-               uint64_t at, struct fault *fault);
+bool voice_set(struct voice *voice, const struct voice_change *change, struct fault *fault);
 
 bool voice_seek(struct voice *voice, double seconds, uint64_t at, struct fault *fault);
 

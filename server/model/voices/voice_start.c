@@ -232,6 +232,7 @@ struct voice_request voice_request_from(const struct wire_voice_start *start, st
         .at = (uint64_t)start->at,
         .after = start->after,
         .tag = start->tag,
+        .parameters = PARAMETER_CHANGE(start),
     };
 }
 
@@ -243,6 +244,7 @@ struct voice *voice_start(const struct voice_request *request, struct fault *fau
     struct voice *voice = allocate(scene, request->layer_count, names), *victim = NULL;
     struct mix_voice *after = NULL;
     bool good = (voice || fail_no_memory(fault)) && prepare_layers(voice, request, fault) &&
+                parameters_merge(NULL, request->parameters, &voice->parameters, fault) &&
                 find_predecessor(request, &after, fault);
     uint64_t now = core_time(scene->core);
     bool has_slot = good && !request->refused &&
@@ -253,6 +255,7 @@ struct voice *voice_start(const struct voice_request *request, struct fault *fau
                open_sources(voice, request->terms.client, fault);
     if (!good || !give_handle(voice, &request->terms, fault)) {
         empty_unplayed_layers(voice);
+        if (voice) free(voice->parameters);
         free(voice);
         return NULL;
     }

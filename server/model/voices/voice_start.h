@@ -23,6 +23,7 @@ struct voice_request {
     bool refused;              /* end at once as "refused", as in a cue's cooldown */
     bool automatic;            /* the daemon starts and stops it, so a state dump leaves it out */
     const struct voice_layer *layers;
+    struct parameter_change parameters;
     int layer_count; /* 1 to VOICE_MAX_LAYERS */
 };
 
