@@ -93,11 +93,12 @@ def function(method: Method, types: Types) -> str:
     results = [key.name for _, key in method.result_struct.keys()] if method.result_struct else []
     if not method.result_struct:
         result, body = "None", 'self._send("{}", locals())'
-    elif results == ["handle"] and any(key.name == "handle" and not key.required for key in keys):
+    elif results == ["handle"] and method.makes_handle:
         result, body = "int", 'return self._create("{}", locals())'
     else:
         result = types.of_struct(method.result_struct, sent=False)
-        body = f'return cast({result}, self._ask("{{}}", locals()))'
+        route = "_open" if method.makes_handle else "_ask"
+        body = f'return cast({result}, self.{route}("{{}}", locals()))'
     opening = f"    def {method.name.rpartition('.')[2]}("
     doc = textwrap.fill('"""' + method.doc.replace('"', "'") + '"""', WIDTH,
                         initial_indent=" " * 8, subsequent_indent=" " * 8)

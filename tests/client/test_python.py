@@ -113,7 +113,7 @@ def test_a_stuck_daemon_stalls_no_frame_and_loses_no_stop(daemon):
     for step in range(1000):
         with game.frame():
             game.move(voice, (step, 0, 0))
-    with pytest.raises(pinna.TimedOut):
+    with pytest.raises(pinna.TimedOut, match="did not end"):
         game.wait(voice, timeout=0.01)
     with game.frame():
         game.voice.stop(voice)

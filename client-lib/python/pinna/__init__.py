@@ -12,6 +12,9 @@ Each method of the protocol is an attribute of the client, with the same name an
 from . import types
 from ._client import Client, connect
 from ._errors import Disconnected, Error, TimedOut
+from ._flat import from_2d, from_2d_side
+from ._reply import Reply
 from ._wire import Event
 
-__all__ = ["Client", "Disconnected", "Error", "Event", "TimedOut", "connect", "types"]
+__all__ = ["Client", "Disconnected", "Error", "Event", "Reply", "TimedOut", "connect", "from_2d",
+           "from_2d_side", "types"]

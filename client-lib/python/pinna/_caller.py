@@ -6,7 +6,10 @@ from ._values import UNSET
 
 class Route(Protocol):
     def ask(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
-        """Waits for the result."""
+        """For a method that has a result."""
+
+    def open(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
+        """For a method that takes a leased handle, and gives more than a handle."""
 
     def send(self, method: str, params: dict[str, Any]) -> None:
         """For a method that has no result."""
@@ -25,6 +28,9 @@ class Caller:
 
     def _ask(self, method: str, arguments: dict[str, Any]) -> dict[str, Any]:
         return self._route.ask(method, _given(arguments))
+
+    def _open(self, method: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        return self._route.open(method, _given(arguments))
 
     def _send(self, method: str, arguments: dict[str, Any]) -> None:
         self._route.send(method, _given(arguments))

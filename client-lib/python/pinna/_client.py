@@ -1,34 +1,47 @@
 from __future__ import annotations
 
+import math
 import os
 import sys
 from contextlib import contextmanager, suppress
 from typing import Any, Iterator, Literal, Optional, Sequence, cast
 
 from . import _daemon, types
+from ._connection import Dialer, Redial
 from ._errors import Disconnected, Error, TimedOut
+from ._flat import from_2d
+from ._reply import Reply
 from ._session import Session
 from ._values import Path, Vector
-from ._wire import Event, Wire
+from ._wire import Event
 from .methods import Methods
 
 PROTOCOL = 1
 
 
 class Client(Methods):
-    """One connection, from `connect`. Use it from one thread at a time."""
+    """A connection, from `connect`. Use it from one thread at a time."""
 
-    def __init__(self, session: Session, launcher: _daemon.Launcher,
-                 info: types.HelloResult) -> None:
-        super().__init__(session)
-        self._session, self._wire, self._launcher = session, session.wire, launcher
-        self.info = info
+    def __init__(self, dialer: Dialer, forgiving: bool) -> None:
+        self._dialer, self._connection = dialer, dialer.dial()
+        self._session = Session(self._connection, dialer.remote, dialer.timeout, forgiving)
+        super().__init__(self._session)
+        self._redial: Optional[Redial] = None
+        self._has_told_of_loss = False
+        self.info = cast(types.HelloResult, self._connection.info)
+
+    @property
+    def connected(self) -> bool:
+        """False from the loss of the daemon until `events` has given `reconnected`."""
+        return self._connection.wire.is_open
 
     def close(self) -> None:
         """The client's voices fade out, and a private daemon ends."""
-        self._wire.exchange()
-        self._wire.close()
-        self._launcher.close()
+        if self._redial:
+            self._redial.cancel()
+            self._redial = None
+        self._connection.wire.exchange()
+        self._connection.close()
 
     def __enter__(self) -> Client:
         return self
@@ -37,12 +50,19 @@ class Client(Methods):
         self.close()
 
     def fileno(self) -> int:
-        """For select() or an event loop: when it is readable, call `events`."""
-        return self._wire.socket.fileno()
+        """For select() or an event loop: when it is readable, call `events`.
+
+        It changes with the events `disconnected` and `reconnected`.
+        """
+        return (self._redial.bell if self._redial else self._connection.wire.socket).fileno()
 
     def call(self, method: str, /, **params: Any) -> dict[str, Any]:
-        """Any method, by name. It waits for the result."""
-        return self._session.ask(method, params)
+        """Any method, by name. It waits for the result, even inside a frame."""
+        return self._session.call(method, params)
+
+    def request(self, method: str, /, **params: Any) -> Reply:
+        """Any method, by name. It does not wait; reading the result before it is `ready` does."""
+        return self._session.request(method, params)
 
     def notify(self, method: str, /, **params: Any) -> None:
         """Any method, by name. It does not wait, and a failure comes as an `error` event."""
@@ -60,10 +80,12 @@ class Client(Methods):
     def frame(self, timestamp: Optional[float] = None) -> Iterator[None]:
         """Sends the calls and moves inside it in one write, and waits for none of them.
 
-        Their failures come as `error` events. Only a call that returns more than a handle still
-        waits. `timestamp` is the game's clock in seconds, by which the mixer glides between moves.
+        Their failures come as `error` events, and a result that is more than a handle is a `Reply`.
+        `timestamp` is the game's clock in seconds, by which the mixer glides between moves.
         """
         session = self._session
+        if not session.frame_depth:
+            session.leases.begin_frame()
         session.frame_depth += 1
         if timestamp is not None:
             session.timestamp = timestamp
@@ -86,79 +108,111 @@ class Client(Methods):
         """Does not wait."""
         self._session.move_listener(position, forward, up, velocity)
 
+    def move_2d(self, handle: int, x: float, y: float, *, jump: bool = False) -> None:
+        """As `move`, to a point of `pinna.from_2d`."""
+        self.move(handle, from_2d(x, y), jump=jump)
+
+    def move_listener_2d(self, x: float, y: float, heading: float = 0) -> None:
+        """`heading` is in degrees, clockwise from up the screen."""
+        angle = math.radians(heading)
+        self.move_listener(from_2d(x, y), from_2d(math.sin(angle), -math.cos(angle)))
+
+    def play_2d(self, sound: int, x: float, y: float, **keys: Any) -> int:
+        """As `voice.play`, at a point of `pinna.from_2d`."""
+        return self.voice.play(sound, position=from_2d(x, y), **keys)
+
+    def estimate_time(self) -> int:
+        """The mixer's time now, for `at`: worked out from the last time the daemon told it."""
+        return self._session.clock.estimate()
+
     def events(self, timeout: Optional[float] = 0) -> list[Event]:
-        """Takes the events that have come, waiting up to `timeout` (None: for ever) for one."""
-        queue = self._wire.events
-        self._wire.wait_until(lambda: bool(queue), timeout)
-        return [queue.popleft() for _ in range(len(queue))]
+        """Takes the events that have come, waiting up to `timeout` (None: for ever) for one.
+
+        After the daemon is lost, this is what reconnects, and it then gives `reconnected`.
+        """
+        wire = self._connection.wire
+        try:
+            self._session.flush_outside_frames()
+            wire.wait_until(lambda: bool(wire.events), timeout)
+        except Disconnected as loss:
+            if not wire.is_lost:
+                raise
+            if not wire.events:
+                return self._events_while_lost(loss, timeout)
+        return [wire.events.popleft() for _ in range(len(wire.events))]
+
+    def _events_while_lost(self, loss: Disconnected, timeout: Optional[float]) -> list[Event]:
+        forgiving, is_news = self._session.forgiving, not self._has_told_of_loss
+        self._has_told_of_loss = True
+        # A program that takes the exception may make a new client, and want no more of this one.
+        if not self._redial and (forgiving or not is_news):
+            self._redial = Redial(self._dialer)
+        if is_news and forgiving:
+            return [Event("disconnected", {"code": loss.code, "message": loss.message})]
+        connection = self._redial and self._redial.take(timeout if forgiving else 0)
+        if not connection:
+            if forgiving:
+                return []
+            raise loss
+        self._connection.close()
+        self._connection, self._redial, self._has_told_of_loss = connection, None, False
+        self._session.attach(connection)
+        self.info = cast(types.HelloResult, connection.info)
+        return [Event("reconnected", {})]
 
     def wait(self, voice: int, timeout: Optional[float] = None) -> types.VoiceEndedEvent:
         """Waits for the end of a voice that this client started, and takes only that event.
 
         For a voice that has already ended it returns at once, even if the event has been taken.
         """
-        wire = self._wire
+        wire = self._connection.wire
         wire.exchange()
         ended = next((event.params for event in wire.events
                       if event.name == "voice.ended" and event.params["handle"] == voice), None)
-        if not ended and voice not in wire.endings and self._has_ended_unheard(voice):
-            raise Error("stale_handle", f"voice {voice} has ended, and its event is not kept")
-        if not ended and not wire.wait_until(lambda: voice in wire.endings, timeout):
-            raise TimedOut(f"voice {voice} did not end in {timeout} s")
+        if not ended and voice not in wire.endings:
+            self._wait_for_ending(voice, timeout)
         ended = ended or wire.endings[voice]
         with suppress(ValueError):
             wire.events.remove(Event("voice.ended", ended))
         return cast(types.VoiceEndedEvent, ended)
 
-    def _has_ended_unheard(self, voice: int) -> bool:
-        if self.call("voice.get", handle=voice)["state"] != "stopped":
-            return False
-        if voice not in self._wire.endings:
-            self.call("sync")  # a refused voice's event comes after the answers of its turn
-        return voice not in self._wire.endings
+    def _wait_for_ending(self, voice: int, timeout: Optional[float]) -> None:
+        wire = self._connection.wire
+        failures: list[Error] = []
+
+        def note_state(error: Any, result: Any) -> None:
+            if error:
+                failures.append(Error(error["code"], error["message"]))
+            elif result["state"] == "stopped":
+                # A refused voice's event comes after the answers of its turn, so take another.
+                wire.request("voice.get", {"handle": voice}, lambda *_: failures.append(
+                    Error("stale_handle", f"voice {voice} has ended, and its event is not kept")))
+
+        wire.request("voice.get", {"handle": voice}, note_state)
+        if not wire.wait_until(lambda: voice in wire.endings or bool(failures), timeout):
+            raise TimedOut(f"voice {voice} did not end in {timeout} s")
+        if voice not in wire.endings:
+            raise failures[0]
 
 
-@_daemon.standard_descriptors_held()
 def connect(address: Optional[Path] = None, *, name: Optional[str] = None,
             scene: Optional[str] = None, token: Optional[str] = None,
             start: Literal["shared", "never", "private"] = "shared",
             daemon_path: Optional[str] = None, daemon_arguments: Sequence[str] = (),
-            timeout: Optional[float] = 60) -> Client:
+            timeout: Optional[float] = 60, forgiving: bool = False) -> Client:
     """Connects to a socket path or to "tcp://HOST:PORT"; unless told, to the user's own daemon.
 
     With `start` "shared" a daemon is started if none runs, and with "private" one is started for
-    this client alone. `timeout` bounds connecting, and then each call that waits.
+    this client alone. `timeout` bounds connecting, and then each call that waits. A
+    `forgiving` client tells of a lost or stuck daemon in events, and its calls then do nothing,
+    where they would otherwise raise.
     """
     if start not in ("shared", "never", "private"):
         raise ValueError(f'start must be "shared", "never" or "private", got {start!r}')
-    launcher = _daemon.Launcher(daemon_path, daemon_arguments)
     where = os.fspath(address) if address else _daemon.default_address()
-    if start == "private":
-        where = launcher.make_private_address()
-    remote = where.startswith(_daemon.TCP_SCHEME)
     hello = {"protocol": PROTOCOL, "events": True, "scene": scene,
-             "name": name or os.path.basename(sys.argv[0]) or "python",
-             "token": (token or os.environ.get("PINNA_TOKEN")) if remote else None}
-    # Another game may have started the shared daemon, from an older copy of Pinna.
-    for place in (where, f"{where}-{_daemon.VERSION}"):
-        wire = None
-        try:
-            connection = (_daemon.open_tcp if remote else _daemon.open_local)(place, timeout)
-            if not connection and start == "never":
-                raise Disconnected(f"no daemon listens on {place}")
-            wire = Wire(connection or launcher.start(place, timeout))
-            session = Session(wire, remote, timeout)
-            info = session.ask("hello", hello)
-            if remote or start != "shared" or not _daemon.is_outdated(info["version"]):
-                wire.message_bytes = info["message_bytes"]
-                session.refill_leases()
-                wire.exchange()
-                return Client(session, launcher, cast(types.HelloResult, info))
-            wire.close()
-        except BaseException:
-            if wire:
-                wire.close()
-            launcher.close()
-            raise
-    raise Error("unsupported", f"the daemon is version {info['version']}, "
-                               f"older than this library's {_daemon.VERSION}")
+             "name": name or os.path.basename(sys.argv[0]) or "python"}
+    dialer = Dialer(where, start, hello, daemon_path, daemon_arguments, timeout)
+    if dialer.remote:
+        hello["token"] = token or os.environ.get("PINNA_TOKEN")
+    return Client(dialer, forgiving)

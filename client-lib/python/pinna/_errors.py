@@ -8,7 +8,7 @@ class Error(Exception):
 
 
 class Disconnected(Error):
-    """There is no daemon. Every handle is stale: connect again, and load the sounds again."""
+    """There is no daemon. Every handle is stale: once connected again, load the sounds again."""
 
     def __init__(self, message: str) -> None:
         super().__init__("disconnected", message)

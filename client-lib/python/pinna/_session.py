@@ -1,27 +1,50 @@
-"""Decides how each call travels: as a request that waits, or inside a frame as a notification."""
+"""Decides how each call travels: as a request that waits, or inside a frame without waiting."""
 import os
 import struct
-from typing import Any, Optional
+from contextlib import contextmanager
+from typing import Any, Callable, Iterator, Optional
 
-from ._errors import Error
+from ._clock import MixerClock
+from ._connection import Connection
+from ._errors import Error, TimedOut
+from ._leases import Leases
+from ._reply import Reply
 from ._values import Vector, samples_to_bytes
-from ._wire import Wire
+from ._wire import NOTIFICATION, Event
 
-LEASES = 1024
 BEHIND_BYTES = 1 << 20
+MOST_HELD = 65536
+ENDINGS = (".stop", ".stop_all", ".free", ".close", ".end")
+SETTINGS = (".set", ".seek")
+WAITS = ("sync", "render")  # waiting is what they are for
 POSITION, VELOCITY, DIRECTION, JUMP = 1, 2, 4, 8
 TRANSFORMS_OVERHEAD = 256  # bytes of that message besides its records
 RECORD = struct.Struct("<Q9fI")
 
 
+def _subject(params: dict[str, Any]) -> tuple[Any, ...]:
+    """What a setting is about: its keys, and the values of those that name its object."""
+    return tuple((key, repr(value) if key in ("handle", "name", "scene", "reset", "at")
+                  else isinstance(value, dict) and _subject(value))
+                 for key, value in sorted(params.items()) if key != "fade")
+
+
 class Session:
-    def __init__(self, wire: Wire, remote: bool, timeout: Optional[float]) -> None:
-        self.wire, self.remote, self.timeout = wire, remote, timeout
+    def __init__(self, connection: Connection, remote: bool, timeout: Optional[float],
+                 forgiving: bool) -> None:
+        self.remote, self.timeout, self.forgiving = remote, timeout, forgiving
         self.frame_depth = 0
         self.timestamp: Optional[float] = None
-        self._leases: list[int] = []
-        self._is_leasing = False
+        self.attach(connection)
+
+    def attach(self, connection: Connection) -> None:
+        """Forgets all that was meant for the last connection."""
+        self.wire = connection.wire
+        self.leases = Leases(self.wire, connection.leases)
+        self.clock = MixerClock(self.wire, connection.info)
         self._is_behind = False  # the daemon has left much of the earlier frames unread
+        self._has_reported_busy = False
+        self._held: dict[tuple[Any, ...], bytes] = {}  # the latest settings, while it is behind
         self._moves: dict[int, list[Any]] = {}  # as RECORD has them
         self._listener: Optional[bytes] = None
 
@@ -39,55 +62,135 @@ class Session:
             self._queue_moves()
         return params
 
-    def ask(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
+    def call(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
+        """Waits, even inside a frame."""
+        self._release_held()
         self._queue_moves()
-        return self.wire.call(method, self._prepared(params), self.timeout)
+        result = self.wire.call(method, self._prepared(params), self.timeout)
+        if method in WAITS:
+            self.clock.note(result)
+        return result
+
+    def ask(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
+        if self.frame_depth and method not in WAITS:
+            return self.request(method, params)
+        return self.call(method, params)
+
+    def open(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
+        if not self.frame_depth:
+            return self.call(method, params)
+        return self.request(method, params, makes_handle=True)
+
+    def request(self, method: str, params: dict[str, Any], makes_handle: bool = False) -> Reply:
+        wire, is_awaited = self.wire, False
+
+        def wait_until(is_done: Callable[[], bool]) -> None:
+            nonlocal is_awaited
+            is_awaited = True
+            if not wire.wait_until(is_done, self.timeout):
+                raise TimedOut(f"{method}: no answer in {self.timeout} s")
+
+        def settle(error: Any, result: Any) -> None:
+            reply.settle(error and Error(error["code"], error["message"]), result)
+            if error and not is_awaited and error["code"] != "stale_handle":
+                wire.add_event(Event("error", {"method": method, "handle": handle, **error}))
+
+        reply, handle = Reply(wait_until), params.get("handle")
+        try:
+            with self._lease(params, makes_handle):
+                self._check_room(method)
+                self._queue_moves()
+                wire.request(method, self._prepared(params), settle)
+            handle = params.get("handle")
+        except Error as error:
+            self._forgive(method, error)
+            reply.settle(error)
+            handle = 0
+        if makes_handle:
+            reply["handle"] = handle
+        self.flush_outside_frames()
+        return reply
+
+    @contextmanager
+    def _lease(self, params: dict[str, Any], is_wanted: bool = True) -> Iterator[None]:
+        """Gives the call a handle, unless it has one, and takes it back if nothing is sent."""
+        if not is_wanted or params.get("handle"):
+            yield
+            return
+        self.wire.check_open()
+        params["handle"] = self.leases.take()
+        try:
+            yield
+        except Exception:
+            self.leases.give_back(params["handle"])
+            raise
+
+    def _forgive(self, method: str, error: Error) -> None:
+        """Raises, unless the game has asked to play on through a lost or a stuck daemon."""
+        if not self.forgiving or not (error.code == "busy" or self.wire.is_lost):
+            raise error
+        if error.code == "busy" and not self._has_reported_busy:
+            self._has_reported_busy = True
+            self.wire.add_event(Event("error", {"method": method, "handle": None,
+                                                "code": error.code, "message": error.message}))
+
+    def _has_room(self) -> bool:
+        if self._is_behind:
+            self._flush()
+        return not self._is_behind
+
+    def _check_room(self, method: str) -> None:
+        if not self._has_room():
+            raise Error("busy", f"{method}: the daemon is not reading, so it was not sent")
+
+    def _queue(self, method: str, params: dict[str, Any]) -> None:
+        params = self._prepared(params)
+        if method.endswith(ENDINGS):
+            self._release_held()
+        elif method.endswith(SETTINGS) and not self._has_room():
+            subject = method, _subject(params)
+            message = self.wire.pack([NOTIFICATION], method, params)
+            if self._held.pop(subject, None) or len(self._held) < MOST_HELD:
+                self._held[subject] = message
+                return
+            self._check_room(method)
+        else:
+            self._check_room(method)
+        self.wire.notify(method, params)
+
+    def _release_held(self) -> None:
+        self.wire.unsent += b"".join(self._held.values())
+        self._held.clear()
 
     def notify(self, method: str, params: dict[str, Any]) -> None:
-        ends_something = method.endswith((".stop", ".stop_all", ".free", ".close", ".end"))
-        if self._is_behind and not ends_something:
-            self._flush()
-            if self._is_behind:
-                raise Error("busy", f"{method}: the daemon is not reading, so it was not sent")
-        self.wire.notify(method, self._prepared(params))
+        if self.forgiving and params.get("handle") == 0:
+            return
+        try:
+            self._queue(method, params)
+        except Error as error:
+            self._forgive(method, error)
         self.flush_outside_frames()
 
     def send(self, method: str, params: dict[str, Any]) -> None:
-        if self.frame_depth:
+        if self.frame_depth or (self.forgiving and params.get("handle") == 0):
             self.notify(method, params)
             return
         try:
-            self.ask(method, params)
+            self.call(method, params)
         except Error as error:  # a voice may end at any moment, so that is no mistake
             if error.code != "stale_handle" or not method.startswith("voice."):
-                raise
+                self._forgive(method, error)
 
     def create(self, method: str, params: dict[str, Any]) -> int:
-        if not self.frame_depth:
-            return int(self.ask(method, params)["handle"])
-        handle: int = params.get("handle") or self._take_lease()
         try:
-            self.notify(method, {**params, "handle": handle})
-        except Exception:  # nothing was sent, so the lease is still good
-            self._leases += [] if params.get("handle") else [handle]
-            raise
-        return handle
-
-    def refill_leases(self) -> None:
-        def take(error: Any, result: Any) -> None:
-            self._is_leasing = False
-            self._leases += [] if error else result["handles"]
-        if len(self._leases) < LEASES // 2 and not self._is_leasing:
-            self.wire.request("handles.lease", {"count": LEASES // 2}, take)
-            self._is_leasing = True
-
-    def _take_lease(self) -> int:
-        self.refill_leases()
-        if not self._leases:  # more than half of them were used in one frame
-            self.wire.wait_until(lambda: not self._is_leasing, self.timeout)
-        if not self._leases:
-            raise Error("busy", "the daemon has not leased any more handles")
-        return self._leases.pop()
+            if not self.frame_depth:
+                return int(self.call(method, params)["handle"])
+            with self._lease(params):
+                self._queue(method, params)
+            return int(params["handle"])
+        except Error as error:
+            self._forgive(method, error)
+            return 0
 
     def move(self, handle: int, vectors: tuple[Optional[Vector], ...], jump: bool) -> None:
         record = list(self._moves.get(handle) or [handle, *9 * [0.0], 0])
@@ -119,11 +222,17 @@ class Session:
 
     def _flush(self) -> None:
         self.wire.exchange()
-        self._is_behind = len(self.wire.unsent) > BEHIND_BYTES
+        self._is_behind = self.wire.is_open and len(self.wire.unsent) > BEHIND_BYTES
+        if not self._is_behind:
+            self._release_held()
 
     def flush_outside_frames(self) -> None:
         if self.frame_depth:
             return
-        if not self._is_behind:  # else they wait here, where newer moves replace older ones
-            self._queue_moves()
+        if self._has_room():  # else they wait here, where newer moves replace older ones
+            self._has_reported_busy &= self.leases.is_spent
+            try:
+                self._queue_moves()
+            except Error as error:
+                self._forgive("transforms", error)
         self._flush()

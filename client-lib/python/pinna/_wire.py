@@ -37,37 +37,41 @@ class Wire:
         self._last_id = 0
         self._handlers: dict[int, Callable[[Any, Any], None]] = {}
         self._closed_because: Optional[str] = None
+        self.is_lost = False  # the daemon has gone, and this side has not closed
         call_in_forked_child(self, self._disown)
 
     def _disown(self) -> None:
         self.close("this client stayed with the parent of a fork(); connect again in the child")
 
     def close(self, reason: str = "the client is closed") -> None:
-        if self._closed_because is None:
-            self._closed_because = reason
-            self._selector.close()
-            self.socket.close()
+        self._closed_because, self.is_lost = self._closed_because or reason, False
+        self._selector.close()
+        self.socket.close()
 
-    def _check_open(self) -> None:
+    @property
+    def is_open(self) -> bool:
+        return self._closed_because is None
+
+    def check_open(self) -> None:
         if self._closed_because is not None:
             raise Disconnected(self._closed_because)
 
-    def _queue(self, head: list[int], method: str, params: dict[str, Any]) -> None:
-        self._check_open()
-        message = msgpack.packb([*head, method, [params]], default=plain)
+    def pack(self, head: list[int], method: str, params: dict[str, Any]) -> bytes:
+        self.check_open()
+        message: bytes = msgpack.packb([*head, method, [params]], default=plain)
         if len(message) > self.message_bytes:  # the daemon would close the connection
             raise Error("limit", f"{method}: {len(message)} bytes are over the limit "
                                  f"message_bytes, {self.message_bytes}")
-        self.unsent += message
+        return message
 
     def notify(self, method: str, params: dict[str, Any]) -> None:
-        self._queue([NOTIFICATION], method, params)
+        self.unsent += self.pack([NOTIFICATION], method, params)
 
     def request(self, method: str, params: dict[str, Any],
                 on_response: Callable[[Any, Any], None]) -> None:
         """`on_response` gets the error and the result, of which one is None."""
         self._last_id = (self._last_id + 1) % 2**32
-        self._queue([REQUEST, self._last_id], method, params)
+        self.unsent += self.pack([REQUEST, self._last_id], method, params)
         self._handlers[self._last_id] = on_response
 
     def call(self, method: str, params: dict[str, Any], timeout: Optional[float]) -> dict[str, Any]:
@@ -86,7 +90,7 @@ class Wire:
             self.exchange()
             if is_done():
                 return True
-            self._check_open()
+            self.check_open()
             left = None if deadline is None else deadline - time.monotonic()
             if left is not None and left <= 0:
                 return False
@@ -114,7 +118,8 @@ class Wire:
             pass
         last = self.events[-1] if self.events else None
         cause = f": {last.params['message']}" if last and last.name == "error" else ""
-        self.close(f"the daemon closed the connection{cause}")
+        # The socket stays open, and so readable, for an event loop to find the loss.
+        self._closed_because, self.is_lost = f"the daemon closed the connection{cause}", True
 
     def _take(self, message: list[Any]) -> None:
         if message[0] == RESPONSE:
@@ -124,8 +129,11 @@ class Wire:
             self.endings[message[2][0]["handle"]] = message[2][0]
             if len(self.endings) > MOST_ENDINGS:
                 self.endings.popitem(last=False)
+        self.add_event(Event(message[1], message[2][0]))
+
+    def add_event(self, event: Event) -> None:
         if len(self.events) < MOST_EVENTS:
-            self.events.append(Event(message[1], message[2][0]))
+            self.events.append(event)
         elif self.events[-1].name == "overflow":
             self.events[-1].params["lost"] += 1
         else:

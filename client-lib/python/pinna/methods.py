@@ -69,7 +69,7 @@ class CaptureMethods(Caller):
              handle: Optional[int] = UNSET, group: Optional[str] = UNSET,
              scene: Optional[str] = UNSET) -> t.CaptureOpenResult:
         """Opens an input. Its handle can also be played as a `sound`."""
-        return cast(t.CaptureOpenResult, self._ask("capture.open", locals()))
+        return cast(t.CaptureOpenResult, self._open("capture.open", locals()))
 
     def read(self, handle: int, *, frames: Optional[int] = UNSET,
              scene: Optional[str] = UNSET) -> t.CaptureReadResult:
@@ -198,7 +198,7 @@ class FeedMethods(Caller):
              handle: Optional[int] = UNSET, group: Optional[str] = UNSET,
              scene: Optional[str] = UNSET) -> t.FeedOpenResult:
         """Makes a feed. Play it as a `sound`, and free it with `sound.free`."""
-        return cast(t.FeedOpenResult, self._ask("feed.open", locals()))
+        return cast(t.FeedOpenResult, self._open("feed.open", locals()))
 
     def write(self, handle: int, pcm: Buffer, *, scene: Optional[str] = UNSET) -> t.FeedWriteResult:
         """Appends as much as fits."""
@@ -297,7 +297,7 @@ class RecordMethods(Caller):
               handle: Optional[int] = UNSET, group: Optional[str] = UNSET,
               scene: Optional[str] = UNSET) -> t.RecordStartResult:
         """Records to a file, or into memory."""
-        return cast(t.RecordStartResult, self._ask("record.start", locals()))
+        return cast(t.RecordStartResult, self._open("record.start", locals()))
 
     def stop(self, handle: int, *, scene: Optional[str] = UNSET) -> t.RecordStopResult:
         """Ends a recording if it still runs, and answers once the file is whole. It fails if the
@@ -354,7 +354,7 @@ class SoundMethods(Caller):
              detach: Optional[bool] = UNSET, handle: Optional[int] = UNSET,
              group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> t.SoundLoadResult:
         """Makes a sound from one of `path`, `data`, `pcm` and `tone`."""
-        return cast(t.SoundLoadResult, self._ask("sound.load", locals()))
+        return cast(t.SoundLoadResult, self._open("sound.load", locals()))
 
     def save(self, handle: int, path: Path, *, overwrite: Optional[bool] = UNSET,
              scene: Optional[str] = UNSET) -> None:
