@@ -60,7 +60,8 @@ bool moves_add_unexpected(struct moves *moves, const pinna_transform *transform)
 
 void moves_write(const struct moves *moves, struct wire_writer *writer) {
     wire_begin_notification(writer, "transforms");
-    wire_put_map(writer, moves->has_timestamp + moves->has_listener + (moves->count != 0));
+    wire_put_map(writer,
+                 moves->has_timestamp + moves->has_listener + moves->jumps + (moves->count != 0));
     if (moves->has_timestamp) {
         wire_put_text(writer, "timestamp");
         wire_put_double(writer, moves->timestamp);
@@ -68,6 +69,10 @@ void moves_write(const struct moves *moves, struct wire_writer *writer) {
     if (moves->has_listener) {
         wire_put_text(writer, "listener");
         wire_put_bin(writer, &moves->listener, sizeof moves->listener);
+    }
+    if (moves->jumps) {
+        wire_put_text(writer, "jump");
+        wire_put_bool(writer, true);
     }
     if (moves->count) {
         wire_put_text(writer, "data");
@@ -77,7 +82,7 @@ void moves_write(const struct moves *moves, struct wire_writer *writer) {
 
 void moves_clear(struct moves *moves) {
     moves->count = 0;
-    moves->has_listener = false;
+    moves->has_listener = moves->jumps = false;
 }
 
 void moves_free(struct moves *moves) {

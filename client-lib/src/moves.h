@@ -17,7 +17,7 @@ struct moves {
     uint32_t count, capacity;
     uint32_t indexed; /* records in `slots`; those past `count` are the last frame's */
     uint32_t *slots;  /* a hash table: a record's index plus one, or 0 */
-    bool has_listener;
+    bool has_listener, jumps;
     struct wire_listener_record listener;
     bool has_timestamp;
     double timestamp;

@@ -36,7 +36,8 @@ PROPERTIES = [Properties("bus", BUS, by_hand={
 })]
 
 NAME = Name("name", "The bus.", required=True)
-CHANGE: list[Member] = [NAME, Include("properties", BUS), fade("The time that `volume` takes.")]
+CHANGE: list[Member] = [NAME, Include("properties", BUS),
+                        fade("The time that its volume, filter, effects and ducked volume take.")]
 
 BUS_STATE = Record("bus_state", [
     NAME,

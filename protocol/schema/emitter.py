@@ -20,7 +20,7 @@ METHODS = [
            [HANDLE]),
     Method("emitter.set", "Changes an emitter.", [
         HANDLE, Include("properties", EMITTER),
-        fade("The time that the curves of `parameters` take."),
+        fade("The time that `occlusion` and the curves of `parameters` take."),
     ]),
     Method("emitter.get", "Reads an emitter.", [HANDLE],
            [HANDLE, Include("properties", EMITTER), Int("voices", "The voices that follow it.")]),

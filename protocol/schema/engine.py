@@ -53,6 +53,8 @@ METHODS = [
               "direction[3]; uint32 flags (1 position, 2 velocity, 4 direction, 8 a jump)."),
         Double("timestamp", "The game's clock; else the mixer's time on arrival.", -1e12, 1e12,
                unit="seconds"),
+        Bool("jump", "Makes the listener and every record jump: a teleport or a cut.",
+             default=False),
     ]),
     Method("handles.lease", "Reserves handles, so that objects need no round trip to be used.", [
         Int("count", "How many.", 0, LARGEST_INTEGER, required=True),

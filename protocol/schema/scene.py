@@ -16,6 +16,8 @@ ZONE = Struct("zone", [
     Float("blend_distance", "How far in from the edge its reverb takes over; unless told, the "
           "radius, or half of a box's shortest side.", 0, WORLD_EXTENT),
     Group("reverb", "What replaces the scene's reverb.", REVERB),
+    Int("priority", "Where zones overlap, the higher lies over the lower.", -2**31, 2**31 - 1,
+        default=0),
 ])
 
 ACOUSTICS = Struct("acoustics", [
@@ -65,7 +67,8 @@ LISTENER = Struct("listener_properties", [
     Vector("position", "Where the ears are.", default=[0, 0, 0]),
     Vector("forward", "Where the nose points.", default=[0, 0, -1]),
     Vector("up", "Where the top of the head points.", default=[0, 1, 0]),
-    Vector("velocity", "For Doppler.", default=[0, 0, 0], unit="units/s"),
+    Vector("velocity", "For Doppler; while zero, emitters are heard by a derived one.",
+           default=[0, 0, 0], unit="units/s"),
 ])
 
 PROPERTIES = [
@@ -79,7 +82,8 @@ PROPERTIES = [
 
 METHODS = [
     Method("scene.set", "Changes the scene.",
-           [Include("properties", SCENE), fade("The time that `volume` takes.")]),
+           [Include("properties", SCENE),
+            fade("The time that `volume`, `reverb`, `zones`, Doppler and `rear_cue` take.")]),
     Method("scene.get", "Reads the scene.", [], [
         Name("name", "Its name."),
         Include("properties", SCENE),
@@ -89,7 +93,7 @@ METHODS = [
         List("scenes", "The oldest first.", SCENE_ENTRY),
     ]),
     Method("scene.free", "Ends the scene and all in it. Its connections get private scenes."),
-    Method("listener.set", "Moves the listener. A `forward` and an `up` that are zero or "
+    Method("listener.set", "Makes the listener jump. A `forward` and an `up` that are zero or "
            "parallel keep the last good orientation.", [Include("properties", LISTENER)]),
     Method("listener.get", "Reads the listener.", [], [Include("properties", LISTENER)]),
 ]

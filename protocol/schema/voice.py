@@ -117,7 +117,7 @@ METHODS = [
     ], [HANDLE]),
     Method("voice.set", "Changes a voice.", [
         HANDLE, Include("properties", VOICE), PARAMETERS, AT,
-        fade("The time that `volume`, `pan` and `pitch` take."),
+        fade("The time that each number takes, but for its pose, loop points and `priority`."),
     ]),
     Method("voice.get", "Reads a voice.", [HANDLE], [Include("voice", VOICE_STATE)]),
     Method("voice.list", "Lists the scene's voices.", [],

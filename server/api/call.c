@@ -8,6 +8,7 @@
 #include "api/session.h"
 #include "base/numbers.h"
 #include "model/core/client.h"
+#include "model/voices/chain.h"
 #include "model/voices/voice_start.h"
 #include "protocol/codec.h"
 
@@ -124,6 +125,7 @@ static void return_leases(struct call *call, const struct wire_method *method,
     if (tag_field && scene) {
         const struct wire_value *tag = wire_member(params, "tag");
         bool has_tag = wire_kind(tag) == WIRE_STR && wire_data(tag).size <= tag_field->type->count;
+        chain_remember(scene, lease, (uint64_t)wire_integer(wire_member(params, "after")));
         voice_fail_lease(call->client, scene, lease,
                          has_tag ? wire_arena_text(call->arena, wire_data(tag)) : NULL);
     }

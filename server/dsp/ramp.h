@@ -29,6 +29,10 @@ static inline void ramp_aim(struct ramp *ramp, float target, uint32_t frames) {
     if (ramp->target != target || !frames) ramp_start(ramp, target, frames);
 }
 
+static inline void ramp_halt_if_rising(struct ramp *ramp) {
+    if (ramp->target > ramp->value) *ramp = ramp_at((float)ramp->value);
+}
+
 /* What it will be after so many frames. */
 static inline double ramp_peek(const struct ramp *ramp, uint32_t frames) {
     if (frames >= ramp->frames) return ramp->target;

@@ -169,6 +169,17 @@ float reverb_room_size_from_decay(float decay) {
     return clampf(logf(decay / SMALLEST_ROOM_DECAY) / logf(LARGEST_ROOM_RATIO), 0, 1);
 }
 
+struct reverb_settings reverb_blend(const struct reverb_settings *from,
+                                    const struct reverb_settings *to, float share) {
+    if (share == 1) return *to;
+    return (struct reverb_settings){/* Even in ratio, which is even in room size. */
+                                    .decay = from->decay * powf(to->decay / from->decay, share),
+                                    .damping = lerpf(from->damping, to->damping, share),
+                                    .width = lerpf(from->width, to->width, share),
+                                    .wet = lerpf(from->wet, to->wet, share),
+                                    .pre_delay = lerpf(from->pre_delay, to->pre_delay, share)};
+}
+
 const struct reverb_settings *reverb_preset(const char *name) {
     static const struct {
         const char *name;

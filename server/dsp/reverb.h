@@ -57,5 +57,9 @@ bool reverb_is_ringing(const struct reverb *reverb);
 float reverb_decay_from_room_size(float room_size);
 float reverb_room_size_from_decay(float decay);
 
+/* The settings `share` of the way from one to the other. */
+struct reverb_settings reverb_blend(const struct reverb_settings *from,
+                                    const struct reverb_settings *to, float share);
+
 /* NULL for an unknown name. */
 const struct reverb_settings *reverb_preset(const char *name);

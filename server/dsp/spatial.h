@@ -59,13 +59,15 @@ struct spatial_masks {
     uint16_t relative; /* its pose is in the listener's frame */
     uint16_t curved;   /* its attenuation is not the natural one */
     uint16_t coned, boxed;
+    uint16_t derived; /* the listener's derived velocity counts for it */
 };
 
 struct spatial_listener {
     vec3 position, velocity, right, up, back;
-    float relative_back; /* the Z of "behind" for relative sources: 1, or -1 if left-handed */
-    float doppler;       /* the scene's factor, times metres a unit, over the speed of sound */
-    float frames;        /* the step's length */
+    vec3 derived_velocity; /* adds to `velocity` */
+    float relative_back;   /* the Z of "behind" for relative sources: 1, or -1 if left-handed */
+    float doppler;         /* the scene's factor, times metres a unit, over the speed of sound */
+    float frames;          /* the step's length */
     float follow; /* the share of a change of gain or bearing that one step may take, up to 1 */
     bool detailed;
 };

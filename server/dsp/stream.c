@@ -21,7 +21,7 @@ enum {
  * any slot: the reader names the slot that it copies in `reading`, and the writer leaves it be. */
 struct stream {
     int channels, slots;
-    int64_t ahead;
+    int64_t ahead, live_lag;
     bool is_feed;
     float *data; /* slots x channels x PAGE */
     void (*fetch)(void *context, int64_t page);
@@ -90,6 +90,10 @@ void stream_free(struct stream *stream) {
     free(stream);
 }
 
+void stream_make_live(struct stream *stream, int64_t lag) {
+    stream->live_lag = lag;
+}
+
 static float *plane(const struct stream *stream, int slot, int channel) {
     return stream->data + ((size_t)slot * stream->channels + channel) * PAGE;
 }
@@ -125,6 +129,14 @@ bool stream_is_complete(const struct stream *stream) {
 
 bool stream_is_feed(const struct stream *stream) {
     return stream->is_feed;
+}
+
+int64_t stream_live_lag(const struct stream *stream) {
+    return stream->live_lag;
+}
+
+bool stream_is_fetched_on_demand(const struct stream *stream) {
+    return stream->fetch != NULL;
 }
 
 int64_t stream_playhead(const struct stream *stream) {

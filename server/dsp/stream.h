@@ -41,6 +41,13 @@ bool stream_is_complete(const struct stream *stream);
 bool stream_is_feed(const struct stream *stream);
 int64_t stream_playhead(const struct stream *stream);
 
+/* For a live feed, such as a microphone's: the frames by which a voice should trail the writer,
+ * skipping any more. Else 0. */
+int64_t stream_live_lag(const struct stream *stream);
+
+/* True under the manual clock, where no read ever waits. */
+bool stream_is_fetched_on_demand(const struct stream *stream);
+
 /* Call once a block for each voice, paused, waiting and virtual ones too. It is a few stores. */
 void stream_follow(struct stream *stream, const struct stream_course *course);
 
@@ -60,6 +67,9 @@ void stream_read(struct stream *stream, int64_t first, int64_t count, float *con
 struct stream *stream_create(int channels, int64_t frames, int64_t ahead);
 struct stream *stream_create_feed(int channels, int64_t ahead);
 void stream_free(struct stream *stream);
+
+/* Before a feed is played: see stream_live_lag. */
+void stream_make_live(struct stream *stream, int64_t lag);
 
 /* The memory that either would take. */
 size_t stream_bytes(int channels, int64_t ahead);

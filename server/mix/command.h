@@ -61,7 +61,7 @@ bool command_set_listener(struct mix_scene *scene, const struct listener_propert
 
 /* If it succeeds, it takes over the settings' reference to their HRTF. */
 bool command_set_binaural(struct mix_scene *scene, const struct binaural_settings *settings,
-                          uint64_t at);
+                          float fade, uint64_t at);
 
 /* Fades it out, ends its voices as END_STOPPED, detaches its output captures, and frees its buses
  * and emitters. */
@@ -77,6 +77,10 @@ struct mix_bus *command_create_bus(struct mix_scene *scene,
 bool command_set_bus(struct mix_bus *bus, const struct bus_properties *properties,
                      property_mask changed, float fade, uint64_t at);
 
+/* Drops the echoes and the travelling sound that a pause holds under a bus, or with NULL anywhere
+ * in the scene. Out of memory, it does nothing. */
+void command_drop_held(struct mix_scene *scene, struct mix_bus *bus, uint64_t at);
+
 /* Any voices and buses that are still on it move to its parent. */
 void command_free_bus(struct mix_bus *bus);
 
@@ -86,7 +90,7 @@ void command_free_bus(struct mix_bus *bus);
 struct mix_emitter *command_create_emitter(struct mix_scene *scene,
                                            const struct emitter_properties *properties);
 bool command_set_emitter(struct mix_emitter *emitter, const struct emitter_properties *properties,
-                         property_mask changed, uint64_t at);
+                         property_mask changed, float fade, uint64_t at);
 
 /* Its voices stay where it stood, at rest. Stopping its loops is the caller's part. */
 void command_free_emitter(struct mix_emitter *emitter);
@@ -107,6 +111,8 @@ struct voice_source {
 struct voice_start {
     void *owner;
     const struct voice_source *source; /* copied; NULL until command_give_source */
+    bool awaits_stream;                /* the source that is to come is a streamed file */
+    struct mix_voice *or_after;        /* what `after` waited for, in case it has been stopped */
     struct mix_voice *after;           /* of the same scene, or NULL */
     uint64_t at;
     double delay, offset; /* seconds */
@@ -122,8 +128,9 @@ bool command_set_voice(struct mix_voice *voice, const struct voice_properties *p
                        property_mask changed, float fade, uint64_t at);
 bool command_seek(struct mix_voice *voice, double seconds, uint64_t at);
 
-/* A stop's fade stands still in a pause. With no fade, the voice ends within 5 ms, paused or not. A
- * voice that has not started ends at once. A later stop can only bring the end nearer. */
+/* A voice that is paused, or has not started, ends within 5 ms whatever the fade. A later pause
+ * holds the fade. Whatever was making the voice louder stops where it is. A later stop can only
+ * bring the end nearer. */
 void command_stop(struct mix_voice *voice, enum end_reason reason, float fade, uint64_t at);
 
 /* ---- Transforms ---- */
@@ -151,6 +158,7 @@ struct transform {
 struct transforms {
     double time; /* from game_clock_map; left negative, it is the time of arrival */
     bool has_listener;
+    bool jumps; /* the listener and every record */
     struct listener_properties listener;
     size_t count;
     struct transform records[];

@@ -6,6 +6,7 @@ server_sources += files(
   'buses/bus.c', 'buses/bus_mix.c', 'buses/bypass.c',
   'acoustics/acoustics.c', 'acoustics/decoder.c', 'acoustics/memory.c', 'acoustics/respond.c',
   'acoustics/return.c', 'acoustics/taps.c', 'acoustics/voice.c',
+  'voices/cohort.c', 'voices/glides.c', 'voices/stream_edges.c',
   'voices/emitter.c', 'voices/lanes.c', 'voices/muffling.c', 'voices/pack.c', 'voices/playing.c',
   'voices/reader.c', 'voices/route.c', 'voices/shed.c', 'voices/spatialize.c', 'voices/voice.c',
   'voices/voice_buffer.c', 'voices/voice_play.c', 'voices/voice_set.c',

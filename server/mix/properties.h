@@ -32,11 +32,12 @@ struct zone {
     vec3 center, size;
     float radius;         /* 0 makes the zone a box of `size` */
     float blend_distance; /* 0 is a hard edge */
+    int32_t priority;
     struct reverb_settings reverb;
 };
 
 struct zones {
-    const struct zone *items; /* a command copies them */
+    const struct zone *items; /* the lowest priority first; a command copies them */
     int count;
 };
 

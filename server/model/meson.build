@@ -10,7 +10,7 @@ server_sources += files(
   'sounds/sound_load.c', 'sounds/sound_save.c', 'sounds/sound_store.c',
   'voices/emitter.c', 'voices/pose_cache.c', 'voices/staged_voice.c', 'voices/transforms.c',
   'voices/voice.c', 'voices/voice_end.c', 'voices/voice_pool.c', 'voices/voice_set.c',
-  'voices/voice_start.c', 'voices/voice_stealing.c',
+  'voices/chain.c', 'voices/voice_start.c', 'voices/voice_stealing.c',
   'monitors/monitors.c', 'monitors/state_dump.c',
   'cues/bank.c', 'cues/bank_apply.c', 'cues/bank_load.c', 'cues/contacts.c', 'cues/cue.c',
   'cues/cues.c', 'cues/cues_module.c', 'cues/file_watch.c', 'cues/picker.c', 'cues/manifold.c',

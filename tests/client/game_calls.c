@@ -42,7 +42,8 @@ static void set_everything(pinna_client *client, pinna_voice voice) {
     OK(pinna_voice_set_attenuation(client, voice, PINNA_ATTENUATION_INVERSE));
     OK(pinna_voice_set_distances(client, voice, 2, 50));
     OK(pinna_voice_set_rolloff(client, voice, 3));
-    OK(pinna_voice_set_min_gain(client, voice, 0.125f));
+    OK(pinna_voice_set_min_gain(client, voice, 1));
+    OK(pinna_voice_fade(client, voice, "min_gain", 0.125f, 1));
     OK(pinna_voice_set_doppler(client, voice, 2));
 }
 
@@ -54,8 +55,10 @@ static void set_buses(pinna_client *client, const pinna_reverb *reverb) {
     OK(pinna_bus_set_solo(client, "steps", 1));
     OK(pinna_bus_set_paused(client, "steps", 1));
     OK(pinna_bus_set_lowpass(client, "steps", 500));
-    OK(pinna_bus_set_reverb(client, "steps", reverb));
-    OK(pinna_bus_set_echo(client, "steps", 0.5f, 0.25f, 0.75f));
+    OK(pinna_bus_set_reverb(client, "steps", NULL));
+    OK(pinna_bus_fade_reverb(client, "steps", reverb, 1));
+    OK(pinna_bus_set_echo(client, "steps", 0.5f, 0.25f, 1));
+    OK(pinna_bus_fade(client, "steps", "echo.wet", 0.75f, 1));
     OK(pinna_bus_set_duck(client, "steps", "dialogue", 0.5f, 0.125f, 2));
     OK(pinna_bus_create(client, "gone", NULL));
     OK(pinna_bus_free(client, "gone"));
@@ -66,7 +69,8 @@ static void set_scene(pinna_client *client, const pinna_reverb *reverb) {
     OK(pinna_scene_set_paused(client, 1));
     OK(pinna_scene_set_max_voices(client, 77));
     OK(pinna_scene_set_quality(client, PINNA_QUALITY_FAST));
-    OK(pinna_scene_set_doppler(client, 2));
+    OK(pinna_scene_set_doppler(client, 1));
+    OK(pinna_scene_fade(client, "doppler", 2, 1));
     OK(pinna_scene_set_speed_of_sound(client, 1500));
     OK(pinna_scene_set_meters_per_unit(client, 0.25f));
     OK(pinna_scene_set_handedness(client, PINNA_LEFT_HANDED));
@@ -77,15 +81,16 @@ static void set_scene(pinna_client *client, const pinna_reverb *reverb) {
     pinna_reverb earlier = PINNA_REVERB_INIT;
     earlier.width = 0, earlier.preset = "cave";
     OK(pinna_scene_set_reverb(client, &earlier));
-    OK(pinna_scene_set_reverb(client, reverb));
+    OK(pinna_scene_fade_reverb(client, reverb, 1));
     pinna_zone zones[2] = {PINNA_ZONE_INIT, PINNA_ZONE_INIT};
     zones[0].radius = 4, zones[0].reverb = reverb;
     zones[1].box_size = pinna_xyz(1, 2, 3), zones[1].center = pinna_xyz(9, 0, 0);
+    zones[1].priority = 2;
     OK(pinna_scene_set_zones(client, zones, 2));
     pinna_acoustics acoustics = PINNA_ACOUSTICS_INIT;
     acoustics.model = PINNA_ACOUSTICS_WALLS, acoustics.order = 1, acoustics.air = 0;
     OK(pinna_scene_set_acoustics(client, &acoustics));
-    OK(pinna_listener_move(client, pinna_xyz(1, 2, 3), pinna_xyz(1, 0, 0), pinna_xyz(0, 0, 1),
+    OK(pinna_listener_jump(client, pinna_xyz(1, 2, 3), pinna_xyz(1, 0, 0), pinna_xyz(0, 0, 1),
                            pinna_xyz(4, 5, 6)));
 }
 
@@ -115,7 +120,8 @@ void scenario_settings(void) {
     OK(pinna_emitter_jump(client, emitter, pinna_xyz(1, 2, 3)));
     OK(pinna_emitter_set_velocity(client, emitter, pinna_xyz(4, 5, 6)));
     OK(pinna_emitter_set_direction(client, emitter, pinna_xyz(0, 1, 0)));
-    OK(pinna_emitter_set_occlusion(client, emitter, 0.5f));
+    OK(pinna_emitter_set_occlusion(client, emitter, 1));
+    OK(pinna_emitter_fade(client, emitter, "occlusion", 0.5f, 1));
     OK(pinna_emitter_set_parameter(client, emitter, "rpm", 900));
     OK(pinna_voice_set_emitter(client, play_loop(client, tone), emitter));
     settle(client);

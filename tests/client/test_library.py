@@ -42,7 +42,7 @@ def test_every_option_and_setter_reaches_the_daemon(sandbox, daemon):
                  head_radius=0.125, rear_cue=0.75)
     for reverb in steps["reverb"], scene["reverb"], scene["zones"][0]["reverb"]:
         assert_holds(reverb, wet=0.25, decay=2, width=1, damping=0.5, preset=None)
-    assert_holds(scene["zones"][1], size=[1, 2, 3], center=[9, 0, 0])
+    assert_holds(scene["zones"][1], size=[1, 2, 3], center=[9, 0, 0], priority=2)
     assert_holds(scene["acoustics"], model="walls", order=1, air=False, rays=2048)
     assert call("listener.get") == dict(position=[1, 2, 3], forward=[1, 0, 0], up=[0, 0, 1],
                                         velocity=[4, 5, 6])

@@ -92,6 +92,15 @@ def test_a_frame_moves_sounds_and_reports_failures_as_events(game):
     assert right > 0.1 > 0.001 > left
 
 
+def test_a_jump_of_the_listener_takes_the_frames_moves_along(game):
+    voice = game.voice.play(game.sound.load(tone=750)["handle"], loop=True, position=(0, 0, -1))
+    before = rms(render(game, 1024))
+    with game.frame():
+        game.move_listener((500, 0, 0), jump=True)
+        game.move(voice, (500, 0, -1))
+    assert rms(render(game, 1024)) == pytest.approx(before, rel=0.01)
+
+
 def test_more_plays_in_a_frame_than_were_leased(game):
     tone = game.sound.load(tone=440, seconds=0.001)["handle"]
     with game.frame():

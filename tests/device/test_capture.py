@@ -81,6 +81,15 @@ def test_a_capture_is_apart_from_the_mix_until_it_is_played(card, on_card):
     assert (ended["handle"], ended["reason"]) == (voice, "finished")
 
 
+def test_a_voice_of_a_microphone_stays_live_while_it_is_held(on_card):
+    client = on_card(clock="null").connect()
+    capture = client.call("capture.open", device="mic")["handle"]
+    client.call("bus.set", name="dialogue", paused=True)
+    voice = client.play(capture, bus="dialogue")
+    eventually(lambda: client.call("voice.get", handle=voice)["seconds"] > 0.3)
+    eventually(lambda: client.call("voice.get", handle=voice)["buffered"] < 0.1 * RATE)
+
+
 def test_an_input_that_drops_out_fails_its_recording_and_comes_back(card, on_card, tmp_path):
     client, path = on_card(clock="null").connect(), tmp_path / "voice.wav"
     capture = client.call("capture.open", device="mic")["handle"]

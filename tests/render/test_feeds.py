@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from support.audio import BLOCK, RATE
+from support.audio import BLOCK, RATE, largest_step, sine
 from support.sound_files import heard, music
 
 
@@ -21,16 +21,48 @@ def test_a_dry_feed_plays_silence_and_lives_until_it_is_ended(client):
     samples, feed = music(0.1), open_feed(client)
     client.play(feed)
     assert not client.render(BLOCK).any()
-    for piece in (samples[:1000], samples[1000:1001]):
+    for piece, exact_from in (samples[:1000], 0), (samples[1000:1200], 108):
         write(client, feed, piece)
         audio = client.render(2048)
-        assert np.array_equal(audio[:len(piece)], piece) and not audio[len(piece):].any()
+        assert np.array_equal(audio[exact_from:len(piece)], piece[exact_from:])
+        assert not audio[len(piece) + 108:].any()
     assert reasons(client) == []
     write(client, feed, samples[:300])
     client.call("feed.end", handle=feed)
-    assert np.array_equal(client.render(1024)[:300], samples[:300])
+    assert np.array_equal(client.render(1024)[108:300], samples[108:300])
     assert reasons(client) == ["finished"]
     assert client.refusal("feed.write", handle=feed, pcm=bytes(8)).code == "invalid"
+
+
+@pytest.mark.parametrize("rate, pitch", [(8000, 1), (22050, 1), (48000, 1), (96000, 1), (44100, 0.5)])
+@pytest.mark.parametrize("block", [32, 256])
+def test_running_dry_resuming_and_ending_are_smooth(start, rate, pitch, block):
+    client = start("--block", str(block)).connect()
+    samples, feed = sine(100, 1, rate=rate), open_feed(client, rate=rate, channels=1)
+    client.play(feed, pitch=pitch, pan=-1)
+    random, written, audio = np.random.default_rng(rate), 0, []
+    for _ in range(60):
+        count = int(random.choice([1, 7, 40, 130, 256, 333]) * rate * pitch / RATE) + 1
+        written += write(client, feed, samples[written:][:count])["accepted"]
+        audio.append(client.render(block * int(random.integers(1, 1 + 512 // block))))
+    audio.append(client.render(4096))
+    assert client.call("feed.get", handle=feed)["buffered"] == 0
+    write(client, feed, np.full(rate // 100, 0.5, "f4"))
+    client.call("feed.end", handle=feed)
+    audio = np.concatenate([*audio, client.render(2048)])
+    assert audio.max() > 0.49 and largest_step(audio) < 0.02 and reasons(client) == ["finished"]
+
+
+def test_a_feed_that_is_written_just_in_time_or_carried_on_is_exact(client):
+    samples, feeds, audio = music(0.1), [open_feed(client), open_feed(client)], []
+    client.play(feeds[1], after=client.play(feeds[0]))
+    write(client, feeds[1], samples[1100:])
+    for start in range(0, 1024, BLOCK):
+        write(client, feeds[0], samples[start:][:BLOCK])
+        audio.append(client.render(BLOCK))
+    write(client, feeds[0], samples[1024:1100])
+    client.call("feed.end", handle=feeds[0])
+    assert np.array_equal(np.concatenate([*audio, client.render(1024)]), samples[:2048])
 
 
 def test_a_full_feed_takes_what_fits_and_says_how_much(client):
@@ -88,7 +120,7 @@ def test_freeing_a_feed_lets_it_play_out(client):
     write(client, feed, samples)
     client.play(feed)
     client.call("sound.free", handle=feed)
-    assert client.render(512)[:3].tolist() == [[0.5, 0], [0, 0.25], [0, 0]]
+    assert client.render(512)[:2].tolist() == [[0.5, 0], [0, 0.25]]
     assert reasons(client) == ["finished"]
     assert client.call("stats")["sound_bytes"] == 0
 

@@ -101,3 +101,17 @@ def test_a_voice_stopped_in_a_pause_takes_its_travelling_sound_along(client):
     client.call("voice.stop", handle=voice)
     client.call("scene.set", paused=False)
     assert db(np.abs(client.render(RATE // 2)).max()) < -100
+
+
+@pytest.mark.parametrize("spatial, block", [("hrtf", 32), ("head", 256), ("pan", 64)])
+def test_pauses_at_any_frame_do_not_click_in_a_room(start, spatial, block):
+    client = start("--block", str(block)).connect()
+    client.call("scene.set", spatial=spatial, acoustics={"travel_time": True})
+    client.call("bus.set", name="effects", echo={"delay": 0.03, "wet": 0.3})
+    add_room(client)
+    client.play(client.load(sine(100, 0.5)), bus="effects", **PLACE)
+    gaps = np.random.default_rng(block).choice([20, 150, 700, 3001], 30)
+    for n, at in enumerate(4096 + np.cumsum(gaps)):
+        client.call("batch", at=int(at), calls=[["bus.set", {"name": "effects", "paused": n % 2 == 0}]])
+    heard = client.render(256 * 256)
+    assert largest_step(heard) < 0.04 * np.abs(heard).max()

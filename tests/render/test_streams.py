@@ -166,3 +166,32 @@ def test_in_real_time_a_stream_seeks_loops_and_ends_without_a_click(start, tmp_p
     audio = np.frombuffer(run("sox", "-V1", tmp_path / "out.wav", "-t", "f32", "-"), "<f4")[::2]
     assert np.sum(audio ** 2) / 0.125 > 0.3 * RATE, "0.35 s of the tone were due"
     assert largest_step(audio) < 0.04 * 0.5
+
+
+def test_streams_of_one_batch_start_and_seek_together(start, files):
+    """Under a real clock, where each decoder delivers in its own time."""
+    client = start(clock="null").connect()
+    stems = [load(client, files[name], stream=True)["handle"]
+             for name in ["a.wav", "a.flac", "a.ogg", "a.opus", "a.mp3", "piped.flac"]]
+
+    def each(method, **keys):
+        calls = [[method, {**voice, **keys}] for voice in voices]
+        return [result for _, result in client.call("batch", calls=calls)["results"]]
+
+    def playheads():
+        return [state["seconds"] for state in each("voice.get")]
+
+    def assert_together(beyond):
+        eventually(lambda: beyond + 0.02 < min(now := playheads()) and max(now) < beyond + 1.5)
+        each("voice.set", paused=True)
+        eventually(lambda: not any(state["audible"] for state in each("voice.get")))
+        assert np.ptp(playheads()) * RATE < 1.5
+        each("voice.set", paused=False)
+
+    voices = [result for _, result in client.call("batch", calls=[
+        ["voice.play", {"sound": stem, "offset": 1, "muted": stem == stems[2]}]
+        for stem in stems])["results"]]
+    assert_together(1)
+    for seconds, later in (6, 0), (3, 1000), (0.5, 0), (5, 333):
+        each("voice.seek", seconds=seconds, at=client.call("sync")["time"] + later)
+        assert_together(seconds)

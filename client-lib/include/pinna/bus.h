@@ -22,6 +22,14 @@ PINNA_API pinna_status pinna_bus_set_parent(pinna_client *client, const char *na
 PINNA_API pinna_status pinna_bus_set_reverb(pinna_client *client, const char *name,
                                             const pinna_reverb *reverb);
 
+/* The same, over `fade` seconds. */
+PINNA_API pinna_status pinna_bus_fade_reverb(pinna_client *client, const char *name,
+                                             const pinna_reverb *reverb, float fade);
+
+/* As pinna_scene_fade(): "lowpass", "echo.wet". */
+PINNA_API pinna_status pinna_bus_fade(pinna_client *client, const char *name, const char *property,
+                                      float value, float fade);
+
 /* Distinct repeats, `delay` seconds apart. A `wet` of 0 turns them off. */
 PINNA_API pinna_status pinna_bus_set_echo(pinna_client *client, const char *name, float delay,
                                           float feedback, float wet);

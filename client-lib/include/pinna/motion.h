@@ -10,8 +10,13 @@
  * they are stamped with the system's clock, which suits a game that moves things by real time. */
 PINNA_API pinna_status pinna_set_frame_time(pinna_client *client, double seconds);
 
-/* The listener starts at the origin, facing -Z, with +Y up. */
+/* The listener starts at the origin, facing -Z, with +Y up. While its `velocity` is zero, one is
+ * derived from its positions for the voices of emitters. */
 PINNA_API pinna_status pinna_listener_move(pinna_client *client, pinna_vec3 position,
+                                           pinna_vec3 forward, pinna_vec3 up, pinna_vec3 velocity);
+
+/* A teleport or a cut: the listener and all else that is moved in this frame jump together. */
+PINNA_API pinna_status pinna_listener_jump(pinna_client *client, pinna_vec3 position,
                                            pinna_vec3 forward, pinna_vec3 up, pinna_vec3 velocity);
 
 /* A voice that is moved becomes positional. A jump does not glide, and makes no Doppler chirp. */
@@ -55,6 +60,10 @@ PINNA_API pinna_status pinna_emitter_set_direction(pinna_client *client, pinna_e
                                                    pinna_vec3 direction);
 PINNA_API pinna_status pinna_emitter_set_occlusion(pinna_client *client, pinna_emitter emitter,
                                                    float occlusion);
+
+/* As pinna_scene_fade(): "occlusion", "parameters.rpm". */
+PINNA_API pinna_status pinna_emitter_fade(pinna_client *client, pinna_emitter emitter,
+                                          const char *property, float value, float fade);
 
 /* Sets a named value, such as "rpm", which the curves of its cues follow. */
 PINNA_API pinna_status pinna_emitter_set_parameter(pinna_client *client, pinna_emitter emitter,

@@ -59,6 +59,15 @@ PINNA_API void pinna_reverb_init(pinna_reverb *reverb, uint32_t size);
 /* Replaces the scene's reverb; NULL turns it off. Voices reach it by their reverb_send. */
 PINNA_API pinna_status pinna_scene_set_reverb(pinna_client *client, const pinna_reverb *reverb);
 
+/* The same, over `fade` seconds. */
+PINNA_API pinna_status pinna_scene_fade_reverb(pinna_client *client, const pinna_reverb *reverb,
+                                               float fade);
+
+/* Glides a number to `value` over `fade` seconds. `property` is named as on the wire, with a dot
+ * inside a group: "doppler", "reverb.wet". */
+PINNA_API pinna_status pinna_scene_fade(pinna_client *client, const char *property, float value,
+                                        float fade);
+
 /* A sphere or a box, inside which the listener hears another reverb. */
 typedef struct pinna_zone {
     uint32_t size;
@@ -68,11 +77,13 @@ typedef struct pinna_zone {
     pinna_vec3 box_size;
     float blend_distance; /* from the edge; unset: the radius */
     int32_t reserved;     /* 0 */
+    int32_t priority;     /* where zones overlap, the higher lies over the lower */
+    int32_t reserved2;    /* 0 */
 } pinna_zone;
 
 /* clang-format off */
 #define PINNA_ZONE_INIT \
-    {sizeof(pinna_zone), PINNA_UNSET, NULL, {0, 0, 0}, {PINNA_UNSET, 0, 0}, PINNA_UNSET, 0}
+    {sizeof(pinna_zone), PINNA_UNSET, NULL, {0, 0, 0}, {PINNA_UNSET, 0, 0}, PINNA_UNSET, 0, 0, 0}
 /* clang-format on */
 PINNA_API void pinna_zone_init(pinna_zone *zone, uint32_t size);
 

@@ -146,6 +146,10 @@ PINNA_API pinna_status pinna_voice_set_use_geometry(pinna_client *client, pinna_
 PINNA_API pinna_status pinna_voice_set_parameter(pinna_client *client, pinna_voice voice,
                                                  const char *name, float value, float fade);
 
+/* As pinna_scene_fade(): "lowpass", "occlusion", "cone.outer_gain". */
+PINNA_API pinna_status pinna_voice_fade(pinna_client *client, pinna_voice voice,
+                                        const char *property, float value, float fade);
+
 /* Puts a property, named as on the wire, back to its default. Resetting "position" makes the voice
  * non-positional. */
 PINNA_API pinna_status pinna_voice_reset(pinna_client *client, pinna_voice voice,

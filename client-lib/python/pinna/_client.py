@@ -104,9 +104,9 @@ class Client(Methods):
         self._session.move(handle, (position, velocity, direction), jump)
 
     def move_listener(self, position: Vector, forward: Vector = (0, 0, -1), up: Vector = (0, 1, 0),
-                      velocity: Vector = (0, 0, 0)) -> None:
-        """Does not wait."""
-        self._session.move_listener(position, forward, up, velocity)
+                      velocity: Vector = (0, 0, 0), *, jump: bool = False) -> None:
+        """Does not wait. With `jump`, the listener and all else in this frame do not glide."""
+        self._session.move_listener(position, forward, up, velocity, jump=jump)
 
     def move_2d(self, handle: int, x: float, y: float, *, jump: bool = False) -> None:
         """As `move`, to a point of `pinna.from_2d`."""

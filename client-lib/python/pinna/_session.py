@@ -47,6 +47,7 @@ class Session:
         self._held: dict[tuple[Any, ...], bytes] = {}  # the latest settings, while it is behind
         self._moves: dict[int, list[Any]] = {}  # as RECORD has them
         self._listener: Optional[bytes] = None
+        self._jumps = False
 
     def _prepared(self, params: dict[str, Any]) -> dict[str, Any]:
         for key, value in params.items():
@@ -204,21 +205,25 @@ class Session:
         self._moves[handle] = record
         self.flush_outside_frames()
 
-    def move_listener(self, *vectors: Vector) -> None:
+    def move_listener(self, *vectors: Vector, jump: bool) -> None:
         self._listener = b"".join(struct.pack("<3f", *vector) for vector in vectors)
+        self._jumps |= jump
         self.flush_outside_frames()
 
     def _queue_moves(self) -> None:
         data = b"".join(RECORD.pack(*record) for record in self._moves.values())
         listener = {"listener": self._listener} if self._listener else {}
-        stamp = {} if self.timestamp is None else {"timestamp": self.timestamp}
-        self._moves, self._listener = {}, None
+        shared: dict[str, Any] = {} if self.timestamp is None else {"timestamp": self.timestamp}
+        if self._jumps:
+            shared["jump"] = True
+        self._moves, self._listener, self._jumps = {}, None, False
         most = (self.wire.message_bytes - TRANSFORMS_OVERHEAD) // RECORD.size * RECORD.size
         for start in range(0, len(data), most):
-            self.wire.notify("transforms", {"data": data[start:start + most], **listener, **stamp})
+            records = data[start:start + most]
+            self.wire.notify("transforms", {"data": records, **listener, **shared})
             listener = {}
         if listener:
-            self.wire.notify("transforms", {**listener, **stamp})
+            self.wire.notify("transforms", {**listener, **shared})
 
     def _flush(self) -> None:
         self.wire.exchange()

@@ -267,8 +267,8 @@ class ListenerMethods(Caller):
     def set(self, *, position: Optional[Vector] = UNSET, forward: Optional[Vector] = UNSET,
             up: Optional[Vector] = UNSET, velocity: Optional[Vector] = UNSET,
             scene: Optional[str] = UNSET, reset: Sequence[str] = UNSET) -> None:
-        """Moves the listener. A `forward` and an `up` that are zero or parallel keep the last good
-        orientation."""
+        """Makes the listener jump. A `forward` and an `up` that are zero or parallel keep the last
+        good orientation."""
         self._send("listener.set", locals())
 
 
@@ -494,6 +494,7 @@ class Methods(Caller):
         return cast(t.SyncResult, self._ask("sync", locals()))
 
     def transforms(self, *, listener: Optional[Buffer] = UNSET, data: Optional[Buffer] = UNSET,
-                   timestamp: Optional[float] = UNSET, scene: Optional[str] = UNSET) -> None:
+                   timestamp: Optional[float] = UNSET, jump: Optional[bool] = UNSET,
+                   scene: Optional[str] = UNSET) -> None:
         """Moves the listener, voices and emitters, all in one block."""
         self._send("transforms", locals())

@@ -410,6 +410,7 @@ class Zone(TypedDict):
     size: Optional[list[float]]
     blend_distance: Optional[float]
     reverb: Reverb
+    priority: int
 
 
 AcousticsModel = Literal["off", "walls", "full"]
@@ -464,6 +465,7 @@ class ZoneParams(TypedDict, total=False):
     size: Optional[Vector]
     blend_distance: Optional[float]
     reverb: Optional[ReverbParams]
+    priority: Optional[int]
 
 
 class AcousticsParams(TypedDict, total=False):

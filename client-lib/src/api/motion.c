@@ -12,17 +12,27 @@ static bool begin_moving(pinna_client *client) {
     return client_is_up(client);
 }
 
-pinna_status pinna_listener_move(pinna_client *client, pinna_vec3 position, pinna_vec3 forward,
-                                 pinna_vec3 up, pinna_vec3 velocity) {
+static pinna_status move_listener(pinna_client *client, const pinna_vec3 pose[4], bool jumps) {
     if (!client) return PINNA_DISCONNECTED;
-    const pinna_vec3 pose[] = {position, forward, up, velocity};
-    _Static_assert(sizeof pose == sizeof(struct wire_listener_record), "it is sent as it lies");
+    _Static_assert(4 * sizeof *pose == sizeof(struct wire_listener_record),
+                   "it is sent as it lies");
     client_lock(client);
     bool is_up = begin_moving(client);
-    memcpy(&client->outgoing.moves.listener, pose, sizeof pose);
+    memcpy(&client->outgoing.moves.listener, pose, 4 * sizeof *pose);
     client->outgoing.moves.has_listener = is_up;
+    client->outgoing.moves.jumps |= jumps && is_up;
     client_unlock(client);
     return is_up ? PINNA_OK : PINNA_DISCONNECTED;
+}
+
+pinna_status pinna_listener_move(pinna_client *client, pinna_vec3 position, pinna_vec3 forward,
+                                 pinna_vec3 up, pinna_vec3 velocity) {
+    return move_listener(client, (const pinna_vec3[]){position, forward, up, velocity}, false);
+}
+
+pinna_status pinna_listener_jump(pinna_client *client, pinna_vec3 position, pinna_vec3 forward,
+                                 pinna_vec3 up, pinna_vec3 velocity) {
+    return move_listener(client, (const pinna_vec3[]){position, forward, up, velocity}, true);
 }
 
 /* Inlined, so that a single move goes from registers straight into its record. */

@@ -90,13 +90,16 @@ VECTOR_INLINE vfloat cone_gain(const struct group *group, struct triple offset) 
 }
 
 VECTOR_INLINE vfloat doppler(const struct group *group, const struct spatial_listener *listener,
-                             struct triple offset, vfloat distance) {
+                             struct triple offset, vfloat distance, unsigned derived) {
     struct triple velocity = advance(group, &group->lanes->velocity);
     if (listener->doppler == 0) return vector_splat(1);
     vfloat scale = listener->doppler * vector_load(group->lanes->doppler_scale + group->first) /
                    vector_max(distance, vector_splat(TINY));
-    vfloat listener_speed =
-        vector_select(group->relative, vector_splat(0), along(offset, listener->velocity));
+    vfloat listener_speed = along(offset, listener->velocity);
+    if (derived)
+        listener_speed += vector_select(lanes_in(derived, group->first),
+                                        along(offset, listener->derived_velocity), vector_splat(0));
+    listener_speed = vector_select(group->relative, vector_splat(0), listener_speed);
     vfloat above = 1 + scale * listener_speed, below = 1 + scale * dot(offset, velocity);
     vfloat ratio = vector_select(below > 0, above / below, vector_splat(MAX_DOPPLER));
     ratio = vector_select(above > 0, ratio, vector_splat(0));
@@ -157,7 +160,8 @@ VECTOR_INLINE void step_group(struct spatial_lanes *lanes, int first, struct spa
     vfloat by_cone = masks.coned ? cone_gain(&group, centre) : vector_splat(1);
     vfloat gain = vector_max(by_distance * by_cone * vector_load(lanes->occlusion_gain + first),
                              vector_load(lanes->min_gain + first));
-    vector_store(lanes->doppler + first, doppler(&group, listener, offset, distance));
+    vector_store(lanes->doppler + first,
+                 doppler(&group, listener, offset, distance, masks.derived));
 
     if (!listener->detailed && stays_silent(&group, gain)) return;
 

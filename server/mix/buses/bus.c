@@ -14,10 +14,31 @@ static uint32_t quick_frames(const struct mix_bus *bus, int offset) {
     return bus->sounding || offset ? bus->scene->mixer->quick_frames : 0;
 }
 
-void mix_bus_set_reverb(struct mix_bus *bus, const struct reverb_settings *settings) {
+static struct effect_glide glide_over(const struct mix_bus *bus, float fade) {
     uint32_t quick = quick_frames(bus, 0);
+    return (struct effect_glide){.quick = quick,
+                                 .fade = mixer_fade_frames(bus->scene->mixer, fade, quick)};
+}
+
+void mix_bus_set_reverb(struct mix_bus *bus, const struct reverb_settings *settings, float fade,
+                        bool keeps_pace) {
+    struct effect_glide glide = glide_over(bus, fade);
+    glide.keeps_pace = keeps_pace;
     effect_chain_set(&bus->effects, &(struct bus_properties){.reverb = *settings}, BUS_REVERB,
-                     (struct effect_glide){quick, quick});
+                     glide);
+}
+
+bool mix_bus_is_paused(const struct mix_bus *bus) {
+    while (bus && !bus->paused) bus = bus->wanted_parent;
+    return bus != NULL;
+}
+
+void mix_bus_drop_held(struct mix_bus *bus) {
+    if (mix_bus_is_paused(bus)) {
+        effect_chain_drop_held(&bus->effects);
+        bus->dropped_at = bus->scene->mixer->time;
+    }
+    LIST_EACH(link, &bus->children) mix_bus_drop_held(CONTAINER_OF(link, struct mix_bus, sibling));
 }
 
 static void adopt(struct mix_bus *bus) {
@@ -86,14 +107,17 @@ void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
         mix_bus_move_gain(bus, BUS_GAIN_MUTE, properties->muted ? 0 : 1, quick, offset);
     set_gates(bus, properties, changed, offset);
     if (changed & BUS_LOWPASS) {
-        bus->filter.asked = lowpass_warp(properties->lowpass, (float)mixer->options.rate);
+        cutoff_glide_start(&bus->filter_glide, &bus->filter, properties->lowpass,
+                           mixer_fade_frames(mixer, fade, 0), (float)mixer->options.rate);
         if (!offset) bus->filter.goal = bus->filter.asked;
     }
-    struct effect_glide glide = {.quick = quick_frames(bus, 0)};
-    glide.fade = mixer_fade_frames(mixer, fade, glide.quick);
-    effect_chain_set(&bus->effects, properties, changed, glide);
+    effect_chain_set(&bus->effects, properties, changed, glide_over(bus, fade));
     bus->inserts = (bus->inserts & ~changed) | (inserts_turned_on(properties) & changed);
     if (changed & BUS_DUCK) {
+        struct ramp *ducking = &bus->gains[BUS_GAIN_DUCK].ramp;
+        if (fade > 0 && ducking->target < 1)
+            ramp_start(ducking, properties->duck.by ? properties->duck.volume : 1,
+                       mixer_fade_frames(mixer, fade, mixer->cut_frames));
         bus->duck = properties->duck;
         if (bus->duck.by && bus->duck.by->freed) bus->duck.by = NULL;
     }

@@ -48,12 +48,14 @@ struct mix_bus {
     bool gone;          /* and it is about to be retired */
     uint64_t leaves_at; /* once freed: when its voices have had time to move off */
     struct filter filter;
+    struct cutoff_glide filter_glide;
     struct lowpass filter_rows[LAYOUT_MAX_CHANNELS + 1];
     int quiet_frames;
     struct effect_chain effects;
     property_mask inserts; /* the insert effects that are on */
     struct bus_bypass bypass;
     struct duck_settings duck;
+    uint64_t dropped_at; /* what its ended voices had on its way by then is not to be heard */
     uint64_t loud_until; /* it ducks others until then */
 
     struct {
@@ -78,8 +80,17 @@ static inline property_mask inserts_turned_on(const struct bus_properties *prope
 /* `offset` is the frame of the coming slice at which a change starts. */
 void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
                  property_mask changed, float fade, int offset);
-void mix_bus_set_reverb(struct mix_bus *bus, const struct reverb_settings *settings);
+
+/* With no `fade` and `keeps_pace`, a fade that is under way heads for the new settings. */
+void mix_bus_set_reverb(struct mix_bus *bus, const struct reverb_settings *settings, float fade,
+                        bool keeps_pace);
 void mix_bus_move_gain(struct mix_bus *bus, int which, float target, uint32_t frames, int offset);
+
+/* Whether the bus or one above it is paused, as of the last command. */
+bool mix_bus_is_paused(const struct mix_bus *bus);
+
+/* Forgets the echoes and the travelling sound that pauses hold, on this bus and those under it. */
+void mix_bus_drop_held(struct mix_bus *bus);
 
 /* Starts the end of a bus, whose tails may still ring out. */
 void mix_bus_free(struct mix_bus *bus);

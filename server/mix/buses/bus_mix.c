@@ -61,7 +61,8 @@ static void run_effects(struct mix_bus *bus, struct mixer *mixer) {
                                  .scratch = mixer->scratch.mono,
                                  .frames = mixer->frames,
                                  .silent = !bus->touched,
-                                 .paused = bus->suspended};
+                                 .paused = bus->suspended,
+                                 .pause_frames = mixer->cut_frames};
     bus->touched = mix_bus_run_effects(bus, slice);
 }
 
@@ -134,6 +135,8 @@ bool mix_bus_mix(struct mix_bus *bus) {
     }
     if (bus->effects.length) run_effects(bus, mixer);
     if (filter_is_needed(&bus->filter)) run_filter(bus, mixer);
+    cutoff_glide_advance(&bus->filter_glide, &bus->filter, mixer->frames,
+                         (float)mixer->options.rate);
     bus->filter.goal = bus->filter.asked;
     float gain = apply_ramps(bus, mixer);
     measure(bus, mixer, gain);

@@ -9,6 +9,7 @@ struct set_emitter {
     struct command command;
     struct emitter_properties properties;
     property_mask changed;
+    float fade;
 };
 
 static void apply_create(struct command *command) {
@@ -17,7 +18,7 @@ static void apply_create(struct command *command) {
 
 static void apply_set(struct command *command) {
     const struct set_emitter *set = (struct set_emitter *)command;
-    mix_emitter_set(command->emitter, &set->properties, set->changed);
+    mix_emitter_set(command->emitter, &set->properties, set->changed, set->fade);
 }
 
 static void open_free(struct message *message) {
@@ -45,7 +46,7 @@ struct mix_emitter *command_create_emitter(struct mix_scene *scene,
                                     .pose = properties->pose,
                                     .occlusion = properties->occlusion,
                                     .pace = PACE_AT_REST,
-                                    .moved_at = -INFINITY,
+                                    .speedometer = SPEEDOMETER_AT_REST,
                                     .free_message.class = &retired_class,
                                     .control.references = 1};
     list_init(&emitter->voices);
@@ -58,13 +59,14 @@ struct mix_emitter *command_create_emitter(struct mix_scene *scene,
 }
 
 bool command_set_emitter(struct mix_emitter *emitter, const struct emitter_properties *properties,
-                         property_mask changed, uint64_t at) {
+                         property_mask changed, float fade, uint64_t at) {
     struct mix_scene *scene = emitter->scene;
     struct set_emitter *set = command_create(scene->mixer, scene, sizeof *set, apply_set);
     if (!set) return false;
     set->command.emitter = emitter;
     set->properties = *properties;
     set->changed = changed;
+    set->fade = fade;
     command_send(&set->command, at);
     return true;
 }

@@ -15,6 +15,11 @@ void *mix_allocate(size_t size) {
     return memory ? memset(memory, 0, size) : NULL;
 }
 
+void voice_extras_free(struct voice_extras *extras) {
+    if (extras) free(extras->wide_filters);
+    free(extras);
+}
+
 void pack_destroy(struct pack *pack) {
     list_remove(&pack->control.in_scene);
     os_aligned_free(pack->binaural);

@@ -24,3 +24,8 @@ void mix_emitter_release(struct mix_emitter *emitter);
 void mix_scene_destroy(struct mix_scene *scene);
 void mix_bus_destroy(struct mix_bus *bus);
 void pack_destroy(struct pack *pack);
+
+struct voice_extras;
+
+/* Accepts NULL. */
+void voice_extras_free(struct voice_extras *extras);

@@ -118,7 +118,7 @@ void mix_voice_release(struct mix_voice *voice) {
     if (--voice->control.references) return;
     acoustics_voice_release(voice->acoustics);
     voice->acoustics = NULL;
-    free(voice->control.wide_filters);
+    voice_extras_free(voice->control.extras);
     struct pack *pack = voice->pack;
     struct mix_scene *scene = pack->scene;
     if (!pack->control.free) list_append(scene->control.open_packs.next, &pack->control.link);

@@ -36,8 +36,8 @@ struct bus_reading bus_read(const struct mix_bus *bus) {
 
 struct scene_gains scene_read_gains(const struct mix_scene *scene) {
     return (struct scene_gains){.volume = SHOWN(scene->root->shown.gain),
-                                  .limiter = 1 - SHOWN(scene->shown_limiting),
-                                  .output = 1 - SHOWN(scene->mixer->shown.limiting)};
+                                .limiter = 1 - SHOWN(scene->shown_limiting),
+                                .output = 1 - SHOWN(scene->mixer->shown.limiting)};
 }
 
 struct voice_geometry voice_measure(const struct mixer *mixer, const struct voice_properties *voice,
@@ -50,7 +50,7 @@ struct voice_geometry voice_measure(const struct mixer *mixer, const struct voic
     }
     struct mix_listener standing;
     mix_listener_init(&standing);
-    mix_listener_aim(&standing, listener, LISTENER_ALL, 0);
+    mix_listener_set(&standing, listener, LISTENER_ALL);
     mix_listener_advance(&standing, 1);
     struct spatial_listener spatial = {.frames = 1, .follow = 1, .detailed = true};
     mix_listener_describe(&standing, scene, NULL, &spatial);

@@ -43,6 +43,7 @@ struct mix_scene *command_create_scene(struct mixer *mixer) {
     list_init(&scene->deriving);
     list_init(&scene->changed_emitters);
     list_init(&scene->released);
+    list_init(&scene->streams);
     list_init(&scene->control.packs);
     list_init(&scene->control.open_packs);
     mix_listener_init(&scene->listener);
@@ -116,6 +117,18 @@ bool command_set_scene(struct mix_scene *scene, const struct scene_properties *p
     return true;
 }
 
+static void apply_drop_held(struct command *command) {
+    struct mix_bus *bus = command->bus ? command->bus : command->scene->root;
+    if (!bus->freed) mix_bus_drop_held(bus);
+}
+
+void command_drop_held(struct mix_scene *scene, struct mix_bus *bus, uint64_t at) {
+    struct command *drop = command_create(scene->mixer, scene, sizeof *drop, apply_drop_held);
+    if (!drop) return;
+    drop->bus = bus;
+    command_send(drop, at);
+}
+
 struct set_listener {
     struct command command;
     struct listener_properties properties;
@@ -124,7 +137,7 @@ struct set_listener {
 
 static void apply_set_listener(struct command *command) {
     const struct set_listener *set = (struct set_listener *)command;
-    mix_listener_aim(&command->scene->listener, &set->properties, set->changed, 0);
+    mix_listener_set(&command->scene->listener, &set->properties, set->changed);
 }
 
 bool command_set_listener(struct mix_scene *scene, const struct listener_properties *properties,
@@ -140,11 +153,13 @@ bool command_set_listener(struct mix_scene *scene, const struct listener_propert
 struct set_binaural {
     struct command command;
     struct binaural_settings settings;
+    uint32_t fade_frames;
 };
 
 static void apply_set_binaural(struct command *command) {
     struct set_binaural *set = (struct set_binaural *)command;
     binaural_set(command->scene->binaural, &set->settings);
+    binaural_slow_rear_cue(command->scene->binaural, set->fade_frames);
     set->settings.hrtf = NULL;
 }
 
@@ -154,7 +169,7 @@ static void finish_set_binaural(struct command *command) {
 }
 
 bool command_set_binaural(struct mix_scene *scene, const struct binaural_settings *settings,
-                          uint64_t at) {
+                          float fade, uint64_t at) {
     bool plain = settings->mode == BINAURAL_PAN && settings->rear_cue == 0;
     bool wide = binaural_would_be_wide(scene->binaural, settings);
     if (!plain && !packs_provide_spatializer(scene, wide ? SPATIALIZER_WIDE : SPATIALIZER_USUAL))
@@ -163,6 +178,7 @@ bool command_set_binaural(struct mix_scene *scene, const struct binaural_setting
     if (!set) return false;
     set->command.finish = finish_set_binaural;
     set->settings = *settings;
+    set->fade_frames = mixer_fade_frames(scene->mixer, fade, 0);
     command_send(&set->command, at);
     return true;
 }

@@ -1,14 +1,36 @@
 /* Commands for voices. */
 #include <stdlib.h>
 
+#include "dsp/stream.h"
+#include "mix/control/memory.h"
 #include "mix/control/pack_pool.h"
 #include "mix/control/send.h"
+#include "mix/voices/cohort.h"
+#include "mix/voices/glides.h"
 #include "mix/voices/voice_set.h"
 
-static bool provide_filters(const struct voice_source *source, struct lowpass **filters) {
-    bool wide = source && source->channels > 1;
-    *filters = wide ? calloc(VOICE_FILTERS * source->channels, sizeof **filters) : NULL;
-    return !wide || *filters;
+static bool provide_extras(struct voice_extras **extras) {
+    if (*extras) return true;
+    *extras = calloc(1, sizeof **extras);
+    if (*extras) list_init(&(*extras)->cohort.link);
+    return *extras;
+}
+
+static bool needs_extras(const struct voice_source *source) {
+    return source->stream || source->channels > 1;
+}
+
+static bool provide_for_source(struct voice_extras **extras, const struct voice_source *source) {
+    if (!needs_extras(source)) return true;
+    if (!provide_extras(extras)) return false;
+    if (source->channels == 1) return true;
+    (*extras)->wide_filters =
+        calloc(VOICE_FILTERS * (size_t)source->channels, sizeof(struct lowpass));
+    return (*extras)->wide_filters;
+}
+
+static bool is_streamed_file(const struct voice_source *source) {
+    return source->stream && !stream_is_feed(source->stream);
 }
 
 struct play {
@@ -17,23 +39,28 @@ struct play {
     struct voice_properties properties;
     struct voice_start start;
     struct voice_source source;
+    bool has_extras;
 };
 
 static void apply_play(struct command *command) {
     const struct play *play = (struct play *)command;
     mix_voice_begin(play->voice, &play->properties, &play->start);
+    play->voice->has_extras = play->has_extras;
     if (play->start.source) mix_voice_give_source(play->voice, &play->source);
+    if (play->start.source ? is_streamed_file(&play->source) : play->start.awaits_stream)
+        cohort_join(play->voice);
 }
 
 struct mix_voice *command_play(struct mix_scene *scene, const struct voice_properties *properties,
                                const struct voice_start *start) {
     struct play *play = command_create(scene->mixer, scene, sizeof *play, apply_play);
     if (!play) return NULL;
-    struct lowpass *wide_filters;
-    bool provided = provide_filters(start->source, &wide_filters);
+    struct voice_extras *extras = NULL;
+    bool provided = start->source ? provide_for_source(&extras, start->source)
+                                  : !start->awaits_stream || provide_extras(&extras);
     struct mix_voice *voice = provided ? mix_voice_reserve(scene) : NULL;
     if (!voice) {
-        free(wide_filters);
+        voice_extras_free(extras);
         free(play);
         return NULL;
     }
@@ -41,7 +68,8 @@ struct mix_voice *command_play(struct mix_scene *scene, const struct voice_prope
     SHOW(voice->shown.loudness, -1);
     SHOW(voice->shown.volume, properties->volume);
     SHOW(voice->control.shown_flags, 0);
-    voice->control.wide_filters = wide_filters;
+    voice->control.extras = extras;
+    play->has_extras = extras != NULL;
     play->voice = voice;
     play->properties = *properties;
     play->start = *start;
@@ -57,12 +85,13 @@ struct give_source {
 
 static void apply_give_source(struct command *command) {
     const struct give_source *give = (struct give_source *)command;
+    command->voice->has_extras |= needs_extras(&give->source);
     mix_voice_give_source(command->voice, &give->source);
 }
 
 bool command_give_source(struct mix_voice *voice, const struct voice_source *source) {
     struct give_source *give = command_create_for_voice(voice, sizeof *give, apply_give_source);
-    if (!give || !provide_filters(source, &voice->control.wide_filters)) {
+    if (!give || !provide_for_source(&voice->control.extras, source)) {
         free(give);
         return false;
     }
@@ -80,11 +109,13 @@ struct set_voice {
 
 static void apply_set(struct command *command) {
     const struct set_voice *set = (struct set_voice *)command;
+    command->voice->has_extras |= glides_are_asked(set->changed, set->fade);
     mix_voice_set(command->voice, &set->properties, set->changed, set->fade);
 }
 
 bool command_set_voice(struct mix_voice *voice, const struct voice_properties *properties,
                        property_mask changed, float fade, uint64_t at) {
+    if (glides_are_asked(changed, fade) && !provide_extras(&voice->control.extras)) return false;
     struct set_voice *set = command_create_for_voice(voice, sizeof *set, apply_set);
     if (!set) return false;
     if (changed & VOICE_BUS) set->command.bus = properties->bus;
@@ -102,12 +133,23 @@ struct seek {
 };
 
 static void apply_seek(struct command *command) {
+    cohort_delay_seek(command->voice);
     mix_voice_seek(command->voice, ((struct seek *)command)->seconds);
+}
+
+static void apply_regroup(struct command *command) {
+    cohort_rejoin(command->voice);
 }
 
 bool command_seek(struct mix_voice *voice, double seconds, uint64_t at) {
     struct seek *seek = command_create_for_voice(voice, sizeof *seek, apply_seek);
     if (!seek) return false;
+    /* Streams that are sought together form their cohort now, whenever the seek is due. */
+    if (voice->control.extras) {
+        struct command *regroup = command_create_for_voice(voice, sizeof *regroup, apply_regroup);
+        if (!regroup) return free(seek), false;
+        command_send(regroup, AT_ONCE);
+    }
     seek->seconds = seconds;
     command_send(&seek->command, at);
     return true;
@@ -121,6 +163,7 @@ struct stop {
 
 static void apply_stop(struct command *command) {
     const struct stop *stop = (struct stop *)command;
+    if (mix_voice_extras(command->voice)) glides_halt_rising(command->voice);
     mix_voice_stop(command->voice, stop->reason, stop->fade,
                    command->mixer->time + command->offset);
 }

@@ -2,6 +2,8 @@
 
 #include "base/numbers.h"
 
+#define OPEN_HERTZ 20000.0f
+
 enum { LONGEST_TAIL = 1 << 15 };
 
 bool filter_prepare(struct filter *filter, struct lowpass *channels, float *const *signals,
@@ -23,4 +25,23 @@ int filter_tail_frames(const struct filter *filter, const struct lowpass *channe
     /* It falls by 12 dB in 1 / warp frames, or in `warp` frames near Nyquist. */
     float warp = channels[0].warp;
     return (int)MIN(8 * MAX(warp, 1 / warp), LONGEST_TAIL);
+}
+
+static float octaves_of(float warp, float rate) {
+    return log2f(MIN(atanf(warp) * rate / PI_F, OPEN_HERTZ));
+}
+
+void cutoff_glide_start(struct cutoff_glide *glide, struct filter *filter, float cutoff,
+                        uint32_t frames, float rate) {
+    glide->final = lowpass_warp(cutoff, rate);
+    glide->octaves = ramp_at(octaves_of(filter->asked, rate));
+    ramp_start(&glide->octaves, octaves_of(glide->final, rate), frames);
+    if (!glide->octaves.frames) filter->asked = glide->final;
+}
+
+void cutoff_glide_advance(struct cutoff_glide *glide, struct filter *filter, int frames,
+                          float rate) {
+    if (!glide->octaves.frames) return;
+    float hertz = exp2f(ramp_advance(&glide->octaves, frames));
+    filter->asked = glide->octaves.frames ? lowpass_warp(hertz, rate) : glide->final;
 }

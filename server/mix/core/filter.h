@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "dsp/lowpass.h"
+#include "dsp/ramp.h"
 
 struct filter {
     float asked, goal; /* warps (dsp/lowpass.h); `asked` becomes `goal` between slices */
@@ -23,3 +24,17 @@ bool filter_prepare(struct filter *filter, struct lowpass *channels, float *cons
 
 /* For how many frames the filter rings after its input ends. */
 int filter_tail_frames(const struct filter *filter, const struct lowpass *channels);
+
+/* A cutoff that a fade moves evenly in octaves, with 20 kHz standing for no filter. */
+struct cutoff_glide {
+    struct ramp octaves; /* log2 of hertz */
+    float final;         /* the warp at the end */
+};
+
+/* From the filter's `asked` to `cutoff` in hertz; with no `frames`, at once. */
+void cutoff_glide_start(struct cutoff_glide *glide, struct filter *filter, float cutoff,
+                        uint32_t frames, float rate);
+
+/* Moves the filter's `asked` on, if the glide is under way. */
+void cutoff_glide_advance(struct cutoff_glide *glide, struct filter *filter, int frames,
+                          float rate);

@@ -41,6 +41,7 @@ struct mix_scene {
     bool was_plain_stereo;
     struct ramp centring; /* 1 while the profile's `mono` takes away every voice's pan */
     float centring_from;
+    struct ramp doppler; /* as spatial_listener has it */
     struct binaural *binaural;
     struct mix_acoustics *acoustics;
     struct limiter *limiter;
@@ -54,6 +55,7 @@ struct mix_scene {
     struct link buses; /* all but the root */
     struct link emitters, deriving, changed_emitters;
     struct schedule schedule;
+    struct link streams;  /* of struct cohort_member, cohort by cohort */
     struct link released; /* voices that waited for one that has just ended */
 
     int audible; /* mixed in this slice */

@@ -66,6 +66,13 @@ void effect_chain_set(struct effect_chain *chain, const struct bus_properties *p
     }
 }
 
+void effect_chain_drop_held(struct effect_chain *chain) {
+    for (int slot = 0; slot < chain->length; slot++) {
+        struct effect *effect = chain->slots[slot];
+        if (effect && effect->class->drop_held) effect->class->drop_held(effect);
+    }
+}
+
 bool effect_chain_process(struct effect_chain *chain, struct effect_slice slice) {
     for (int slot = 0; slot < chain->length; slot++) {
         struct effect *effect = chain->slots[slot];

@@ -30,5 +30,7 @@ void effect_chain_install(struct effect_chain *chain, const struct effect_chain 
 void effect_chain_set(struct effect_chain *chain, const struct bus_properties *properties,
                       property_mask changed, struct effect_glide glide);
 
+void effect_chain_drop_held(struct effect_chain *chain);
+
 /* Returns false if the slice is silent afterwards. */
 bool effect_chain_process(struct effect_chain *chain, struct effect_slice slice);

@@ -16,18 +16,20 @@ struct effect {
 
 /* How long a change of settings may take, in frames. */
 struct effect_glide {
-    uint32_t quick; /* the least that does not click: 0 while the bus is silent */
-    uint32_t fade;  /* what the client asked for, or else `quick` */
+    uint32_t quick;  /* the least that does not click: 0 while the bus is silent */
+    uint32_t fade;   /* what the client asked for, or else `quick` */
+    bool keeps_pace; /* the change only moves the goal of any fade that is under way */
 };
 
 /* One slice of a bus, which an effect changes in place. */
 struct effect_slice {
     float *const *channels;
-    float *send;    /* the mono reverb send; what is left in it goes up to the parent bus */
-    float *scratch; /* one row */
-    int frames;     /* a multiple of 32, at most MIX_MAX_SLICE */
-    bool silent;    /* the channels and the send are all zeros */
-    bool paused;    /* the bus is paused, or one above it is */
+    float *send;           /* the mono reverb send; what is left in it goes up to the parent bus */
+    float *scratch;        /* one row */
+    int frames;            /* a multiple of 32, at most MIX_MAX_SLICE */
+    bool silent;           /* the channels and the send are all zeros */
+    bool paused;           /* the bus is paused, or one above it is: hold all but a reverb */
+    uint32_t pause_frames; /* the fade into a pause, and out of it */
 };
 
 /* `settings` is always the effect's own `struct NAME_settings`, within the schema's ranges. */
@@ -48,6 +50,9 @@ struct effect_class {
     void (*join)(struct effect *effect);
 
     void (*set)(struct effect *effect, const void *settings, struct effect_glide glide);
+
+    /* Optional. Forgets the sound that a pause is holding. */
+    void (*drop_held)(struct effect *effect);
 
     /* Returns false if a silent slice is still silent. */
     bool (*process)(struct effect *effect, const struct effect_slice *slice);

@@ -93,6 +93,14 @@ void binaural_set(struct binaural *binaural, const struct binaural_settings *set
     ramp_aim(&binaural->rear_cue, rear_cue, binaural->fade_frames);
 }
 
+void binaural_slow_rear_cue(struct binaural *binaural, uint32_t frames) {
+    struct ramp *cue = &binaural->rear_cue;
+    if (binaural->rear_block != binaural->block + 1 || !cue->frames || frames <= cue->frames)
+        return;
+    cue->frames = frames;
+    binaural->rear_block = UINT64_MAX; /* new voices join the fade, and do not skip to its end */
+}
+
 static bool is_for_headphones(const struct binaural_settings *settings) {
     return settings->mode == BINAURAL_HEAD || settings->mode == BINAURAL_HRTF;
 }

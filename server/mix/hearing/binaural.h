@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/layout.h"
 #include "base/vec3.h"
@@ -35,6 +36,9 @@ struct binaural *binaural_create(int rate, enum layout layout, enum simd simd);
 void binaural_destroy(struct binaural *binaural);
 
 void binaural_set(struct binaural *binaural, const struct binaural_settings *settings);
+
+/* Makes the change of `rear_cue` that has just been set take at least `frames`. */
+void binaural_slow_rear_cue(struct binaural *binaural, uint32_t frames);
 
 /* Call once in each block, before the scene's voices, even if it has none. */
 void binaural_begin_block(struct binaural *binaural, int frames);

@@ -5,6 +5,7 @@
 #include "mix/hearing/binaural.h"
 #include "mix/readback.h"
 #include "mix/render/output_capture.h"
+#include "mix/voices/cohort.h"
 #include "mix/voices/emitter.h"
 #include "mix/voices/pack.h"
 #include "mix/voices/route.h"
@@ -26,8 +27,12 @@ void mix_scene_set(struct mix_scene *scene, struct scene_properties *properties,
         scene->quality_changed = true;
     scene_properties_copy(now, properties, changed);
     if (changed & SCENE_ZONES) properties->zones = replaced;
-    if (changed & (SCENE_REVERB | SCENE_ZONES) && !now->zones.count)
-        mix_bus_set_reverb(scene->root, &now->reverb);
+    if (changed & (SCENE_REVERB | SCENE_ZONES)) {
+        struct reverb_settings reverb = zones_blend(now, scene->listener.now.position);
+        mix_bus_set_reverb(scene->root, &reverb, fade, false);
+    }
+    if (changed & (SCENE_DOPPLER | SCENE_SPEED_OF_SOUND | SCENE_METERS_PER_UNIT))
+        ramp_aim(&scene->doppler, doppler_factor(now), mixer_fade_frames(scene->mixer, fade, 0));
     mix_bus_set(
         scene->root,
         &(struct bus_properties){.volume = properties->volume, .paused = properties->paused},
@@ -50,8 +55,10 @@ static void prepare_listener(struct mix_scene *scene) {
     /* With nothing to hear there is nothing to glide, and the next attack comes from the right
      * direction. */
     if (!scene->root->sounding) scene->listener.remaining = MIN(scene->listener.remaining, 1);
+    mix_listener_rest_if_stale(&scene->listener, mixer->time, (float)mixer->quick_frames);
     mix_listener_advance(&scene->listener, mixer->frames);
     mix_listener_describe(&scene->listener, &scene->properties, &mixer->head, spatial);
+    spatial->doppler = ramp_advance(&scene->doppler, mixer->frames);
 
     binaural_begin_block(scene->binaural, mixer->frames);
     ramp_aim(&scene->centring, binaural_get_mode(scene->binaural) == BINAURAL_CENTRE ? 1 : 0,
@@ -70,7 +77,7 @@ static void prepare_listener(struct mix_scene *scene) {
                             mixer->frames);
     if (scene->properties.zones.count) {
         struct reverb_settings reverb = zones_blend(&scene->properties, spatial->position);
-        mix_bus_set_reverb(scene->root, &reverb);
+        mix_bus_set_reverb(scene->root, &reverb, 0, true);
     }
 }
 
@@ -131,6 +138,7 @@ static void mix_slice(struct mix_scene *scene) {
     mix_scene_remove_freed_buses(scene);
     mix_bus_pass_down(root);
     if (scene->regate_at != UINT64_MAX || scene->quality_changed) review_voices(scene);
+    cohorts_prepare(scene);
     mix_scene_charge(scene, COST_REST);
     play_voices(scene);
     if (scene->acoustics) mix_acoustics_end(scene->acoustics);

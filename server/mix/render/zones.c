@@ -10,25 +10,21 @@ static float zone_depth(const struct zone *zone, vec3 position) {
                  fminf(half.y - fabsf(offset.y), half.z - fabsf(offset.z)));
 }
 
+/* Each priority in turn blends its deepest zone over what the lower ones have made. */
 struct reverb_settings zones_blend(const struct scene_properties *scene, vec3 position) {
-    const struct zone *winner = NULL;
-    float best_share = 0, best_depth = 0;
-    for (int i = 0; i < scene->zones.count; i++) {
-        const struct zone *zone = &scene->zones.items[i];
-        float depth = zone_depth(zone, position);
-        if (!(depth > best_depth)) continue;
-        winner = zone;
-        best_depth = depth;
-        best_share = depth < zone->blend_distance ? depth / zone->blend_distance : 1;
+    struct reverb_settings blend = scene->reverb;
+    const struct zone *zone = scene->zones.items;
+    for (int left = scene->zones.count; left;) {
+        const struct zone *deepest = NULL;
+        float depth = 0;
+        for (int32_t priority = zone->priority; left && zone->priority == priority;
+             zone++, left--) {
+            float own = zone_depth(zone, position);
+            if (own > depth) deepest = zone, depth = own;
+        }
+        if (!deepest) continue;
+        float share = depth < deepest->blend_distance ? depth / deepest->blend_distance : 1;
+        blend = reverb_blend(&blend, &deepest->reverb, share);
     }
-    if (!winner) return scene->reverb;
-    if (best_share == 1) return winner->reverb;
-    const struct reverb_settings *outside = &scene->reverb, *inside = &winner->reverb;
-    return (struct reverb_settings){
-        /* Even in ratio, which is even in room size. */
-        .decay = outside->decay * powf(inside->decay / outside->decay, best_share),
-        .damping = lerpf(outside->damping, inside->damping, best_share),
-        .width = lerpf(outside->width, inside->width, best_share),
-        .wet = lerpf(outside->wet, inside->wet, best_share),
-        .pre_delay = lerpf(outside->pre_delay, inside->pre_delay, best_share)};
+    return blend;
 }

@@ -10,6 +10,7 @@ struct mix_emitter {
     struct link in_scene, voices;
     struct pose pose;
     float occlusion;
+    struct ramp occlusion_glide;
     struct pace pace;
     bool freed;
 
@@ -18,10 +19,7 @@ struct mix_emitter {
     struct link in_changed;
 
     /* For a derived velocity. */
-    double moved_at; /* the stamp of its last position */
-    vec3 travelled;  /* lately, in `elapsed` frames */
-    float elapsed;
-    uint64_t rests_at;
+    struct speedometer speedometer;
     struct link deriving; /* in the scene's list, soonest to rest first */
 
     struct message free_message; /* asks for its end, and comes back once it has ended */
@@ -30,12 +28,11 @@ struct mix_emitter {
     } control;
 };
 
+/* A position that is set is a jump. `fade` is for the occlusion. */
 void mix_emitter_set(struct mix_emitter *emitter, const struct emitter_properties *properties,
-                     property_mask changed);
-
-/* `stamped` is whether the arrival's stamp comes from the game's clock. */
+                     property_mask changed, float fade);
 void mix_emitter_move(struct mix_emitter *emitter, const struct pose *pose, uint32_t flags,
-                      const struct arrival *arrival, bool stamped);
+                      const struct arrival *arrival);
 
 /* A NULL `emitter` detaches the voice. */
 void mix_emitter_attach_voice(struct mix_emitter *emitter, struct mix_voice *voice);

@@ -19,17 +19,19 @@ void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, i
         lanes->attenuation[lane] = properties->attenuation;
         lane_mark(&masks->curved, lane, properties->attenuation != VOICE_ATTENUATION_NATURAL);
     }
-    if (changed & VOICE_SIZE) {
-        vec3 size = properties->size;
-        spatial_put(lanes->half_size, lane, vec3_scale(size, 0.5f));
-        lane_mark(&masks->boxed, lane, size.x > 0 || size.y > 0 || size.z > 0);
-    }
+    if (changed & VOICE_SIZE)
+        spatial_put(lanes->half_size, lane, vec3_scale(properties->size, 0.5f));
     if (changed & VOICE_CONE) {
         const struct cone_settings *cone = &properties->cone;
-        bool coned = cone->inner < 360;
         lanes->cone_inner[lane] = cone->inner * RADIANS_A_HALF_DEGREE;
         lanes->cone_outer[lane] = cone->outer * RADIANS_A_HALF_DEGREE;
-        lanes->cone_outer_gain[lane] = coned ? cone->outer_gain : 1;
-        lane_mark(&masks->coned, lane, coned);
+        lanes->cone_outer_gain[lane] = cone->inner < 360 ? cone->outer_gain : 1;
     }
+    if (changed & (VOICE_SIZE | VOICE_CONE)) lanes_review_shape(lanes, masks, lane);
+}
+
+void lanes_review_shape(const struct spatial_lanes *lanes, struct spatial_masks *masks, int lane) {
+    const float(*half)[SPATIAL_LANES] = lanes->half_size;
+    lane_mark(&masks->boxed, lane, half[0][lane] + half[1][lane] + half[2][lane] > 0);
+    lane_mark(&masks->coned, lane, lanes->cone_outer_gain[lane] < 1);
 }

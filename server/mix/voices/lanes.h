@@ -18,13 +18,20 @@ static inline void lane_mark(uint16_t *mask, int lane, bool on) {
 void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, int lane,
                      const struct voice_properties *properties, property_mask changed);
 
+/* Marks whether the lane, as it stands, is a box and has a cone. */
+void lanes_review_shape(const struct spatial_lanes *lanes, struct spatial_masks *masks, int lane);
+
 /* Sets the parts of the pose that `flags` name, to be reached in `frames`. */
 static inline void lanes_aim(struct spatial_lanes *lanes, int lane, const struct pose *pose,
                              uint32_t flags, float frames) {
     if (flags & POSE_POSITION) spatial_put(lanes->position.goal, lane, pose->position);
     if (flags & POSE_VELOCITY) spatial_put(lanes->velocity.goal, lane, pose->velocity);
     if (flags & POSE_DIRECTION) spatial_put(lanes->direction.goal, lane, pose->direction);
-    lanes->remaining[lane] = flags & POSE_JUMP ? 0 : frames;
+    lanes->remaining[lane] = frames;
+    if (!(flags & POSE_JUMP)) return;
+    /* At once, so that a move that follows in the same block starts from the new place. */
+    lanes->remaining[lane] = 0;
+    if (flags & POSE_POSITION) spatial_put(lanes->position.now, lane, pose->position);
 }
 
 static inline float occlusion_gain(float occlusion) {

@@ -5,6 +5,7 @@
 #include "dsp/stream.h"
 #include "mix/acoustics/acoustics.h"
 #include "mix/voices/shed.h"
+#include "mix/voices/stream_edges.h"
 
 /* A pitch fade moves in steps of this many frames. */
 enum { PITCH_STEP_FRAMES = 32 };
@@ -77,12 +78,23 @@ static int frames_needed(const struct mixer *mixer) {
     return mixer->frames + (int)mixer->cut_frames;
 }
 
+bool mix_voice_is_ready(struct mix_voice *voice, int frames) {
+    if (!voice->reader.source.channels) return false;
+    set_step(voice, voice->pack->scene->mixer, voice->pitch.value);
+    return reader_is_ready(&voice->reader, frames);
+}
+
+static bool waits_for_cohort(const struct mix_voice *voice) {
+    return voice->has_extras && mix_voice_extras(voice)->cohort.holds_play;
+}
+
 static bool is_ready(const struct playing *playing) {
-    return reader_is_ready(&playing->voice->reader, frames_needed(playing->mixer));
+    return mix_voice_is_ready(playing->voice, frames_needed(playing->mixer)) &&
+           !waits_for_cohort(playing->voice);
 }
 
 /* A change that is due within a second may make the voice heard, so its decoder runs for that. */
-static void rest_or_wake_decoder(struct mix_voice *voice, const struct mixer *mixer) {
+void mix_voice_rest_or_wake_decoder(struct mix_voice *voice, const struct mixer *mixer) {
     const struct stream *stream = voice->reader.source.stream;
     if (!stream || stream_is_feed(stream)) return;
     int rate = mixer->options.rate;
@@ -95,7 +107,7 @@ static void rest_or_wake_decoder(struct mix_voice *voice, const struct mixer *mi
 static void wait_to_start(struct playing *playing, int frames) {
     struct mix_voice *voice = playing->voice;
     uint64_t now = playing->mixer->time + playing->frame;
-    if (voice->suspended || voice->has_leader) {
+    if (voice->suspended || voice->has_leader || waits_for_cohort(voice)) {
         playing->frame += frames;
     } else if (voice->start_at > now) {
         playing->frame += (int)MIN(voice->start_at - now, (uint64_t)frames);
@@ -104,8 +116,7 @@ static void wait_to_start(struct playing *playing, int frames) {
         voice->delay -= frames;
         playing->frame += frames;
     } else {
-        if (voice->reader.source.channels) set_step(voice, playing->mixer, voice->pitch.value);
-        if (!voice->reader.source.channels || !is_ready(playing)) {
+        if (!is_ready(playing)) {
             playing->frame += frames;
             return;
         }
@@ -158,7 +169,8 @@ static void steer_transport(struct playing *playing) {
     }
     if (voice->halting) return;
     bool heard = voice->audible && voice->transport.value > 0;
-    reader_try_seek(&voice->reader, heard ? playing->mixer->cut_frames : 0);
+    if (!voice->has_extras || !mix_voice_extras(voice)->cohort.holds_seek)
+        reader_try_seek(&voice->reader, heard ? playing->mixer->cut_frames : 0);
     playing_hold_acoustics(playing, voice->suspended);
     if (!voice->suspended && is_ready(playing)) {
         if (voice->transport.target == 0) ramp_in(voice, playing->mixer);
@@ -179,6 +191,14 @@ static int until_done(const struct ramp *ramp, int frames) {
     return ramp->frames ? (int)MIN(ramp->frames, (uint32_t)frames) : frames;
 }
 
+/* Whether another voice takes over on the frame after this one's last. */
+static bool has_successor(const struct mix_voice *voice) {
+    if (list_is_empty(&voice->followers)) return false;
+    const struct mix_voice *next = CONTAINER_OF(voice->followers.next, struct mix_voice, following);
+    return !next->delay && next->start_at <= voice->pack->scene->mixer->time &&
+           next->reader.source.channels && !next->suspended;
+}
+
 static void sound(struct playing *playing, int frames) {
     struct mix_voice *voice = playing->voice;
     struct reader *reader = &voice->reader;
@@ -197,12 +217,17 @@ static void sound(struct playing *playing, int frames) {
     voice->has_run = true;
 
     /* A voice that has just become too quiet is still read, so that its last ramps are whole. */
-    int count = reader_read(reader, playing->mixer, playing->buffer ? playing->buffer->rows : NULL,
-                            playing->frame, frames);
+    float *const *rows = playing->buffer ? playing->buffer->rows : NULL;
+    int count = reader_read(reader, playing->mixer, rows, playing->frame, frames);
     bool finished = !voice->halting && reader_has_finished(reader);
+    const struct stream *stream = reader->source.stream;
+    if (stream) stream_edges_smooth(voice, rows, playing->frame, count, finished ? count : frames);
     advance(playing, finished ? count : frames, voice->halting);
     if (!finished) return;
-    const struct stream *stream = reader->source.stream;
+    /* A file ends as it was made, and a feed that is carried on has no edge. */
+    if (stream &&
+        (has_successor(voice) || !(stream_is_feed(stream) || stream_is_abandoned(stream))))
+        mix_voice_extras(voice)->edges.flowing = false;
     mix_voice_finish(voice, stream && stream_is_abandoned(stream) ? END_FAILED : END_FINISHED,
                      playing->mixer->time + playing->frame);
 }
@@ -235,7 +260,7 @@ static void pack_restep_lane(struct pack *pack, int lane) {
 void playing_run(struct playing *playing) {
     struct mix_voice *voice = playing->voice;
     const struct mixer *mixer = playing->mixer;
-    rest_or_wake_decoder(voice, mixer);
+    mix_voice_rest_or_wake_decoder(voice, mixer);
     while (playing->frame < mixer->frames && mix_voice_is_live(voice)) {
         uint64_t now = mixer->time + playing->frame;
         if (schedule_next(&voice->schedule) <= now) {
@@ -252,10 +277,12 @@ void playing_run(struct playing *playing) {
         else
             run(playing, frames);
     }
-    rest_or_wake_decoder(voice, mixer); /* again, for what has changed within the slice */
+    mix_voice_rest_or_wake_decoder(voice, mixer); /* again, for what has changed within the slice */
 }
 
 void playing_finish_envelope(struct playing *playing) {
     int left = playing->mixer->frames - playing->frame;
+    if (left && playing->voice->reader.source.stream)
+        stream_edges_smooth(playing->voice, playing->buffer->rows, playing->frame, 0, left);
     if (left) advance(playing, left, true);
 }

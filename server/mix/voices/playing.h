@@ -19,6 +19,12 @@ float mix_voice_level(const struct mix_voice *voice);
 /* The most that all the voice's gains come to, now or on their way. */
 float mix_voice_loudness(const struct mix_voice *voice);
 
+/* Whether the voice has its source, and a stream's decoder has delivered the next `frames`. */
+bool mix_voice_is_ready(struct mix_voice *voice, int frames);
+
+/* Stops the decoder of a streamed file while its voice is not heard, and starts it again. */
+void mix_voice_rest_or_wake_decoder(struct mix_voice *voice, const struct mixer *mixer);
+
 /* Makes the voice audible in this slice. playing_run does so itself when there is sound. */
 void playing_open_buffer(struct playing *playing);
 

@@ -6,6 +6,9 @@
 
 #define LONGEST_CATCH_UP_SECONDS 0.25
 
+/* How much further than it should a voice may trail a live feed. */
+#define LIVE_SLACK_SECONDS 0.12
+
 static bool is_feed(const struct reader *reader) {
     return reader->source.stream && stream_is_feed(reader->source.stream);
 }
@@ -85,17 +88,41 @@ bool reader_catch_up(struct reader *reader, int frames, int needed) {
     return !reader->is_skipping;
 }
 
-void reader_try_seek(struct reader *reader, uint32_t frames) {
-    if (is_feed(reader)) reader->seek = -1;
-    if (reader->seek < 0 || !reader->source.channels || (frames && reader->splice.frames)) return;
-    int64_t frame = frame_at(reader, reader->seek);
-    if (frames && !has_stretch(reader, frame, 2 * MIX_MAX_SLICE)) return;
+bool reader_can_seek(const struct reader *reader) {
+    return reader->is_skipping ||
+           has_stretch(reader, frame_at(reader, reader->seek), 2 * MIX_MAX_SLICE);
+}
+
+static void jump(struct reader *reader, int64_t frame, uint32_t splice) {
     reader->old_playhead = reader->job.playhead;
     reader->splice = ramp_at(0);
-    ramp_start(&reader->splice, 1, frames);
+    ramp_start(&reader->splice, 1, splice);
     reader->job.playhead = (struct playhead){.frame = frame};
+}
+
+void reader_try_seek(struct reader *reader, uint32_t frames) {
+    if (is_feed(reader)) reader->seek = -1;
+    if (reader->seek < 0 || !reader->source.channels) return;
+    if (frames && (reader->splice.frames || !reader_can_seek(reader))) return;
+    jump(reader, frame_at(reader, reader->seek), frames);
     reader->seek = -1;
     reader_refresh(reader);
+}
+
+void reader_drop_backlog(struct reader *reader, int block, bool moving, uint32_t splice) {
+    int64_t lag = stream_live_lag(reader->source.stream);
+    if (!lag || (moving && reader->splice.frames)) return;
+    int64_t frame = reader->job.view.end - lag - (int64_t)(reader->job.step * block >> 32);
+    int64_t slack = moving ? (int64_t)(LIVE_SLACK_SECONDS * reader->source.rate) : 0;
+    if (frame > reader->job.playhead.frame + slack) jump(reader, frame, splice);
+}
+
+/* Where reading stops. Between frames, a feed that may go on stops at its last frame, not past it,
+ * so that nothing is played that the next write would change. */
+static int64_t readable_end(const struct reader *reader) {
+    const struct resample_job *job = &reader->job;
+    return job->view.end -
+           (is_feed(reader) && job->step < STEP_ONE && !stream_is_complete(reader->source.stream));
 }
 
 void reader_report(const struct reader *reader, const struct playhead *playhead) {
@@ -107,6 +134,7 @@ void reader_report(const struct reader *reader, const struct playhead *playhead)
                                    .looping = view->loop_end > 0,
                                    .seek = STREAM_NO_SEEK,
                                    .is_virtual = reader->is_virtual};
+    if (is_feed(reader) && course.frame >= readable_end(reader)) course.frame = view->end;
     if (reader->splice.frames)
         course.seek = course.frame, course.frame = reader->old_playhead.frame;
     if (reader->seek >= 0) course.seek = frame_at(reader, reader->seek);
@@ -128,6 +156,13 @@ static void unroll_stream(const struct reader *reader, const struct playhead *pl
     }
 }
 
+/* Repeats a feed's last frame past its end, where silence would make the resampler ring. */
+static void pad_feed(const struct reader *reader, int64_t first, int count, float *const *window) {
+    int64_t written = reader->job.view.end - first;
+    for (int channel = 0; written > 0 && channel < reader->source.channels; channel++)
+        for (int64_t i = written; i < count; i++) window[channel][i] = window[channel][written - 1];
+}
+
 static void write_stream(const struct reader *reader, struct mixer *mixer, struct playhead playhead,
                          float *const *rows, int offset, int frames) {
     struct resample_job job = {.step = reader->job.step, .quality = reader->job.quality};
@@ -140,6 +175,7 @@ static void write_stream(const struct reader *reader, struct mixer *mixer, struc
         job.playhead = (struct playhead){.frame = reach, .fraction = playhead.fraction};
         job.view.end = 2 * reach + 1 + (int)((playhead.fraction + job.step * (run - 1)) >> 32);
         unroll_stream(reader, &playhead, reach, (int)job.view.end, window);
+        if (is_feed(reader)) pad_feed(reader, playhead.frame - reach, (int)job.view.end, window);
         for (int i = 0; i < channels; i++) {
             job.view.data = window[i];
             mixer->resample->write(&job, run, rows[i] + offset + done);
@@ -185,7 +221,7 @@ int reader_read(struct reader *reader, struct mixer *mixer, float *const *rows, 
     struct resample_job *job = &reader->job;
     int count = frames;
     if (!playhead_loops(&job->playhead, &job->view))
-        count = playhead_frames_before(&job->playhead, job->view.end, job->step, frames);
+        count = playhead_frames_before(&job->playhead, readable_end(reader), job->step, frames);
     if (rows && count) write_rows(reader, mixer, job->playhead, rows, offset, count);
     playhead_advance(&job->playhead, &job->view, job->step, count);
     if (!reader->splice.frames) return count;

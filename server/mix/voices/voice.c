@@ -8,7 +8,9 @@ void mix_voice_give_source(struct mix_voice *voice, const struct voice_source *s
 
 void mix_voice_seek(struct mix_voice *voice, double seconds) {
     voice->reader.seek = seconds;
-    if (!voice->halting && (!voice->audible || voice->transport.value == 0))
+    bool stands_still = voice->phase == VOICE_WAITING || voice->transport.value == 0;
+    /* A stream that is running unheard keeps step with its cohort, as if it were heard. */
+    if (!voice->halting && (stands_still || (!voice->audible && !voice->reader.source.stream)))
         reader_try_seek(&voice->reader, 0);
     mix_voice_show(voice);
 }
@@ -19,13 +21,34 @@ static bool is_blocked(const struct mix_voice *voice, uint64_t time) {
                                              voice->delay || !voice->reader.source.channels);
 }
 
+/* Unlike `suspended`, this takes in the pauses that have been set since the last slice. */
+static bool is_paused(const struct mix_voice *voice) {
+    return voice->paused || mix_bus_is_paused(voice->wanted_route.bus);
+}
+
+/* Ends a ramp to 1, and leaves what it had yet to add in `fade_in`. */
+static void halt_opening(struct mix_voice *voice, struct ramp *ramp) {
+    if (ramp->target <= ramp->value) return;
+    voice->fade_in = ramp_at((float)(voice->fade_in.value * ramp->value));
+    *ramp = ramp_at(1);
+}
+
+static void halt_rising(struct mix_voice *voice) {
+    ramp_halt_if_rising(&voice->volume);
+    ramp_halt_if_rising(&voice->fade_in);
+    halt_opening(voice, &voice->gate);
+    halt_opening(voice, &voice->transport);
+}
+
 void mix_voice_stop(struct mix_voice *voice, enum end_reason reason, float fade, uint64_t time) {
     const struct mixer *mixer = voice->pack->scene->mixer;
     bool silent = !voice->audible || voice->transport.value == 0;
+    if (is_paused(voice)) fade = 0;
     if (fade > 0 ? is_blocked(voice, time) : silent) {
         mix_voice_finish(voice, reason, time);
         return;
     }
+    halt_rising(voice);
     voice->stop_ignores_pause |= fade <= 0;
     uint32_t frames = mixer_fade_frames(mixer, fade, mixer->cut_frames);
     if (voice->stopping && frames >= voice->fade_out.frames) return;
@@ -33,6 +56,22 @@ void mix_voice_stop(struct mix_voice *voice, enum end_reason reason, float fade,
     voice->end_reason = reason;
     voice->fade_out.target = 0;
     voice->fade_out.frames = frames;
+}
+
+/* A voice that ends while it waits for another leaves its followers in its place in the chain. */
+static void release_followers(struct mix_voice *voice, uint64_t time) {
+    struct mix_scene *scene = voice->pack->scene;
+    struct link *place = voice->has_leader ? &voice->following : &scene->released;
+    /* The leader may have ended later in this slice. */
+    if (voice->has_leader && voice->start_at < scene->mixer->time + scene->mixer->frames)
+        time = MAX(time, voice->start_at);
+    LIST_EACH(link, &voice->followers) {
+        struct mix_voice *follower = CONTAINER_OF(link, struct mix_voice, following);
+        follower->start_at = MAX(follower->start_at, time);
+        list_remove(link);
+        list_append(place, link);
+    }
+    list_remove(&voice->following);
 }
 
 void mix_voice_finish(struct mix_voice *voice, enum end_reason reason, uint64_t time) {
@@ -45,15 +84,10 @@ void mix_voice_finish(struct mix_voice *voice, enum end_reason reason, uint64_t 
     scene->quota.shed -= voice->shed;
     voice->shed = false;
     schedule_cancel(&voice->schedule);
-    list_remove(&voice->following);
+    release_followers(voice, time);
     list_remove(&voice->on_emitter);
     voice->emitter = NULL;
-    LIST_EACH(link, &voice->followers) {
-        struct mix_voice *follower = CONTAINER_OF(link, struct mix_voice, following);
-        follower->start_at = MAX(follower->start_at, time);
-        list_remove(link);
-        list_append(&scene->released, link);
-    }
+    if (voice->has_extras) list_remove(&voice->control.extras->cohort.link);
     mailbox_return(&scene->mixer->mailbox, &voice->end_notice);
     if (!voice->audible) mix_voice_retire(voice);
 }

@@ -10,6 +10,7 @@
 #include "mix/buses/bus.h"
 #include "mix/core/filter.h"
 #include "mix/core/scene_state.h"
+#include "mix/voices/extras.h"
 #include "mix/voices/lanes.h"
 #include "mix/voices/reader.h"
 #include "mix/voices/voice_buffer.h"
@@ -69,7 +70,9 @@ struct mix_voice {
     float route_fade; /* the new route's share */
     struct route wanted_route, old_route;
 
-    bool paused, muted, solo, shed;
+    bool paused : 1, muted : 1, solo : 1, shed : 1;
+    bool has_extras; /* `control.extras` may be used */
+    bool gliding;    /* one of the extras' glides is under way */
     bool has_run;    /* it is past its attack */
     bool halting;    /* it is fading into a pause, and will then go back to `halt_playhead` */
     bool has_leader; /* it waits for another voice to end */
@@ -103,7 +106,7 @@ struct mix_voice {
     struct message end_notice; /* commands_collect knows it by its lack of a `close` */
     struct message retirement, emergency_stop;
     struct {
-        struct lowpass *wide_filters; /* for several channels; fixed once the source is sent */
+        struct voice_extras *extras; /* fixed once it is not NULL */
         int references;
         uint8_t emergency_reason;
         _Atomic uint8_t shown_flags; /* belongs to `shown`, but fits here */
@@ -155,10 +158,15 @@ static inline uint32_t mix_voice_quick_frames(const struct mix_voice *voice) {
     return voice->audible ? voice->pack->scene->mixer->quick_frames : 0;
 }
 
+/* NULL unless the voice has needed them. Every voice of a stream or of several channels has. */
+static inline struct voice_extras *mix_voice_extras(const struct mix_voice *voice) {
+    return voice->has_extras ? voice->control.extras : NULL;
+}
+
 /* The states of one of the voice's filters: one for each channel of its source. */
 static inline struct lowpass *mix_voice_filter_states(struct mix_voice *voice, int filter) {
     int channels = voice->reader.source.channels;
-    return channels > 1 ? voice->control.wide_filters + filter * channels
+    return channels > 1 ? voice->control.extras->wide_filters + filter * channels
                         : voice->mono_filters + filter;
 }
 

@@ -2,6 +2,7 @@
 
 #include "mix/acoustics/acoustics.h"
 #include "mix/hearing/binaural.h"
+#include "mix/voices/glides.h"
 #include "mix/voices/playing.h"
 
 static bool same_route(struct route a, struct route b) {
@@ -18,6 +19,12 @@ static void begin_route_fade(struct mix_voice *voice) {
 
 /* Whether what the voice has already played is still on its way out. */
 static bool is_ringing(struct mix_voice *voice) {
+    const struct voice_extras *extras = mix_voice_extras(voice);
+    if (extras && mix_voice_level(voice) > 0 && !mix_voice_is_live(voice) &&
+        (extras->edges.flowing || extras->edges.release.frames)) {
+        voice->quiet_frames = 0;
+        return true;
+    }
     int tail = 0;
     if (mix_voice_level(voice) > 0)
         for (int i = 0; i < VOICE_FILTERS; i++)
@@ -55,7 +62,7 @@ static bool is_changing(const struct mix_voice *voice) {
     return voice->volume.frames || voice->fade_in.frames || voice->fade_out.frames ||
            voice->transport.frames || voice->pan.frames || voice->pitch.frames ||
            voice->reverb_send.frames || voice->flat_gain.frames || voice->route_fade < 1 ||
-           filters_lag(voice) || !same_route(voice->route, voice->wanted_route);
+           voice->gliding || filters_lag(voice) || !same_route(voice->route, voice->wanted_route);
 }
 
 static void choose_state(struct mix_voice *voice) {
@@ -104,13 +111,25 @@ static bool skip_idle_slice(struct mix_voice *voice, const struct mixer *mixer) 
     return true;
 }
 
+static void prepare_live(struct mix_voice *voice, const struct mixer *mixer) {
+    struct reader *reader = &voice->reader;
+    bool moving = voice->phase == VOICE_RUNNING && voice->transport.target > 0;
+    if (voice->gliding && moving) glides_advance(voice);
+    if (!reader_is_steady(reader)) reader_refresh(reader);
+    if (reader->source.stream && !voice->halting)
+        reader_drop_backlog(reader, mixer->options.block, moving,
+                            moving && voice->audible ? mixer->cut_frames : 0);
+}
+
 /* The sound of an ended voice that is still on its way follows the pauses of its bus. That of a
  * voice that was stopped in a pause is dropped. Returns true while there is nothing to mix. */
 static bool hold_ended(struct playing *playing) {
     struct mix_voice *voice = playing->voice;
-    if (!voice->acoustics || !voice->route.positional || voice->suspended) return false;
-    playing_hold_acoustics(playing, voice->wanted_route.bus->suspended);
-    return acoustics_voice_holds_sound(voice->acoustics) && !is_ringing(voice);
+    if (!voice->acoustics || !voice->route.positional) return false;
+    const struct mix_bus *bus = voice->wanted_route.bus;
+    bool is_dropped = voice->suspended || voice->end_time <= bus->dropped_at;
+    playing_hold_acoustics(playing, is_dropped || bus->suspended);
+    return !is_dropped && acoustics_voice_holds_sound(voice->acoustics) && !is_ringing(voice);
 }
 
 void mix_voice_play_slice(struct mix_voice *voice) {
@@ -128,7 +147,7 @@ void mix_voice_play_slice(struct mix_voice *voice) {
         begin_route_fade(voice);
     }
     if (mix_voice_is_live(voice)) {
-        if (!reader_is_steady(&voice->reader)) reader_refresh(&voice->reader);
+        prepare_live(voice, mixer);
         playing_run(&playing);
     }
     if (playing.buffer) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "mix/voices/emitter.h"
+#include "mix/voices/glides.h"
 #include "mix/voices/muffling.h"
 #include "mix/voices/route.h"
 
@@ -24,7 +25,7 @@ static void set_route_and_pose(struct mix_voice *voice, const struct voice_prope
         if (changed & VOICE_POSITION) route.positional = properties->positional;
         /* A voice that loses its position fades out from where it was. */
         if (!route.positional) moved &= ~VOICE_POSITION;
-        lanes_aim(&voice->pack->lanes, voice->lane, &properties->pose, moved, 0);
+        lanes_aim(&voice->pack->lanes, voice->lane, &properties->pose, moved | POSE_JUMP, 0);
     }
     mix_voice_set_route(voice, route);
 }
@@ -38,7 +39,7 @@ static void set_ramps(struct mix_voice *voice, const struct voice_properties *pr
     if (changed & VOICE_PAN) ramp_start(&voice->pan, properties->pan, frames);
     /* A jump in pitch makes no step. */
     if (changed & VOICE_PITCH) ramp_start(&voice->pitch, properties->pitch, fade > 0 ? frames : 0);
-    if (changed & VOICE_REVERB_SEND) ramp_aim(&voice->reverb_send, properties->reverb_send, quick);
+    glides_set(voice, properties, changed, fade > 0 ? frames : 0);
 }
 
 static void set_loop(struct reader *reader, const struct voice_properties *properties,
@@ -65,16 +66,12 @@ static void set_gates(struct mix_voice *voice, const struct voice_properties *pr
 
 void mix_voice_set(struct mix_voice *voice, const struct voice_properties *properties,
                    property_mask changed, float fade) {
-    lanes_configure(&voice->pack->lanes, &voice->pack->masks, voice->lane, properties, changed);
     set_route_and_pose(voice, properties, changed);
     set_ramps(voice, properties, changed, fade);
     set_loop(&voice->reader, properties, changed);
     set_gates(voice, properties, changed);
     if (changed & VOICE_PRIORITY) voice->priority = properties->priority;
-    if (changed & VOICE_LOWPASS) mix_voice_set_cutoff(voice, FILTER_LOWPASS, properties->lowpass);
-    if (changed & VOICE_OCCLUSION) voice->occlusion = properties->occlusion;
-    if (changed & (VOICE_OCCLUSION | VOICE_EMITTER | VOICE_MIN_GAIN))
-        mix_voice_refresh_occlusion(voice);
+    if (changed & VOICE_EMITTER) mix_voice_refresh_occlusion(voice);
     mix_voice_show(voice);
 }
 
@@ -103,9 +100,11 @@ void mix_voice_begin(struct mix_voice *voice, const struct voice_properties *pro
     voice->owner = start->owner;
     voice->start_at = start->at;
     voice->delay = (uint64_t)fmin(start->delay * mixer->options.rate + 0.5, 0x1p62);
-    if (start->after && mix_voice_is_live(start->after)) {
+    struct mix_voice *leader =
+        start->after && mix_voice_is_live(start->after) ? start->after : start->or_after;
+    if (leader && mix_voice_is_live(leader)) {
         voice->has_leader = true;
-        list_append(&start->after->followers, &voice->following);
+        list_append(&leader->followers, &voice->following);
     }
     if (start->fade_in > 0) {
         voice->fade_in = ramp_at(0);

@@ -31,6 +31,7 @@ static bool open_feed(struct capture *capture, struct capture_feed *feed) {
     struct fault ignored;
     feed->stream = stream_create_feed(format.channels, (int64_t)(FEED_SECONDS * format.rate));
     if (!feed->stream) return false;
+    stream_make_live(feed->stream, (int64_t)(PREROLL_SECONDS * format.rate));
     for (int frame = 0; frame < PREROLL_SECONDS * format.rate; frame++)
         stream_append(feed->stream, silence, 1);
     feed->sound = sound_from_feed(capture->captures->core, feed->stream, format.rate,

@@ -121,7 +121,7 @@ static void send_settings(struct hearing *hearing, struct scene *scene, struct s
         settings.head_radius == own->sent.head_radius && settings.rear_cue == own->sent.rear_cue)
         return;
     hrtf_retain(settings.hrtf);
-    if (command_set_binaural(scene->mix, &settings, at)) {
+    if (command_set_binaural(scene->mix, &settings, scene->changing_over, at)) {
         own->sent = settings;
     } else {
         hrtf_release(settings.hrtf);

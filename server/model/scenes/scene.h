@@ -47,6 +47,7 @@ struct scene {
 
     struct wire_scene_properties *settings; /* as they stand; `has` says which a client gave */
     struct scene_properties properties;     /* those that the mixer needs */
+    float changing_over; /* the fade of a scene.set, while the modules are told of it */
     struct listener listener;
     struct parameters *parameters; /* `settings` has none */
     struct link parameter_readers;
@@ -68,6 +69,7 @@ struct scene {
     /* The modules' own: each is NULL until its module needs it, and that module frees it. */
     struct game *game; /* whose share of the daemon it takes from */
     struct voice_pool *voice_pool;
+    struct chain_links *chain_links;
     struct scene_hearing *hearing;
     struct acoustics *acoustics;
     struct cues *cues;

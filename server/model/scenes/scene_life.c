@@ -92,6 +92,7 @@ void scenes_reap(struct core *core) {
         heap_destroy(&scene->slots.ranking);
         LIST_EACH(monitor, &scene->monitors) list_remove(monitor);
         free((void *)scene->properties.zones.items);
+        free(scene->chain_links);
         free(scene->settings);
         free(scene->parameters);
         free(scene);

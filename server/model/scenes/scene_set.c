@@ -18,16 +18,27 @@ static bool convert_zone(const struct wire_zone *given, size_t index, struct zon
         .size = size,
         .radius = given->radius,
         .blend_distance = given->has.blend_distance ? given->blend_distance : inradius,
+        .priority = (int32_t)given->priority,
         .reverb = reverb_choice_settings(&given->reverb),
     };
     return true;
 }
 
+/* Puts a zone after those of the first `count` whose priority is not above its own. */
+static void insert_zone(struct zone *zones, size_t count, const struct zone *zone) {
+    for (; count && zones[count - 1].priority > zone->priority; count--)
+        zones[count] = zones[count - 1];
+    zones[count] = *zone;
+}
+
 /* `zones` has space for the zones of the settings. */
 static bool convert(const struct wire_scene_properties *settings, struct zone *zones,
                     struct scene_properties *properties, struct fault *fault) {
-    for (size_t i = 0; i < settings->zones.count; i++)
-        if (!convert_zone(&settings->zones.items[i], i, &zones[i], fault)) return false;
+    for (size_t i = 0; i < settings->zones.count; i++) {
+        struct zone zone;
+        if (!convert_zone(&settings->zones.items[i], i, &zone, fault)) return false;
+        insert_zone(zones, i, &zone);
+    }
     *properties = scene_properties_from_wire(settings);
     properties->reverb = reverb_choice_settings(&settings->reverb);
     properties->zones = (struct zones){zones, (int)settings->zones.count};
@@ -57,15 +68,17 @@ static bool stage(struct staged_scene *staged, const struct wire_scene_propertie
 }
 
 static void commit(struct scene *scene, const struct staged_scene *staged,
-                   const struct wire_scene_properties *change) {
+                   const struct wire_scene_properties *change, float fade) {
     free((void *)scene->properties.zones.items);
     free(scene->settings);
     scene->settings = staged->settings;
     scene->properties = staged->properties;
+    scene->changing_over = fade;
     LIST_EACH(link, &scene->core->modules) {
         struct module *module = module_at(link);
         if (module->class->scene_changed) module->class->scene_changed(module, scene, change);
     }
+    scene->changing_over = 0;
 }
 
 static void apply_scheduled(void *target, const void *given) {
@@ -75,7 +88,7 @@ static void apply_scheduled(void *target, const void *given) {
     struct staged_scene staged;
     scheduled_copy_named(&wire_scene_properties_type, &settings, values);
     scene->fades |= values->named.volume;
-    if (stage(&staged, &settings, &(struct fault){0})) commit(scene, &staged, values);
+    if (stage(&staged, &settings, &(struct fault){0})) commit(scene, &staged, values, 0);
 }
 
 const struct change_class scene_change_class = {"scene.set", &wire_scene_properties_type,
@@ -120,7 +133,7 @@ static bool schedule(struct scene *scene, const struct wire_scene_properties *ch
         tell_mixer(scene, &staged_later.properties, scene_properties_named(change), fade, fault);
     discard(&staged_later);
     if (!good) return scheduled_remove(scene->core, scheduled), discard(&staged_now), false;
-    commit(scene, &staged_now, change);
+    commit(scene, &staged_now, change, fade);
     return true;
 }
 
@@ -133,7 +146,7 @@ static bool set_properties(struct scene *scene, const struct wire_scene_properti
     if (!tell_mixer(scene, &staged.properties, scene_properties_named(change), fade, fault))
         return discard(&staged), false;
     if (change->named.volume) scene->fades = fade > 0;
-    commit(scene, &staged, change);
+    commit(scene, &staged, change, fade);
     return true;
 }
 

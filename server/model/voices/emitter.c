@@ -40,7 +40,8 @@ const struct change_class emitter_change_class = {"emitter.set", &wire_emitter_p
                                                   apply_scheduled};
 
 /* Changes all but the parameters, now or at the time of the batch. */
-static bool change_properties(struct emitter *emitter, struct wire_emitter_properties change) {
+static bool change_properties(struct emitter *emitter, struct wire_emitter_properties change,
+                              float fade) {
     struct core *core = emitter->object.scene->core;
     uint64_t at = core_at(core, AT_ONCE);
     bool is_later = scheduled_is_later(core, at);
@@ -56,7 +57,7 @@ static bool change_properties(struct emitter *emitter, struct wire_emitter_prope
         is_later ? scheduled_add(core, &emitter_change_class, emitter, &change, &change, 0, at)
                  : NULL;
     if ((is_later && !scheduled) ||
-        !command_set_emitter(emitter->mix, &staged.properties, changed, at))
+        !command_set_emitter(emitter->mix, &staged.properties, changed, fade, at))
         return scheduled_remove(core, scheduled), false;
     if (!is_later) *emitter = staged;
     return true;
@@ -100,7 +101,7 @@ bool emitter_set(struct emitter *emitter, const struct wire_emitter_properties *
     if (!scene_may_schedule(scene, AT_ONCE, 0, fault) ||
         !parameters_merge(emitter->parameters, PARAMETER_CHANGE(change), &parameters, fault))
         return false;
-    if (!change_properties(emitter, *change)) {
+    if (!change_properties(emitter, *change, fade)) {
         parameters_discard(parameters, emitter->parameters);
         return fail_no_memory(fault);
     }

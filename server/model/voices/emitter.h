@@ -30,7 +30,7 @@ struct emitter *emitter_find(const struct scene *scene, uint64_t handle, struct 
 struct emitter *emitter_create(const struct object_terms *terms,
                                const struct wire_emitter_properties *given, struct fault *fault);
 
-/* `fade` is for the cue curves that follow the parameters. */
+/* `fade` is for the occlusion, and the cue curves that follow the parameters. */
 bool emitter_set(struct emitter *emitter, const struct wire_emitter_properties *change, float fade,
                  struct fault *fault);
 

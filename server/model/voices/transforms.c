@@ -259,6 +259,7 @@ bool transforms_apply(struct client *client, struct scene *scene,
     if (given->has.timestamp && at == AT_ONCE)
         builder.transforms->time =
             game_clock_map(&client->game_clock, core->mixer, given->timestamp);
+    builder.transforms->jumps = given->jump;
     move_all(&builder, given);
     command_transforms(builder.transforms, at);
     queue_add_work(&core->queue, needed / RECORDS_A_COMMAND);

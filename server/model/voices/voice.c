@@ -190,11 +190,12 @@ bool voices_stop_all(struct scene *scene, const struct bus *bus, float fade, uin
     if (!scene_may_schedule(scene, at, 0, fault)) return false;
     if (bus) {
         stop_under(bus, bus, fade, at);
-        return true;
+    } else {
+        LIST_EACH(link, &scene->slots.voices) {
+            voice_stop(CONTAINER_OF(link, struct voice, in_slots), END_STOPPED, fade, at);
+        }
     }
-    LIST_EACH(link, &scene->slots.voices) {
-        voice_stop(CONTAINER_OF(link, struct voice, in_slots), END_STOPPED, fade, at);
-    }
+    command_drop_held(scene->mix, bus ? bus->mix : NULL, core_at(scene->core, at));
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "model/core/client.h"
 #include "model/core/core.h"
 #include "model/scenes/scene.h"
+#include "model/voices/chain.h"
 #include "model/voices/staged_voice.h"
 #include "model/voices/voice_end.h"
 #include "model/voices/voice_pool.h"
@@ -126,16 +127,25 @@ static double seconds_left(const struct voice *layer) {
 }
 
 /* The audio half to wait for: of the layers of that voice, the one with the most left to play. */
-static bool find_predecessor(const struct voice_request *request, struct mix_voice **after,
-                             struct fault *fault) {
-    *after = NULL;
-    if (!request->after) return true;
-    struct voice *voice = voice_find(request->terms.scene, request->after, fault);
-    if (!voice && fault->code != FAULT_STALE_HANDLE) return fault_prefix(fault, "after"), false;
+static struct mix_voice *last_to_end(const struct voice *voice) {
     const struct voice *last = NULL;
     for (const struct voice *layer = voice; layer; layer = layer->next_layer)
         if (layer->mix && (!last || seconds_left(layer) > seconds_left(last))) last = layer;
-    if (last) *after = last->mix;
+    return last ? last->mix : NULL;
+}
+
+/* As in `struct voice_start`. */
+struct predecessors {
+    struct mix_voice *after, *or_after;
+};
+
+static bool find_predecessor(const struct voice_request *request, struct predecessors *found,
+                             struct fault *fault) {
+    if (!request->after) return true;
+    struct voice *voice = voice_find(request->terms.scene, request->after, fault);
+    if (!voice && fault->code != FAULT_STALE_HANDLE) return fault_prefix(fault, "after"), false;
+    found->after = last_to_end(voice);
+    found->or_after = last_to_end(chain_find_ahead(request->terms.scene, request->after));
     return true;
 }
 
@@ -177,7 +187,7 @@ static bool open_sources(struct voice *voice, struct client *payer, struct fault
 }
 
 static bool play_layer(struct voice *layer, const struct voice_layer *wanted,
-                       struct mix_voice *after) {
+                       struct predecessors after) {
     struct scene *scene = layer->object.scene;
     bool loading = sound_state(layer->sound) == SOUND_LOADING;
     struct voice_source source = loading ? (struct voice_source){0} : describe_source(layer);
@@ -185,7 +195,9 @@ static bool play_layer(struct voice *layer, const struct voice_layer *wanted,
     const struct voice_start start = {
         .owner = layer,
         .source = loading ? NULL : &source,
-        .after = after,
+        .after = after.after,
+        .or_after = after.or_after,
+        .awaits_stream = loading && sound_info(layer->sound)->kind == SOUND_STREAMED,
         .at = layer->wait ? layer->wait->at : AT_ONCE,
         .delay = wanted->delay,
         .offset = wanted->offset,
@@ -209,7 +221,7 @@ static void empty_unplayed_layers(struct voice *voice) {
 
 /* On failure the voice is on its way to ending as "failed". */
 static bool play_layers(struct voice *voice, const struct voice_request *request,
-                        struct mix_voice *after) {
+                        struct predecessors after) {
     struct voice *layer = voice;
     while (layer && play_layer(layer, &request->layers[layer - voice], after))
         layer = layer->next_layer;
@@ -242,7 +254,7 @@ struct voice *voice_start(const struct voice_request *request, struct fault *fau
     const struct voice_names names = {
         .tag = request->tag, .cue = request->cue, .file = file_name(request->layers->sound)};
     struct voice *voice = allocate(scene, request->layer_count, names), *victim = NULL;
-    struct mix_voice *after = NULL;
+    struct predecessors after = {0};
     bool good = (voice || fail_no_memory(fault)) && prepare_layers(voice, request, fault) &&
                 parameters_merge(NULL, request->parameters, &voice->parameters, fault) &&
                 find_predecessor(request, &after, fault);
@@ -260,6 +272,7 @@ struct voice *voice_start(const struct voice_request *request, struct fault *fau
         return NULL;
     }
 
+    chain_remember(scene, voice->object.handle, request->after);
     voice->automatic = request->automatic;
     if (!has_slot) {
         empty_unplayed_layers(voice);

@@ -1,0 +1,56 @@
+/* The part of a voice's state that few voices need, and that would make every voice bigger.
+ *
+ * The control thread allocates it, zeroed, before the first command that needs it
+ * (mix/control/voice.c), and frees it with the voice's lane. That command then tells the voice. */
+#pragma once
+
+#include "base/layout.h"
+#include "base/list.h"
+#include "mix/core/filter.h"
+
+/* The values that a fade moves once a slice: see glides.h. */
+enum glide {
+    GLIDE_MIN_DISTANCE,
+    GLIDE_MAX_DISTANCE,
+    GLIDE_ROLLOFF,
+    GLIDE_MIN_GAIN,
+    GLIDE_DOPPLER,
+    GLIDE_CONE_INNER,
+    GLIDE_CONE_OUTER,
+    GLIDE_CONE_OUTER_GAIN,
+    GLIDE_WIDTH,
+    GLIDE_HEIGHT,
+    GLIDE_DEPTH,
+    GLIDE_OCCLUSION,
+    GLIDE_REVERB_SEND,
+    GLIDES
+};
+
+struct glides {
+    struct ramp ramps[GLIDES];
+    struct cutoff_glide lowpass;
+};
+
+/* See stream_edges.h. */
+struct stream_edges {
+    float last[LAYOUT_MAX_CHANNELS], held[LAYOUT_MAX_CHANNELS];
+    struct ramp release; /* the share of `held` */
+    struct ramp attack;  /* of what follows a dry spell */
+    bool flowing;
+};
+
+/* See cohort.h. */
+struct cohort_member {
+    struct link link; /* in the scene's `streams` */
+    struct mix_voice *voice;
+    uint64_t formed_at;
+    bool has_company;
+    bool holds_play, holds_seek; /* in this slice */
+};
+
+struct voice_extras {
+    struct lowpass *wide_filters; /* for several channels; fixed once the source is sent */
+    struct glides glides;
+    struct stream_edges edges;
+    struct cohort_member cohort;
+};
