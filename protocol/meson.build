@@ -1,4 +1,4 @@
-msgpack_dep = dependency('msgpack-c', 'msgpack')
+msgpack_dep = dependency('msgpack-c', 'msgpack', version: '>= 3.3')
 
 # What libpinna takes: it needs only libc and msgpack-c.
 protocol_lib = static_library('protocol',

@@ -1,4 +1,4 @@
-check_dep = dependency('check', required: get_option('tests'))
+check_dep = dependency('check', version: '>= 0.15', required: get_option('tests'))
 if check_dep.found()
   subdir('unit')
 endif

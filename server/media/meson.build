@@ -9,8 +9,8 @@ media_libraries = [
   dependency('opus', version: '>=1.3'),
   dependency('libmpg123', version: '>=1.26'),
   dependency('soxr', version: '>=0.1.3'),
-  dependency('libmysofa'),
-  dependency('kissfft-float'),
+  dependency('libmysofa', version: '>=1.3'),
+  dependency('kissfft-float', version: '>=131'),
   openmpt_dep, platform_daemon_dep]
 
 media_sources = files(

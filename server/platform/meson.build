@@ -31,7 +31,7 @@ if not with_server
 endif
 
 # The part that only the daemon needs, which builds on libuv.
-platform_daemon_deps = [platform_dep, dependency('libuv')]
+platform_daemon_deps = [platform_dep, dependency('libuv', version: '>= 1.44')]
 if is_windows
   platform_daemon_sources = [
     'acceptor_windows.c', 'daemon_windows.c', 'endings_windows.c', 'peer_windows.c',
@@ -41,7 +41,7 @@ else
   platform_daemon_sources = [
     'acceptor_linux.c', 'daemon_linux.c', 'endings_linux.c', 'peer_linux.c',
     'sandbox_child_linux.c', 'sandbox_linux.c']
-  platform_daemon_deps += dependency('libseccomp')
+  platform_daemon_deps += dependency('libseccomp', version: '>= 2.5')
 endif
 platform_daemon_lib = static_library('platform_daemon', platform_daemon_sources, 'alarm.c',
   implicit_include_directories: false, dependencies: platform_daemon_deps)

@@ -29,10 +29,10 @@ TRANSFORM = np.dtype([("handle", "<u8"), ("position", "<f4", 3), ("velocity", "<
 class Recorder(threading.Thread):
     """Keeps, for each millisecond that the card plays, both tones' levels and when it was read."""
 
-    def __init__(self) -> None:
+    def __init__(self, device: str = "speakers") -> None:
         super().__init__()
         self.process = subprocess.Popen(
-            ["parec", "-d", "speakers.monitor", "--format=float32le", f"--rate={RATE}",
+            ["parec", "-d", f"{device}.monitor", "--format=float32le", f"--rate={RATE}",
              "--channels=2", "--latency-msec=10"], stdout=subprocess.PIPE)
         self.pieces: list[NDArray[np.float64]] = []
         self.start()
@@ -118,6 +118,22 @@ def idle_share(process: int) -> float:
     return (spent() - before) / (IDLE_SECONDS * 1e9)
 
 
+def replug_delays(client: pinna.Client, count: int) -> list[float]:
+    """From plugging the chosen device in again to reading the steady tone from it."""
+    card, delays = Path(os.environ["VIRTUAL_CARD"]), []
+    client.device.use(id="headphones")
+    for pause in np.linspace(0.5, 1.5, count):
+        subprocess.run([card / "unplug", "headphones"], check=True)
+        time.sleep(pause)
+        plugged = time.monotonic()
+        subprocess.run([card / "plug", "headphones"], check=True)
+        recorder = Recorder("headphones")
+        time.sleep(1)
+        pilot, _, read_at = recorder.finish().T
+        delays.append(float(np.append(read_at[pilot > 0.5], np.inf)[0]) - plugged)
+    return delays
+
+
 def report(heard: NDArray[np.float64], played: list[float]) -> None:
     pilot, burst, read_at = heard[int(np.argmax(heard[:, 0] > 0.5)) + 10:].T
     broken = np.abs(pilot - 1) > 0.3
@@ -138,6 +154,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=600, help="the length (600)")
     parser.add_argument("--voices", type=int, default=1024, help="the crowd (1024)")
     parser.add_argument("--latency", default="0.02", help="the daemon's --latency (0.02)")
+    parser.add_argument("--replugs", type=int, default=0, help="times to unplug a device (0)")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
     options = parser.parse_args()
     programs = Programs(options.build, None, options.build)
@@ -153,10 +170,14 @@ def main() -> None:
             finally:
                 heard = recorder.finish()
             stats = client.stats()
+            replugs = replug_delays(client, options.replugs)
     print(f"{stats['audible'] - 1} moving voices audible on \"{stats['device']}\", "
           f"load {stats['load']:.2f}, gaps that the daemon counted: {stats['underruns']}")
     print(f"idle on the card: {idle:.2%} of a core")
     report(heard, played)
+    if replugs:
+        print(f"from plugging a device in again to its sound, {len(replugs)} times: median "
+              f"{np.median(replugs):.2f} s, most {max(replugs):.2f} s")
 
 
 if __name__ == "__main__":

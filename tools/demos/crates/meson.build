@@ -1,4 +1,4 @@
-ode_dep = dependency('ode', required: false)
+ode_dep = dependency('ode', version: '>= 0.16', required: false)
 if ode_dep.found()
   configure_file(input: 'bank.json', output: 'bank.json', copy: true)
   custom_target('crates-sounds',
