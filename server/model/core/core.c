@@ -45,6 +45,7 @@ void core_destroy(struct core *core) {
     jobs_stop(&core->jobs);
     table_clear(&core->scenes_by_name);
     table_clear(&core->groups);
+    table_clear(&core->group_members);
     scheduled_destroy(&core->scheduled);
     handles_destroy(&core->handles);
 }

@@ -43,8 +43,8 @@ struct core {
     struct link ended_scenes; /* whose objects are still fading out */
     uint64_t private_scenes_made;
 
-    struct table groups; /* model/scenes/group.h */
-    const char *group;   /* that the call being run names: what it makes joins that group */
+    struct table groups, group_members; /* model/scenes/group.h */
+    const char *group; /* that the call being run names: what it makes joins that group */
 };
 
 /* The core takes over `mixer`. The clock is the caller's to start and stop. */

@@ -29,24 +29,37 @@ static struct group *create(struct group_key key) {
     return group;
 }
 
-struct group_member *group_join(const struct scene *scene, const struct client *owner,
-                                const char *name, struct object *object) {
-    struct group_member *member = malloc(sizeof *member);
-    if (!member) return NULL;
+bool group_join(const struct scene *scene, const struct client *owner, const char *name,
+                struct object *object) {
+    struct table *members = &scene->core->group_members;
+    struct group_member *member = table_reserve(members) ? malloc(sizeof *member) : NULL;
+    if (!member) return false;
     struct group *group = group_find(scene, owner, name);
     if (!group) group = create(key_of(scene, owner, name));
-    if (!group) return free(member), NULL;
+    if (!group) return free(member), false;
     *member = (struct group_member){.group = group, .object = object};
     list_append(&group->members, &member->in_group);
-    return member;
+    table_add(members, &member->by_object, &member->object, sizeof(struct object *));
+    return true;
 }
 
-void group_leave(struct group_member *member) {
-    if (!member) return;
+static struct group_member *member_of(const struct scene *scene, const struct object *object) {
+    struct table_entry *entry =
+        table_find(&scene->core->group_members, &object, sizeof(struct object *));
+    return CONTAINER_OF(entry, struct group_member, by_object);
+}
+
+const struct group *group_of(const struct scene *scene, const struct object *object) {
+    return member_of(scene, object)->group;
+}
+
+void group_leave(const struct scene *scene, const struct object *object) {
+    struct group_member *member = member_of(scene, object);
     struct group *group = member->group;
+    table_remove(&scene->core->group_members, &member->by_object);
     list_remove(&member->in_group);
     free(member);
     if (!list_is_empty(&group->members)) return;
-    table_remove(&group->key.scene->core->groups, &group->in_core);
+    table_remove(&scene->core->groups, &group->in_core);
     free(group);
 }

@@ -23,18 +23,21 @@ struct group {
     struct link members;
 };
 
+/* Kept apart from its object, so that objects in no group are no larger. */
 struct group_member {
     struct group *group;
     struct object *object;
     struct link in_group;
+    struct table_entry by_object;
 };
 
 /* NULL when the group has no members. */
 struct group *group_find(const struct scene *scene, const struct client *owner, const char *name);
 
-/* Makes the group if need be. NULL when out of memory. */
-struct group_member *group_join(const struct scene *scene, const struct client *owner,
-                                const char *name, struct object *object);
+/* Makes the group if need be. False when out of memory. */
+bool group_join(const struct scene *scene, const struct client *owner, const char *name,
+                struct object *object);
 
-/* Frees the member, which may be NULL, and the group with its last member. */
-void group_leave(struct group_member *member);
+/* Both take an object that has joined a group. The group is freed with its last member. */
+const struct group *group_of(const struct scene *scene, const struct object *object);
+void group_leave(const struct scene *scene, const struct object *object);

@@ -39,8 +39,8 @@ static void disown(struct object *object) {
         object->scene->ownerless_count--;
     list_remove(&object->in_owner);
     object->owner = NULL;
-    group_leave(object->membership);
-    object->membership = NULL;
+    if (object->is_in_group) group_leave(object->scene, object);
+    object->is_in_group = false;
 }
 
 bool object_add(struct object *object, const struct object_class *class,
@@ -52,14 +52,14 @@ bool object_add(struct object *object, const struct object_class *class,
         return fail(fault, FAULT_LIMIT,
                     "a scene holds at most %" PRId64 " detached objects (client_handles)", most);
     const char *group = scene->core->group;
-    struct group_member *member =
-        group ? group_join(scene, owned ? terms->client : NULL, group, object) : NULL;
-    if (group && !member) return fail_no_memory(fault);
+    if (group && !group_join(scene, owned ? terms->client : NULL, group, object))
+        return fail_no_memory(fault);
     uint64_t handle = claim_handle(terms, fault);
-    if (!handle) return group_leave(member), false;
+    if (!handle && group) group_leave(scene, object);
+    if (!handle) return false;
 
-    *object =
-        (struct object){.class = class, .scene = scene, .handle = handle, .membership = member};
+    *object = (struct object){
+        .class = class, .scene = scene, .handle = handle, .is_in_group = group != NULL};
     handles_slot(&scene->core->handles, handle)->object = object;
     list_append(&scene->objects, &object->in_scene);
     list_init(&object->in_owner);
@@ -97,7 +97,7 @@ struct object *object_find(const struct scene *scene, uint64_t handle,
 }
 
 const char *object_group_name(const struct object *object) {
-    return object->membership ? object->membership->group->key.name : NULL;
+    return object->is_in_group ? group_of(object->scene, object)->key.name : NULL;
 }
 
 void object_abandon(struct object *object) {

@@ -31,8 +31,7 @@ struct object {
     uint64_t handle;      /* 0 once removed */
     struct client *owner; /* NULL when detached or abandoned */
     struct link in_owner, in_scene;
-    struct group_member *membership; /* NULL unless it is in a group */
-    bool abandoned;
+    bool abandoned, is_in_group;
 };
 
 /* Who asks for a new object, and on what terms. */
