@@ -5,50 +5,93 @@ import json
 from typing import Iterator
 
 from generator.contract import Contract
-from generator.language import (LARGEST_INTEGER, SCENE_KEY, WORLD_EXTENT, Field, Include, Struct,
-                                Type)
+from generator.language import SCENE_KEY, WORLD_EXTENT, Field, Include, Struct, Type
 from schema.settings import LIMITS, SETTINGS
 
-_WORDS = {"double": "float", "name": "string", "text": "string", "bytes": "bin"}
+_WORDS = {"bool": "true or false", "int": "whole number", "float": "number", "double": "number",
+          "handle": "handle", "name": "name", "text": "string", "bytes": "bytes", "any": "anything"}
+_BOUNDLESS = 1e12  # a bound this far out only keeps arithmetic safe, and is not shown
 
 
-def _number(value: float | None) -> str:
-    return f"{value:.16g}" if value is None or abs(value) < 1e6 else f"{value:g}"
+def _number(value: float, is_bytes: bool = False) -> str:
+    for shift, prefix in (40, "T"), (30, "G"), (20, "M"), (10, "K"):
+        if is_bytes and value and value % 2**shift == 0:
+            return f"{int(value) >> shift} {prefix}iB"
+    return f"{value:,.9f}".rstrip("0").rstrip(".")
 
 
-def _range(of: Type) -> str:
-    if of.low is None or of.kind == "handle" or of.low == -WORLD_EXTENT:
+def _range(of: Type, is_bytes: bool = False) -> str:
+    if of.low is None or of.high is None or of.kind == "handle" or of.low <= -WORLD_EXTENT:
         return ""
-    low = f"above {_number(of.low)}" if of.above else _number(of.low)
-    return f", {low} or more" if of.high == LARGEST_INTEGER else f", {low} to {_number(of.high)}"
+    low = _number(of.low, is_bytes)
+    if of.high == WORLD_EXTENT or (of.high >= _BOUNDLESS and not is_bytes):
+        return f" above {low}" if of.above else f" from {low} up"
+    high = _number(of.high, is_bytes)
+    return f" above {low}, up to {high}" if of.above else f" from {low} to {high}"
 
 
 def _link(struct: Struct) -> str:
     return f"[{struct.name}](#{struct.name})"
 
 
-def _type(of: Type) -> str:
-    if of.enum:
-        return ", ".join(f"`{value}`" for value in of.enum.values)
+def _vector(of: Type, unit: str) -> str:
+    if of.count == 3 and not of.broadcast:
+        return f"x, y and z{unit}" + (f", each{_range(of)}" if _range(of) else "")
+    if of.broadcast:
+        many = "a low and a high one" if of.count == 2 else f"{of.count} of them"
+        return f"number{unit}{_range(of)}, or {many}"
+    return f"{of.count} numbers{unit}{_range(of)}"
+
+
+def _plural(of: Type) -> str:
     if of.struct and of.struct.one_of:
-        return " or ".join(_type(key.type) for _, key in of.struct.keys())
+        return " or ".join(_plural(key.type) for _, key in of.struct.keys())
+    if of.struct:
+        return f"{_link(of.struct)} maps"
+    if of.kind == "vector":
+        runs = {2: "pairs of", 3: "triples of"}.get(of.count, f"runs of {of.count}")
+        return f"{runs} numbers{_range(of)}"
+    if of.enum or of.element or of.kind == "bytes":
+        return f"items, each {_type(of)}"
+    return {"name": "names", "any": "values"}.get(of.kind, f"{_WORDS[of.kind]}s") + _range(of)
+
+
+def _type(of: Type, unit: str = "", is_bytes: bool = False) -> str:
+    if of.enum:
+        *others, last = (f"`{value}`" for value in of.enum.values)
+        return f"{', '.join(others)} or {last}" if others else last
+    if of.struct and of.struct.one_of:
+        return "; or ".join(_type(key.type) for _, key in of.struct.keys())
     if of.struct:
         return _link(of.struct)
     if of.element:
-        most = f" (at most {of.count})" if of.count else ""
-        return f"{of.kind}{most} of {_type(of.element)}"
+        most = f"up to {_number(of.count)} " if of.count else ""
+        return f"{of.kind} of {most}{_plural(of.element)}"
     if of.kind == "vector":
-        return f"{'1 or ' if of.broadcast else ''}{of.count} floats{_range(of)}"
+        return _vector(of, f" in {unit}" if unit else "")
     if of.kind == "name":
-        return f"string of up to {of.count} bytes"
-    return _WORDS.get(of.kind, of.kind) + _range(of)
+        return f"name of up to {of.count} bytes"
+    if of.kind in ("int", "float", "double") and (unit or is_bytes):
+        unit = "bytes" if is_bytes else "Hz" if unit == "HZ" else unit
+        return (unit.lower() if unit.isupper() else unit) + _range(of, is_bytes)
+    return _WORDS[of.kind] + _range(of)
+
+
+def _default(key: Field, is_bytes: bool) -> str:
+    if key.required or key.default is None:
+        return "required" * key.required
+    is_large = type(key.default) is int and key.default >= 10000
+    if is_bytes or is_large:
+        return _number(key.default, is_bytes)
+    return f"`{json.dumps(key.default)}`"
 
 
 def _row(key: Field, with_defaults: bool) -> str:
-    cells = [f"`{key.name}`", _type(key.type) + (f" ({key.unit})" if key.unit else "")]
+    is_bytes = key.name.endswith("_bytes") and key.type.kind == "int"
+    unit = "" if key.unit == "FD" else key.unit
+    cells = [f"`{key.name}`", _type(key.type, unit, is_bytes)]
     if with_defaults:
-        shown = "" if key.default is None else f"`{json.dumps(key.default)}`"
-        cells.append("required" if key.required else shown)
+        cells.append(_default(key, is_bytes))
     return "| " + " | ".join(cells + [key.doc]) + " |"
 
 
@@ -77,7 +120,8 @@ def _lines(contract: Contract) -> Iterator[str]:
         "<!-- Generated by tests/record from protocol/schema. -->", "",
         "Every method, event, setting and limit. [protocol.md](protocol.md) has the rules that",
         "they share: each method also takes `scene`, and each `set` takes `reset`. Coordinates",
-        f"lie within ±{WORLD_EXTENT:g}.", "", "## Methods", ""]
+        f"and distances lie within ±{_number(WORLD_EXTENT)}. `describe` gives every range exactly.",
+        "", "## Methods", ""]
     listed = {SETTINGS.name, LIMITS.name}
     for method in contract.methods:
         notes = " Unix socket only." * method.unix_only + " Not in a batch." * method.slow
