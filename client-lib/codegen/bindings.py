@@ -36,13 +36,13 @@ STRUCTS = [
                   by_hand=["voice", "volume_low", "volume_high", "pitch_low", "pitch_high"]),
     StructBinding("device", "device", by_hand=["input"], partial=True),
     StructBinding("event", "voice_ended_event", partial=True,
-                  by_hand=["type", "count", "code", "name", "text"]),
+                  by_hand=["type", "count", "code", "name", "text", "bar", "beat"]),
     StructBinding("info", "hello_result", by_hand=["connected", "remote"], partial=True),
     StructBinding("material", "surface", by_hand=["name"]),
     StructBinding("mesh_options", "geometry_add", partial=True, by_hand=[
         "material_count", "materials", "triangle_materials", "material", "transform"]),
     StructBinding("play_options", "voice_play", other_keys=["sound"],
-                  by_hand=["parameters", "parameter_count"]),
+                  by_hand=["parameters", "parameter_count", "quantize"]),
     StructBinding("probe", "acoustics_probe_result", by_hand=["path_count", "diffracted"],
                   partial=True),
     StructBinding("profile", "profile"),
@@ -61,7 +61,8 @@ SETTERS = [
     SetterBinding("emitter", "emitter.set", other_keys=["position", "parameters"]),
     SetterBinding("mesh", "geometry.set"),
     SetterBinding("scene", "scene.set", other_keys=["parameters"]),
-    SetterBinding("voice", "voice.set", other_keys=["parameters"], options="play_options"),
+    SetterBinding("voice", "voice.set", other_keys=["parameters", "quantize"],
+                  options="play_options"),
 ]
 
 # Keys that say what a call is about, or when and how fast it acts, rather than what it sets.

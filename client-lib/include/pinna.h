@@ -73,6 +73,7 @@
 #include "pinna/device.h"   /* devices, capture and recording */
 #include "pinna/geometry.h" /* the level's triangles */
 #include "pinna/group.h"    /* ending a level's things in one call */
+#include "pinna/music.h"    /* tempo, beats and bars */
 #include "pinna/scene.h"    /* scene settings, reverb, the hearing profile */
 
 #include "pinna/call.h" /* any method of the protocol */

@@ -32,6 +32,7 @@ static const struct event_kind {
     {"record.ended", PINNA_EVENT_RECORD_ENDED, NULL, "frames"},
     {"device.changed", PINNA_EVENT_DEVICE_CHANGED, "device", NULL},
     {"bank.reloaded", PINNA_EVENT_BANK_RELOADED, "path", NULL},
+    {"bus.beat", PINNA_EVENT_BEAT, "name", NULL},
     {"reply", PINNA_EVENT_REPLY, NULL, NULL},
     {NULL, PINNA_EVENT_OTHER, NULL, NULL},
 };
@@ -85,6 +86,8 @@ static void decode(const struct event_label *label, const struct wire_value *par
     snprintf(event->name, sizeof event->name, "%s", label->name);
     fields_get(params, event_fields, event);
     if (label->handle) event->handle = label->handle;
+    event->bar = wire_integer(wire_member(params, "bar"));
+    event->beat = wire_integer(wire_member(params, "beat"));
     if (kind->count_key) event->count = wire_integer(wire_member(params, kind->count_key));
     if (kind->text_key)
         value_copy_text(wire_member(params, kind->text_key), event->text, sizeof event->text);

@@ -1,7 +1,7 @@
 """Buses: named groups of voices, which nest."""
-from generator.language import (Bool, ByHand, Float, Group, Include, Int, List, Member, Method,
-                                Name, Properties, Record, Struct)
-from schema.common import LOWPASS, fade, share, volume
+from generator.language import (Bool, ByHand, Double, Event, Float, Group, Include, Int, List,
+                                Member, Method, Name, Properties, Record, Struct)
+from schema.common import LOWPASS, fade, pitch, share, volume
 from schema.reverb import REVERB
 
 ECHO = Struct("echo", [
@@ -27,6 +27,11 @@ BUS = Struct("bus_properties", [
     Group("reverb", "A reverb of its own, for the sends of the voices under it.", REVERB),
     Group("echo", "Distinct repeats, as in a canyon.", ECHO),
     Group("duck", "Lowers it while another bus is sounding.", DUCK),
+    pitch("Multiplies the pitch of every voice under it, and the speed of its clock."),
+    Double("tempo", "Starts its clock at beat 0, or changes its speed; 0 is no clock.", 0, 1000,
+           default=0, unit="beats a minute"),
+    Int("beats_per_bar", "The length of the bars that start from now on.", 1, 1024, default=4),
+    Bool("beat_events", "Whether `bus.beat` comes at each beat.", default=False),
 ])
 
 PROPERTIES = [Properties("bus", BUS, by_hand={
@@ -45,15 +50,27 @@ BUS_STATE = Record("bus_state", [
     Int("voices", "The voices that play straight into it."),
     Float("peak", "Its level in the last block."),
     Float("ducked", "The gain of its ducking now: 1 when it is not ducked."),
+    Double("beat", "The beats that its clock has counted; nil with no `tempo`.", optional=True),
 ])
 
 METHODS = [
     Method("bus.create", "Makes a bus. If it exists, the keys given are set.", CHANGE),
-    Method("bus.set", "Changes a bus.", CHANGE),
+    Method("bus.set", "Changes a bus.", [
+        *CHANGE, Double("beat", "Moves its clock to this beat; it needs a `tempo`.", 0, 1e9),
+    ]),
     Method("bus.get", "Reads a bus.", [NAME], [Include("bus", BUS_STATE)]),
     Method("bus.list", "Lists the scene's buses.", [],
            [List("buses", "The oldest first.", BUS_STATE)]),
     Method("bus.free", "Ends a bus. Its voices and buses move to its parent.", [NAME]),
+]
+
+EVENTS = [
+    Event("bus.beat", "A beat of a bus with `beat_events`, for every connection in the scene.", [
+        NAME,
+        Int("bar", "From 0."),
+        Int("beat", "Within the bar, from 0."),
+        Int("time", "The frame that it fell on.", unit="frames"),
+    ]),
 ]
 
 LIMITS = [

@@ -23,6 +23,10 @@ def parameters(doc: str) -> Field:
     return Map("parameters", doc + "; nil removes one.", Float("", "", -1e30, 1e30), most=64)
 
 
+def pitch(doc: str) -> Field:
+    return Float("pitch", doc, 0.01, 64, default=1)
+
+
 def share(name: str, doc: str, default: float, **options: Any) -> Field:
     return Float(name, doc, 0, 1, default=default, **options)
 

@@ -33,7 +33,7 @@ LAYER = Struct("cue_layer", [
     List("curves", "How parameters shape it.", CURVE, most=8),
     Include("properties", VOICE),
     Include("start", START,
-            without=["handle", "at", "after", "tag", "detach", "parameters"]),
+            without=["handle", "at", "after", "tag", "detach", "parameters", "sync_with"]),
 ])
 
 CUE = Struct("cue", [

@@ -1,7 +1,7 @@
 """Scenes, and each one's listener."""
 from generator.language import (WORLD_EXTENT, Bool, ByHand, Choice, Enum, Float, Group, Include,
                                 Int, List, Method, Name, Properties, Record, Struct, Text, Vector)
-from schema.common import fade, parameters, share, volume
+from schema.common import fade, parameters, pitch, share, volume
 from schema.reverb import REVERB
 
 QUALITY = Enum("quality", ["high", "fast"])
@@ -52,6 +52,7 @@ SCENE = Struct("scene_properties", [
     List("zones", "Places with another reverb.", ZONE, most=256, default=[]),
     Group("acoustics", "How geometry is heard.", ACOUSTICS),
     parameters("Named values that cues' curves follow, unless the voice or its emitter has them"),
+    pitch("Multiplies the pitch of every voice, and the speed of every bus's clock."),
 ])
 
 SCENE_ENTRY = Record("scene_entry", [

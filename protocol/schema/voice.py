@@ -1,13 +1,13 @@
 """Voices: sounds as they play."""
 from generator.language import (WORLD_EXTENT, Bool, ByHand, Choice, Double, Enum, Event, Field,
-                                Float, Group, Handle, Include, Int, List, Method, Name, Properties,
-                                Record, Struct, Text, Vector)
-from schema.common import AT, DETACH, LEASE, LOWPASS, fade, parameters, share, volume
+                                Float, Group, Handle, Include, Int, List, Method, Name, OneOf,
+                                Properties, Record, Struct, Text, Vector)
+from schema.common import AT, DETACH, LEASE, LOWPASS, fade, parameters, pitch, share, volume
 
 ATTENUATION = Enum("attenuation", ["natural", "linear", "inverse", "exponential", "none"])
 STATE = Enum("voice_state", ["playing", "paused", "stopped"])
 END_REASON = Enum("end_reason", ["finished", "stopped", "stolen", "refused", "failed"])
-WAIT = Enum("voice_wait", ["sound", "at", "after", "delay"])
+WAIT = Enum("voice_wait", ["sound", "at", "after", "delay", "quantize", "sync_with"])
 
 MAX_SECONDS = 1e7
 
@@ -27,7 +27,7 @@ CONE = Struct("cone", [
 VOICE = Struct("voice_properties", [
     volume("Its gain."),
     Float("pan", "From left to right, for a voice with no position.", -1, 1, default=0),
-    Float("pitch", "Its speed: 2 is an octave up.", 0.01, 64, default=1),
+    pitch("Its speed: 2 is an octave up."),
     Bool("loop", "Repeats the loop range; turned off, it runs on to the end.", default=False),
     _seconds("loop_start", "Where the loop begins; unless told, the file's own point or 0."),
     _seconds("loop_end", "Where it ends, excluded; unless told, the file's own point or its end."),
@@ -67,6 +67,13 @@ PROPERTIES = [Properties(
 PARAMETERS = parameters("Named values that its cue's curves follow, before its emitter's and the "
                         "scene's")
 
+QUANTIZE = OneOf(
+    "quantize", "`beat`, `bar` or a number of beats: it waits for the next such boundary, now "
+    "included, of the nearest bus with a `tempo`.", Struct("quantum", [
+        Choice("unit", "A beat or a bar.", Enum("quantum_unit", ["beat", "bar"])),
+        Double("beats", "Every so many beats, counted from beat 0.", 0.001, 1e6),
+    ]), optional=True)
+
 START = Struct("voice_start", [
     LEASE,
     AT,
@@ -77,6 +84,9 @@ START = Struct("voice_start", [
     Text("tag", "Comes back in `voice.ended`.", most=255),
     DETACH,
     PARAMETERS,
+    QUANTIZE,
+    Handle("sync_with", "It starts at this voice's playhead plus `offset`, wrapped into its own "
+           "loop; or at `offset` if that voice has ended."),
 ])
 
 HANDLE = Handle("handle", "The voice.", required=True)
@@ -90,7 +100,8 @@ VOICE_STATE = Record("voice_report", [
     Choice("state", "`paused` whether by itself, a bus or the scene. For a voice that has ended "
            "it is `stopped`, and the only key.", STATE),
     Double("seconds", "Its playhead.", unit="seconds"),
-    Bool("started", "False while it waits for its sound, `at`, `after` or `delay`."),
+    Bool("started", "False while it waits for its sound, `at`, `after`, `quantize`, `delay` or "
+         "`sync_with`."),
     Choice("waits_for", "Which of those it waits for now.", WAIT, omit=True),
     Bool("audible", "Whether it was mixed in the last block."),
     Int("buffered", "What its stream or feed has ready; 0 for a loaded sound.", unit="frames"),
@@ -116,7 +127,7 @@ METHODS = [
         Include("start", START),
     ], [HANDLE]),
     Method("voice.set", "Changes a voice.", [
-        HANDLE, Include("properties", VOICE), PARAMETERS, AT,
+        HANDLE, Include("properties", VOICE), PARAMETERS, AT, QUANTIZE,
         fade("The time that each number takes, but for its pose, loop points and `priority`."),
     ]),
     Method("voice.get", "Reads a voice.", [HANDLE], [Include("voice", VOICE_STATE)]),
@@ -128,8 +139,8 @@ METHODS = [
         NAME,
     ]),
     Method("voice.seek", "Moves a voice's playhead.",
-           [HANDLE, _seconds("seconds", "Where to.", required=True), AT]),
-    Method("voice.stop", "Ends a voice.", [HANDLE, FADE_OUT, AT]),
+           [HANDLE, _seconds("seconds", "Where to.", required=True), AT, QUANTIZE]),
+    Method("voice.stop", "Ends a voice.", [HANDLE, FADE_OUT, AT, QUANTIZE]),
     Method("voice.stop_all", "Ends the scene's voices.", [
         Name("bus", "Only those on this bus and on the buses under it."), FADE_OUT, AT,
     ]),

@@ -5,6 +5,7 @@
 #include "mix/readback.h"
 #include "model/scenes/reverb_choice.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/tempo.h"
 
 static struct wire_bus_state describe(const struct bus *bus) {
     struct bus_reading reading = bus_read(bus->mix);
@@ -13,6 +14,8 @@ static struct wire_bus_state describe(const struct bus *bus) {
         .voices = bus->voice_count,
         .peak = reading.peak,
         .ducked = reading.duck,
+        .beat = bus_read_beat(bus->mix),
+        .has.beat = bus->settings.tempo > 0,
     };
     state.properties.reverb = reverb_choice_report(&bus->settings.reverb);
     memcpy(state.name, bus->name, sizeof state.name);
@@ -29,7 +32,11 @@ void api_bus_create(struct call *call, const struct wire_bus_create *params) {
 void api_bus_set(struct call *call, const struct wire_bus_set *params) {
     struct fault fault;
     struct bus *bus = bus_find(call->scene, params->name, &fault);
-    call_answer(call, bus && bus_set(bus, &params->properties, params->fade, &fault), NULL, &fault);
+    const struct wire_bus_properties *change = &params->properties;
+    bool done = bus && (params->has.beat
+                            ? tempo_set_with_beat(bus, change, params->fade, params->beat, &fault)
+                            : bus_set(bus, change, params->fade, &fault));
+    call_answer(call, done, NULL, &fault);
 }
 
 void api_bus_get(struct call *call, const struct wire_bus_get *params) {

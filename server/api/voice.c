@@ -8,6 +8,7 @@
 #include "model/explain.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/tempo.h"
 #include "model/voices/staged_voice.h"
 #include "model/voices/voice_set.h"
 #include "model/voices/voice_start.h"
@@ -22,6 +23,10 @@ static struct sound *find_sound(const struct scene *scene, uint64_t handle, stru
     return sound;
 }
 
+static struct beat_timing timing_of(int64_t at, const struct wire_quantum *quantize) {
+    return (struct beat_timing){(uint64_t)at, quantum_from_wire(quantize)};
+}
+
 void api_voice_play(struct call *call, const struct wire_voice_play *params) {
     struct fault fault;
     const struct voice_layer layer = {
@@ -29,6 +34,7 @@ void api_voice_play(struct call *call, const struct wire_voice_play *params) {
         .sound_handle = params->sound,
         .properties = &params->properties,
         .modulation = VOICE_UNMODULATED,
+        .quantum = quantum_from_wire(&params->start.quantize),
         .delay = params->start.delay,
         .offset = params->start.offset,
         .fade_in = params->start.fade_in,
@@ -49,7 +55,7 @@ void api_voice_set(struct call *call, const struct wire_voice_set *params) {
     const struct voice_change change = {.properties = &params->properties,
                                         .parameters = PARAMETER_CHANGE(params),
                                         .fade = params->fade,
-                                        .at = (uint64_t)params->at};
+                                        .timing = timing_of(params->at, &params->quantize)};
     call_answer(call, voice && voice_set(voice, &change, &fault), NULL, &fault);
 }
 
@@ -147,15 +153,17 @@ void api_voice_explain(struct call *call, const struct wire_voice_explain *param
 void api_voice_seek(struct call *call, const struct wire_voice_seek *params) {
     struct fault fault;
     struct voice *voice = voice_find(call->scene, params->handle, &fault);
-    bool done = voice && voice_seek(voice, params->seconds, (uint64_t)params->at, &fault);
+    bool done = voice && voice_seek(voice, params->seconds,
+                                    timing_of(params->at, &params->quantize), &fault);
     call_answer(call, done, NULL, &fault);
 }
 
 void api_voice_stop(struct call *call, const struct wire_voice_stop *params) {
     struct fault fault;
     struct voice *voice = voice_find(call->scene, params->handle, &fault);
-    bool allowed = voice && scene_may_schedule(call->scene, (uint64_t)params->at, 0, &fault);
-    if (allowed) voice_stop(voice, END_STOPPED, params->fade, (uint64_t)params->at);
+    struct beat_timing timing = timing_of(params->at, &params->quantize);
+    bool allowed = voice && voice_check_timing(voice, timing, &fault);
+    if (allowed) voice_stop_on_beat(voice, END_STOPPED, params->fade, timing);
     call_answer(call, allowed, NULL, &fault);
 }
 

@@ -81,6 +81,9 @@ bool command_set_bus(struct mix_bus *bus, const struct bus_properties *propertie
  * in the scene. Out of memory, it does nothing. */
 void command_drop_held(struct mix_scene *scene, struct mix_bus *bus, uint64_t at);
 
+/* Moves the clock of a bus that has a tempo. */
+bool command_set_beat(struct mix_bus *bus, double beat, uint64_t at);
+
 /* Any voices and buses that are still on it move to its parent. */
 void command_free_bus(struct mix_bus *bus);
 
@@ -106,8 +109,17 @@ struct voice_source {
     int64_t loop_start, loop_end; /* the source's own points in frames; an end of 0 is its length */
 };
 
-/* A voice waits for its source, `at` and `after`, and then for `delay`, which stands still in a
- * pause. */
+#define QUANTUM_BAR (-1.0)
+
+/* The first boundary from frame `at` on, by the nearest clock at or above the voice's bus. With no
+ * such clock, it is `at` itself. */
+struct beat_timing {
+    uint64_t at;
+    double quantum; /* the beats between boundaries, or QUANTUM_BAR */
+};
+
+/* A voice waits for its source, `at` and `after`, then for a boundary, then for `delay`, which
+ * stands still in a pause, and last for `sync_with` to have started. */
 struct voice_start {
     void *owner;
     const struct voice_source *source; /* copied; NULL until command_give_source */
@@ -115,7 +127,9 @@ struct voice_start {
     struct mix_voice *or_after;        /* what `after` waited for, in case it has been stopped */
     struct mix_voice *after;           /* of the same scene, or NULL */
     uint64_t at;
-    double delay, offset; /* seconds */
+    double quantum;              /* as in struct beat_timing, or 0 */
+    struct mix_voice *sync_with; /* whose playhead `offset` counts from, or NULL */
+    double delay, offset;        /* seconds */
     float fade_in;
 };
 
@@ -132,6 +146,20 @@ bool command_seek(struct mix_voice *voice, double seconds, uint64_t at);
  * holds the fade. Whatever was making the voice louder stops where it is. A later stop can only
  * bring the end nearer. */
 void command_stop(struct mix_voice *voice, enum end_reason reason, float fade, uint64_t at);
+
+/* Comes back once, on the control thread, with the frame on which its command took effect. The
+ * frame means nothing if the voice ended first. */
+struct command_receipt {
+    void (*returned)(struct command_receipt *receipt, uint64_t time);
+};
+
+/* The same three, on a boundary. */
+bool command_set_voice_on_beat(struct mix_voice *voice, const struct voice_properties *properties,
+                               property_mask changed, float fade, struct beat_timing timing,
+                               struct command_receipt *receipt);
+bool command_seek_on_beat(struct mix_voice *voice, double seconds, struct beat_timing timing);
+bool command_stop_on_beat(struct mix_voice *voice, enum end_reason reason, float fade,
+                          struct beat_timing timing);
 
 /* ---- Transforms ---- */
 

@@ -29,6 +29,7 @@ struct voice_reading {
     bool started;   /* no longer waiting */
     bool audible;   /* mixed in the last block */
     bool shed;
+    bool awaits_beat;
 };
 
 struct voice_reading voice_read(const struct mix_voice *voice);
@@ -43,6 +44,21 @@ struct bus_reading {
 };
 
 struct bus_reading bus_read(const struct mix_bus *bus);
+
+/* The product of the pitches of a bus and those above it is kept within these. */
+#define BUS_LEAST_PITCH 0.01f
+#define BUS_MOST_PITCH 64.0f
+
+/* The beats that the bus's clock has counted. */
+double bus_read_beat(const struct mix_bus *bus);
+
+struct beat {
+    uint64_t time;
+    int64_t bar, beat; /* both from 0; the beat is within the bar */
+};
+
+/* Takes the oldest unread beat of a bus with `beat_events`. False when there is none. */
+bool bus_take_beat(struct mix_bus *bus, struct beat *beat);
 
 struct scene_gains {
     float volume;          /* as it stands now */

@@ -24,6 +24,7 @@ void exchange_commands(struct core *core) {
 
 bool exchange_all(struct core *core, struct voice_pool *voices) {
     bool wanted = false;
+    queue_collect(&core->queue, voice_collect); /* for the frames of quantized changes */
     scheduled_apply_due(core);
     LIST_EACH(link, &core->modules) {
         struct module *module = module_at(link);

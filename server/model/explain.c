@@ -122,7 +122,8 @@ static void add_own_gains(struct explainer *explainer) {
                   "Its cue scales it by %.3g", layer->modulation.volume);
     if (layer->properties.muted)
         add_stage(explainer, "muted", NULL, SILENT_DB, "It is muted");
-    else if ((layer->fades || layer->has_envelope) && explainer->reading.loudness >= 0 && !voice_is_left_out(layer))
+    else if ((layer->fades || layer->has_envelope) && explainer->reading.loudness >= 0 &&
+             !voice_is_left_out(layer))
         add_fade(explainer, NULL, modulated, explainer->reading.volume);
     add_solo(explainer);
 }
@@ -194,6 +195,9 @@ static void add_bus(struct explainer *explainer, const struct bus *bus) {
     if (settings->lowpass > 0)
         say(explainer->details, "The lowpass of bus \"%s\" cuts what is above %.0f Hz.", bus->name,
             settings->lowpass);
+    if (settings->pitch != 1)
+        say(explainer->details, "Bus \"%s\" multiplies its pitch by %.3g.", bus->name,
+            settings->pitch);
 }
 
 static void add_scene(struct explainer *explainer) {
@@ -201,6 +205,8 @@ static void add_scene(struct explainer *explainer) {
     float volume = scene->properties.volume;
     struct scene_gains reading = scene_read_gains(scene->mix);
     add_stage(explainer, "scene", NULL, db_from_gain(volume), "The scene's volume is %.3g", volume);
+    if (scene->properties.pitch != 1)
+        say(explainer->details, "The scene multiplies its pitch by %.3g.", scene->properties.pitch);
     float fade_db = db_from_gain(reading.volume) - db_from_gain(volume);
     if (scene->fades && fabsf(fade_db) >= NOTICEABLE_DB)
         add_stage(explainer, "scene fade", NULL, fade_db, "A fade has the scene at %.3g for now",
@@ -283,6 +289,8 @@ static struct obstacle find_obstacle(const struct explainer *explainer) {
         [WIRE_VOICE_WAIT_AT] = "it is waiting for its time",
         [WIRE_VOICE_WAIT_AFTER] = "it is waiting for the voice before it to end",
         [WIRE_VOICE_WAIT_DELAY] = "it is waiting for its delay to pass",
+        [WIRE_VOICE_WAIT_QUANTIZE] = "it is waiting for its beat or bar",
+        [WIRE_VOICE_WAIT_SYNC_WITH] = "it is waiting for the voice that it is to sync with",
     };
     const struct voice *layer = explainer->layer;
     const struct stream *stream = voice_stream(layer);

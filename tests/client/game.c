@@ -67,10 +67,11 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {SCENARIO(settings), SCENARIO(world),   SCENARIO(devices),  SCENARIO(any_call),
-                     SCENARIO(flat),     SCENARIO(events),  SCENARIO(sounds),   SCENARIO(leases),
-                     SCENARIO(moves),    SCENARIO(threads), SCENARIO(versions), SCENARIO(stuck),
-                     SCENARIO(reborn),   SCENARIO(visit),   SCENARIO(private),  SCENARIO(groups)};
+    } scenarios[] = {SCENARIO(desk),     SCENARIO(settings), SCENARIO(world),   SCENARIO(devices),
+                     SCENARIO(any_call), SCENARIO(flat),     SCENARIO(events),  SCENARIO(sounds),
+                     SCENARIO(leases),   SCENARIO(moves),    SCENARIO(threads), SCENARIO(versions),
+                     SCENARIO(stuck),    SCENARIO(reborn),   SCENARIO(visit),   SCENARIO(private),
+                     SCENARIO(groups)};
     for (size_t i = 0; argc == 2 && i < sizeof scenarios / sizeof *scenarios; i++) {
         if (strcmp(argv[1], scenarios[i].name) != 0) continue;
         scenarios[i].run();

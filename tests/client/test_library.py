@@ -60,6 +60,14 @@ def test_what_a_game_checks_for_itself(sandbox, start, scenario):
     sandbox.use(start("--limit", f"message_bytes={2**20}")).game(scenario).finish()
 
 
+def test_parameters_and_musical_time(sandbox, daemon):
+    (sandbox.folder / "hum.wav").write_bytes(wav(sine(750, 1)))
+    curve = {"parameter": "p", "target": "volume", "points": [[0, 0], [1, 1]]}
+    cue = {"sounds": ["hum.wav"], "bus": "music", "loop": True, "curves": [curve]}
+    (sandbox.folder / "desk.json").write_text(json.dumps({"version": 2, "cues": {"hum": cue}}))
+    sandbox.use(daemon).game("desk").finish()
+
+
 @pytest.fixture
 def card(sandbox, start):
     """With a daemon that plays on it."""

@@ -5,14 +5,21 @@ from support.audio import noise
 from support.sound_files import wav, write
 
 
+def rename(params, handles):
+    if "calls" in params:
+        return {**params, "calls": [[method, rename(part, handles)]
+                                    for method, part in params["calls"]]}
+    return {key: handles[value] if key in ("handle", "sound", "emitter", "after", "sync_with")
+            else value for key, value in params.items()}
+
+
 def rebuild(source, target):
     """Makes the calls that a new monitor of `source` is sent. Gives the new handles by the old."""
     source.call("monitor", calls=True)
     source.call("stats")
     handles = {}
     for call in source.take_events("monitor.call"):
-        params = {key: handles[value] if key in ("handle", "sound", "emitter", "after") else value
-                  for key, value in call["params"].items()}
+        params = rename(call["params"], handles)
         result = target.call(call["method"], **params)
         if call["handle"]:
             handles[call["handle"]] = result["handle"]
@@ -48,3 +55,19 @@ def test_a_rebuilt_scene_has_the_same_state_and_sound(start, tmp_path):
     assert copy.call("stats")["voices"] == 5
     original, rebuilt = client.render(24000)[1024:], copy.render(24000)[1024:]
     assert np.abs(original).max() > 0.1 and np.abs(rebuilt - original).max() < 1e-5
+
+
+def test_a_rebuilt_scene_keeps_its_beat_and_what_waits_for_it(start):
+    client, copy = start().connect(), start().connect()
+    client.call("bus.set", name="music", tempo=611, beats_per_bar=3, pitch=0.5)
+    client.call("scene.set", pitch=2, parameters={"danger": 1})
+    sound = client.load(noise())
+    first = client.play(sound, bus="music", loop=True)
+    client.skip(2048)
+    copy.skip(2048)
+    client.play(sound, bus="music", quantize="bar", sync_with=first, offset=0.25)
+    client.call("voice.set", handle=first, volume=0.5, quantize=2)
+
+    rebuild(client, copy)
+    assert copy.call("scene.get") == client.call("scene.get")
+    assert np.abs(client.render(24000) - copy.render(24000))[1024:].max() < 1e-5

@@ -11,6 +11,10 @@ PINNA_API pinna_status pinna_bus_free(pinna_client *client, const char *name);
 
 PINNA_API pinna_status pinna_bus_set_volume(pinna_client *client, const char *name, float volume,
                                             float fade);
+
+/* Multiplies the pitch of every voice under the bus: slow motion. */
+PINNA_API pinna_status pinna_bus_set_pitch(pinna_client *client, const char *name, float pitch,
+                                           float fade);
 PINNA_API pinna_status pinna_bus_set_muted(pinna_client *client, const char *name, int32_t muted);
 PINNA_API pinna_status pinna_bus_set_solo(pinna_client *client, const char *name, int32_t solo);
 PINNA_API pinna_status pinna_bus_set_paused(pinna_client *client, const char *name, int32_t paused);

@@ -18,7 +18,8 @@ enum {
     PINNA_EVENT_RECORD_ENDED = 8,   /* handle, count: frames; code and text if it failed */
     PINNA_EVENT_DEVICE_CHANGED = 9, /* text: the device */
     PINNA_EVENT_BANK_RELOADED = 10, /* text: the path */
-    PINNA_EVENT_REPLY = 11          /* to pinna_request(). count: its number; code and text */
+    PINNA_EVENT_REPLY = 11,         /* to pinna_request(). count: its number; code and text */
+    PINNA_EVENT_BEAT = 12           /* text: the bus; time; bar, beat */
 };
 
 /* Why a voice ended. */
@@ -40,10 +41,11 @@ typedef struct pinna_event {
     pinna_status code;
     char name[32]; /* such as "voice.ended" */
     char text[512];
+    int64_t bar, beat; /* both from 0; the beat is within the bar */
 } pinna_event;
 
 /* clang-format off */
-#define PINNA_EVENT_INIT {sizeof(pinna_event), 0, 0, 0, 0, 0, 0, "", ""}
+#define PINNA_EVENT_INIT {sizeof(pinna_event), 0, 0, 0, 0, 0, 0, "", "", 0, 0}
 /* clang-format on */
 
 /* Takes the next event and returns 1, or returns 0 if there is none. */

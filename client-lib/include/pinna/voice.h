@@ -66,6 +66,9 @@ typedef struct pinna_play_options {
 
     const pinna_parameter *parameters; /* the voice's own, for its cue's curves */
     uint64_t parameter_count;
+
+    double quantize;       /* start on a beat or a bar: see music.h */
+    pinna_voice sync_with; /* start at this voice's playhead, plus `offset` */
 } pinna_play_options;
 
 /* clang-format off */
@@ -75,7 +78,7 @@ typedef struct pinna_play_options {
      1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, \
      {PINNA_UNSET, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, \
      {PINNA_UNSET, 0, 0}, 0, PINNA_ATTENUATION_NATURAL, 1, 100, 1, 0, 1, 1, 0, \
-     NULL, NULL, 0}
+     NULL, NULL, 0, 0, {0}}
 /* clang-format on */
 PINNA_API void pinna_play_options_init(pinna_play_options *options, uint32_t size);
 

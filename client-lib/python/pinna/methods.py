@@ -32,7 +32,9 @@ class BusMethods(Caller):
                muted: Optional[bool] = UNSET, solo: Optional[bool] = UNSET,
                paused: Optional[bool] = UNSET, lowpass: Optional[float] = UNSET,
                reverb: Optional[t.ReverbParams] = UNSET, echo: Optional[t.EchoParams] = UNSET,
-               duck: Optional[t.DuckParams] = UNSET, fade: Optional[float] = UNSET,
+               duck: Optional[t.DuckParams] = UNSET, pitch: Optional[float] = UNSET,
+               tempo: Optional[float] = UNSET, beats_per_bar: Optional[int] = UNSET,
+               beat_events: Optional[bool] = UNSET, fade: Optional[float] = UNSET,
                scene: Optional[str] = UNSET) -> None:
         """Makes a bus. If it exists, the keys given are set."""
         self._send("bus.create", locals())
@@ -53,8 +55,11 @@ class BusMethods(Caller):
             muted: Optional[bool] = UNSET, solo: Optional[bool] = UNSET,
             paused: Optional[bool] = UNSET, lowpass: Optional[float] = UNSET,
             reverb: Optional[t.ReverbParams] = UNSET, echo: Optional[t.EchoParams] = UNSET,
-            duck: Optional[t.DuckParams] = UNSET, fade: Optional[float] = UNSET,
-            scene: Optional[str] = UNSET, reset: Sequence[str] = UNSET) -> None:
+            duck: Optional[t.DuckParams] = UNSET, pitch: Optional[float] = UNSET,
+            tempo: Optional[float] = UNSET, beats_per_bar: Optional[int] = UNSET,
+            beat_events: Optional[bool] = UNSET, fade: Optional[float] = UNSET,
+            beat: Optional[float] = UNSET, scene: Optional[str] = UNSET,
+            reset: Sequence[str] = UNSET) -> None:
         """Changes a bus."""
         self._send("bus.set", locals())
 
@@ -107,6 +112,7 @@ class CueMethods(Caller):
                size: Optional[Vector] = UNSET, doppler: Optional[float] = UNSET,
                use_geometry: Optional[bool] = UNSET, delay: Optional[float] = UNSET,
                offset: Optional[float] = UNSET, fade_in: Optional[float] = UNSET,
+               quantize: Optional[Union[t.QuantumUnit, float]] = UNSET,
                layers: Optional[Sequence[t.CueLayerParams]] = UNSET,
                max_instances: Optional[int] = UNSET, cooldown: Optional[float] = UNSET,
                seed: Optional[int] = UNSET, scene: Optional[str] = UNSET) -> None:
@@ -136,7 +142,9 @@ class CueMethods(Caller):
              offset: Optional[float] = UNSET, fade_in: Optional[float] = UNSET,
              tag: Optional[str] = UNSET, detach: Optional[bool] = UNSET,
              parameters: Optional[Mapping[str, Optional[float]]] = UNSET,
-             group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> int:
+             quantize: Optional[Union[t.QuantumUnit, float]] = UNSET,
+             sync_with: Optional[int] = UNSET, group: Optional[str] = UNSET,
+             scene: Optional[str] = UNSET) -> int:
         """Starts a cue. The keys given override the cue's, but `volume` and `pitch` multiply."""
         return self._create("cue.play", locals())
 
@@ -328,8 +336,8 @@ class SceneMethods(Caller):
             zones: Optional[Sequence[t.ZoneParams]] = UNSET,
             acoustics: Optional[t.AcousticsParams] = UNSET,
             parameters: Optional[Mapping[str, Optional[float]]] = UNSET,
-            fade: Optional[float] = UNSET, scene: Optional[str] = UNSET,
-            reset: Sequence[str] = UNSET) -> None:
+            pitch: Optional[float] = UNSET, fade: Optional[float] = UNSET,
+            scene: Optional[str] = UNSET, reset: Sequence[str] = UNSET) -> None:
         """Changes the scene."""
         self._send("scene.set", locals())
 
@@ -394,11 +402,14 @@ class VoiceMethods(Caller):
              offset: Optional[float] = UNSET, fade_in: Optional[float] = UNSET,
              tag: Optional[str] = UNSET, detach: Optional[bool] = UNSET,
              parameters: Optional[Mapping[str, Optional[float]]] = UNSET,
-             group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> int:
+             quantize: Optional[Union[t.QuantumUnit, float]] = UNSET,
+             sync_with: Optional[int] = UNSET, group: Optional[str] = UNSET,
+             scene: Optional[str] = UNSET) -> int:
         """Starts a voice."""
         return self._create("voice.play", locals())
 
     def seek(self, handle: int, seconds: float, *, at: Optional[int] = UNSET,
+             quantize: Optional[Union[t.QuantumUnit, float]] = UNSET,
              scene: Optional[str] = UNSET) -> None:
         """Moves a voice's playhead."""
         self._send("voice.seek", locals())
@@ -418,12 +429,13 @@ class VoiceMethods(Caller):
             min_gain: Optional[float] = UNSET, size: Optional[Vector] = UNSET,
             doppler: Optional[float] = UNSET, use_geometry: Optional[bool] = UNSET,
             parameters: Optional[Mapping[str, Optional[float]]] = UNSET, at: Optional[int] = UNSET,
-            fade: Optional[float] = UNSET, scene: Optional[str] = UNSET,
-            reset: Sequence[str] = UNSET) -> None:
+            quantize: Optional[Union[t.QuantumUnit, float]] = UNSET, fade: Optional[float] = UNSET,
+            scene: Optional[str] = UNSET, reset: Sequence[str] = UNSET) -> None:
         """Changes a voice."""
         self._send("voice.set", locals())
 
     def stop(self, handle: int, *, fade: Optional[float] = UNSET, at: Optional[int] = UNSET,
+             quantize: Optional[Union[t.QuantumUnit, float]] = UNSET,
              scene: Optional[str] = UNSET) -> None:
         """Ends a voice."""
         self._send("voice.stop", locals())

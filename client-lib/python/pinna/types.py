@@ -165,9 +165,14 @@ class BusGetResult(TypedDict):
     reverb: Reverb
     echo: Echo
     duck: Duck
+    pitch: float
+    tempo: float
+    beats_per_bar: int
+    beat_events: bool
     voices: int
     peak: float
     ducked: float
+    beat: Optional[float]
 
 
 class BusState(TypedDict):
@@ -181,9 +186,14 @@ class BusState(TypedDict):
     reverb: Reverb
     echo: Echo
     duck: Duck
+    pitch: float
+    tempo: float
+    beats_per_bar: int
+    beat_events: bool
     voices: int
     peak: float
     ducked: float
+    beat: Optional[float]
 
 
 class BusListResult(TypedDict):
@@ -225,6 +235,9 @@ class ConeParams(TypedDict, total=False):
     outer_gain: Optional[float]
 
 
+QuantumUnit = Literal["beat", "bar"]
+
+
 class CueLayerParams(TypedDict, total=False):
     sounds: Optional[Sequence[Union[int, str]]]
     pick: Optional[Pick]
@@ -261,6 +274,7 @@ class CueLayerParams(TypedDict, total=False):
     delay: Optional[float]
     offset: Optional[float]
     fade_in: Optional[float]
+    quantize: Optional[Union[QuantumUnit, float]]
 
 
 class CueState(TypedDict):
@@ -443,6 +457,7 @@ class SceneGetResult(TypedDict):
     zones: list[Zone]
     acoustics: Acoustics
     parameters: Optional[dict[str, float]]
+    pitch: float
     reverb_now: Reverb
 
 
@@ -540,7 +555,7 @@ class VoiceExplainResult(TypedDict):
 VoiceState = Literal["playing", "paused", "stopped"]
 
 
-VoiceWait = Literal["sound", "at", "after", "delay"]
+VoiceWait = Literal["sound", "at", "after", "delay", "quantize", "sync_with"]
 
 
 class Cone(TypedDict):
@@ -656,6 +671,13 @@ class HelloResult(TypedDict):
 
 class BankReloadedEvent(TypedDict):
     path: str
+
+
+class BusBeatEvent(TypedDict):
+    name: str
+    bar: int
+    beat: int
+    time: int
 
 
 class DeviceChangedEvent(TypedDict):

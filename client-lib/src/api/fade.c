@@ -28,6 +28,14 @@ pinna_status pinna_voice_fade(pinna_client *client, pinna_voice voice, const cha
     return fade_number(client, "voice.set", params_about(voice.id), property, value, fade);
 }
 
+pinna_status pinna_voice_fade_quantized(pinna_client *client, pinna_voice voice,
+                                        const char *property, float value, float fade,
+                                        double quantize) {
+    pinna_params params = params_about(voice.id);
+    quantize_put(&params, quantize);
+    return fade_number(client, "voice.set", params, property, value, fade);
+}
+
 pinna_status pinna_emitter_fade(pinna_client *client, pinna_emitter emitter, const char *property,
                                 float value, float fade) {
     return fade_number(client, "emitter.set", params_about(emitter.id), property, value, fade);

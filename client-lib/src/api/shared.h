@@ -11,3 +11,6 @@ void reverb_put(pinna_params *params, const pinna_reverb *reverb);
 
 /* One entry under the key "parameters". */
 void parameter_put(pinna_params *params, const char *name, float value);
+
+/* Nothing for 0. */
+void quantize_put(pinna_params *params, double quantize);

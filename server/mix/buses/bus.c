@@ -92,6 +92,18 @@ static void set_gates(struct mix_bus *bus, const struct bus_properties *properti
     }
 }
 
+static void set_speeds(struct mix_bus *bus, const struct bus_properties *properties,
+                       property_mask changed, uint32_t frames, int offset) {
+    if (changed & BUS_PITCH) {
+        if (!bus->own_pitch.waits) bus->pitch_before = (float)bus->own_pitch.ramp.value;
+        bus->own_pitch.waits = offset;
+        ramp_start(&bus->own_pitch.ramp, properties->pitch, frames);
+    }
+    if (bus->own_clock)
+        beat_clock_set(bus->own_clock, properties, changed, frames, offset,
+                       &bus->scene->clock_runs);
+}
+
 void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
                  property_mask changed, float fade, int offset) {
     if (bus->freed) return;
@@ -106,6 +118,7 @@ void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
     if (changed & BUS_MUTED)
         mix_bus_move_gain(bus, BUS_GAIN_MUTE, properties->muted ? 0 : 1, quick, offset);
     set_gates(bus, properties, changed, offset);
+    set_speeds(bus, properties, changed, mixer_fade_frames(mixer, fade, 0), offset);
     if (changed & BUS_LOWPASS) {
         cutoff_glide_start(&bus->filter_glide, &bus->filter, properties->lowpass,
                            mixer_fade_frames(mixer, fade, 0), (float)mixer->options.rate);

@@ -6,6 +6,7 @@
  * once. */
 #pragma once
 
+#include "mix/buses/beat_clock.h"
 #include "mix/buses/bypass.h"
 #include "mix/core/filter.h"
 #include "mix/core/scene_state.h"
@@ -27,7 +28,9 @@ struct mix_bus {
     float gain;     /* at the slice's start */
     bool suspended; /* it or a bus above is paused */
     bool soloed;
-    bool touched; /* its rows are not silent */
+    bool touched;                   /* its rows are not silent */
+    float pitch;                    /* the mean over the slice */
+    const struct beat_clock *clock; /* the nearest that has a tempo, or NULL */
     float *outputs[LAYOUT_MAX_CHANNELS + 1];
 
     /* Where its voices' simulated reflections and reverb join the tree: at the nearest bus, this
@@ -42,6 +45,9 @@ struct mix_bus {
     struct link in_scene;
 
     struct bus_gain gains[BUS_GAINS];
+    struct bus_gain own_pitch;
+    float pitch_before;           /* until that ramp starts */
+    struct beat_clock *own_clock; /* NULL until it is needed */
     bool paused, solo;
     bool sounding;      /* it gave any output in the last slice */
     bool freed;         /* the control thread has asked for its end */
@@ -65,6 +71,7 @@ struct mix_bus {
     struct message free_message; /* asks for its end, and comes back once it has ended */
     struct {
         int references;
+        struct beat_clock *clock;
         bool wants_return; /* it has been given a filter or an insert effect */
         struct effect_chain effects;
     } control;

@@ -24,6 +24,33 @@ static void steer_duck(struct mix_bus *bus) {
     ramp_start(ramp, target, mixer_fade_frames(mixer, seconds, mixer->cut_frames));
 }
 
+/* Moves the bus's own pitch through the slice, and returns its mean. With that, playheads and
+ * clocks end the slice exactly where they should. */
+static float advance_pitch(struct mix_bus *bus, int frames) {
+    struct ramp *ramp = &bus->own_pitch.ramp;
+    int waits = bus->own_pitch.waits, fading = (int)MIN(ramp->frames, (uint32_t)(frames - waits));
+    if (!waits && !fading) return ramp->target;
+    bus->own_pitch.waits = 0;
+    double from = ramp->value, to = ramp_advance(ramp, fading);
+    double sum = (double)bus->pitch_before * waits + (from + to) / 2 * fading;
+    return (float)((sum + to * (frames - waits - fading)) / frames);
+}
+
+static void pass_down_time(struct mix_bus *bus) {
+    const struct mix_scene *scene = bus->scene;
+    const struct mixer *mixer = scene->mixer;
+    const struct mix_bus *parent = bus->parent;
+    float pitch = advance_pitch(bus, mixer->frames) * (parent ? parent->pitch : 1);
+    bus->pitch = clampf(pitch, BUS_LEAST_PITCH, BUS_MOST_PITCH);
+    bus->clock = parent ? parent->clock : NULL;
+    if (!bus->own_clock || !bus->own_clock->run) return;
+    bus->clock = bus->own_clock;
+    /* A pause reaches the clock on the same frame as the voices. */
+    uint64_t gate = scene->regate_at - mixer->time;
+    beat_clock_advance(bus->own_clock, mixer, bus->pitch, bus->suspended,
+                       gate < (uint64_t)mixer->frames ? (int)gate : 0);
+}
+
 void mix_bus_pass_down(struct mix_bus *bus) {
     const struct mix_bus *parent = bus->parent;
     steer_duck(bus);
@@ -45,6 +72,7 @@ void mix_bus_pass_down(struct mix_bus *bus) {
             bus->gain_to_return = parent->gain_to_return * mix_bus_own_gain(bus);
         }
     }
+    pass_down_time(bus);
     LIST_EACH(link, &bus->children) mix_bus_pass_down(CONTAINER_OF(link, struct mix_bus, sibling));
 }
 

@@ -35,6 +35,7 @@ struct mix_bus *mix_bus_allocate(struct mix_scene *scene) {
     list_init(&bus->in_scene);
     for (int i = 0; i < BUS_GAINS; i++) bus->gains[i].ramp = ramp_at(1);
     bus->filter = (struct filter){.asked = LOWPASS_OPEN, .goal = LOWPASS_OPEN};
+    bus->own_pitch.ramp = ramp_at(bus->pitch = 1);
     SHOW(bus->shown.gain, 1);
     SHOW(bus->shown.duck, 1);
     bus->free_message.class = &retired_class;
@@ -46,6 +47,7 @@ struct set_bus {
     struct command command;
     struct bus_properties properties;
     struct effect_chain effects;
+    struct beat_clock *clock;
     property_mask changed;
     float fade;
 };
@@ -53,6 +55,7 @@ struct set_bus {
 static void apply_set(struct command *command) {
     const struct set_bus *set = (struct set_bus *)command;
     effect_chain_install(&command->bus->effects, &set->effects, command->bus->sounding);
+    if (set->clock) command->bus->own_clock = set->clock;
     mix_bus_set(command->bus, &set->properties, set->changed, set->fade, command->offset);
 }
 
@@ -67,11 +70,18 @@ static bool provide_return(struct mix_bus *bus, const struct bus_properties *pro
     return true;
 }
 
+static bool provide_clock(struct mix_bus *bus, const struct bus_properties *properties) {
+    bool is_needed = properties->tempo > 0 || properties->beat_events ||
+                     properties->beats_per_bar != bus_defaults.beats_per_bar;
+    if (is_needed && !bus->control.clock) bus->control.clock = beat_clock_create();
+    return !is_needed || bus->control.clock;
+}
+
 static struct set_bus *prepare_set(struct mix_bus *bus, const struct bus_properties *properties,
                                    property_mask changed, float fade) {
     if (!effect_chain_provide(&bus->control.effects, &bus->scene->mixer->options, properties,
                               changed & effects_turned_on(properties)) ||
-        !provide_return(bus, properties, changed))
+        !provide_return(bus, properties, changed) || !provide_clock(bus, properties))
         return NULL;
     struct set_bus *set = command_create(bus->scene->mixer, bus->scene, sizeof *set, apply_set);
     if (!set) return NULL;
@@ -79,6 +89,7 @@ static struct set_bus *prepare_set(struct mix_bus *bus, const struct bus_propert
     if (changed & BUS_DUCK) set->command.other_bus = properties->duck.by;
     set->properties = *properties;
     set->effects = bus->control.effects;
+    set->clock = bus->control.clock;
     set->changed = changed;
     set->fade = fade;
     return set;
@@ -111,4 +122,25 @@ struct mix_bus *command_create_bus(struct mix_scene *scene,
     }
     scene->control.references++;
     return bus;
+}
+
+struct set_beat {
+    struct command command;
+    double beat;
+};
+
+static void apply_set_beat(struct command *command) {
+    if (command->bus->own_clock)
+        beat_clock_jump(command->bus->own_clock, ((struct set_beat *)command)->beat,
+                        command->offset, &command->scene->clock_runs);
+}
+
+bool command_set_beat(struct mix_bus *bus, double beat, uint64_t at) {
+    struct set_beat *set =
+        command_create(bus->scene->mixer, bus->scene, sizeof *set, apply_set_beat);
+    if (!set) return false;
+    set->command.bus = bus;
+    set->beat = beat;
+    command_send(&set->command, at);
+    return true;
 }

@@ -45,6 +45,7 @@ void mix_scene_release(struct mix_scene *scene) {
 void mix_bus_destroy(struct mix_bus *bus) {
     bus->scene->control.wanted_returns -= bus->control.wants_return;
     effect_chain_destroy(&bus->control.effects);
+    beat_clock_destroy(bus->control.clock);
     os_aligned_free(bus);
 }
 

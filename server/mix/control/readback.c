@@ -25,13 +25,22 @@ struct voice_reading voice_read(const struct mix_voice *voice) {
                                   .volume = SHOWN(voice->shown.volume),
                                   .started = flags & SHOWN_STARTED,
                                   .audible = flags & SHOWN_AUDIBLE,
-                                  .shed = flags & SHOWN_SHED};
+                                  .shed = flags & SHOWN_SHED,
+                                  .awaits_beat = flags & SHOWN_AWAITS_BEAT};
 }
 
 struct bus_reading bus_read(const struct mix_bus *bus) {
     return (struct bus_reading){.gain = SHOWN(bus->shown.gain),
                                 .duck = SHOWN(bus->shown.duck),
                                 .peak = SHOWN(bus->shown.peak)};
+}
+
+double bus_read_beat(const struct mix_bus *bus) {
+    return bus->control.clock ? SHOWN(bus->control.clock->shown_beat) : 0;
+}
+
+bool bus_take_beat(struct mix_bus *bus, struct beat *beat) {
+    return bus->control.clock && ring_read(&bus->control.clock->beats, beat, 1);
 }
 
 struct scene_gains scene_read_gains(const struct mix_scene *scene) {

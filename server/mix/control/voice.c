@@ -7,13 +7,18 @@
 #include "mix/control/send.h"
 #include "mix/voices/cohort.h"
 #include "mix/voices/glides.h"
+#include "mix/voices/sync.h"
 #include "mix/voices/voice_set.h"
 
 static bool provide_extras(struct voice_extras **extras) {
     if (*extras) return true;
     *extras = calloc(1, sizeof **extras);
-    if (*extras) list_init(&(*extras)->cohort.link);
-    return *extras;
+    if (!*extras) return false;
+    list_init(&(*extras)->cohort.link);
+    list_init(&(*extras)->sync.followers);
+    list_init(&(*extras)->sync.following);
+    (*extras)->quantized.next_seek = STREAM_NO_SEEK;
+    return true;
 }
 
 static bool needs_extras(const struct voice_source *source) {
@@ -42,12 +47,28 @@ struct play {
     bool has_extras;
 };
 
+static bool keeps_time(const struct voice_start *start) {
+    return start->quantum != 0 || start->sync_with;
+}
+
+static void begin_in_time(struct mix_voice *voice, const struct voice_start *start) {
+    voice->keeps_time = true;
+    voice->awaits_beat = start->quantum != 0;
+    mix_voice_extras(voice)->quantized.start_quantum = start->quantum;
+    mix_voice_show(voice);
+    if (!start->sync_with || !mix_voice_is_live(start->sync_with)) return;
+    start->sync_with->has_extras = true;
+    sync_follow(voice, start->sync_with, start->offset);
+}
+
 static void apply_play(struct command *command) {
     const struct play *play = (struct play *)command;
     mix_voice_begin(play->voice, &play->properties, &play->start);
     play->voice->has_extras = play->has_extras;
     if (play->start.source) mix_voice_give_source(play->voice, &play->source);
-    if (play->start.source ? is_streamed_file(&play->source) : play->start.awaits_stream)
+    if (keeps_time(&play->start))
+        begin_in_time(play->voice, &play->start);
+    else if (play->start.source ? is_streamed_file(&play->source) : play->start.awaits_stream)
         cohort_join(play->voice);
 }
 
@@ -58,6 +79,8 @@ struct mix_voice *command_play(struct mix_scene *scene, const struct voice_prope
     struct voice_extras *extras = NULL;
     bool provided = start->source ? provide_for_source(&extras, start->source)
                                   : !start->awaits_stream || provide_extras(&extras);
+    if (keeps_time(start)) provided = provided && provide_extras(&extras);
+    if (start->sync_with) provided = provided && provide_extras(&start->sync_with->control.extras);
     struct mix_voice *voice = provided ? mix_voice_reserve(scene) : NULL;
     if (!voice) {
         voice_extras_free(extras);
@@ -67,7 +90,7 @@ struct mix_voice *command_play(struct mix_scene *scene, const struct voice_prope
     SHOW(voice->shown.frame, -1);
     SHOW(voice->shown.loudness, -1);
     SHOW(voice->shown.volume, properties->volume);
-    SHOW(voice->control.shown_flags, 0);
+    SHOW(voice->control.shown_flags, start->quantum != 0 ? SHOWN_AWAITS_BEAT : 0);
     voice->control.extras = extras;
     play->has_extras = extras != NULL;
     play->voice = voice;
@@ -105,6 +128,7 @@ struct set_voice {
     struct voice_properties properties;
     property_mask changed;
     float fade;
+    struct command_receipt *receipt;
 };
 
 static void apply_set(struct command *command) {
@@ -113,17 +137,22 @@ static void apply_set(struct command *command) {
     mix_voice_set(command->voice, &set->properties, set->changed, set->fade);
 }
 
-bool command_set_voice(struct mix_voice *voice, const struct voice_properties *properties,
-                       property_mask changed, float fade, uint64_t at) {
-    if (glides_are_asked(changed, fade) && !provide_extras(&voice->control.extras)) return false;
-    struct set_voice *set = command_create_for_voice(voice, sizeof *set, apply_set);
-    if (!set) return false;
+static void send_set(struct set_voice *set, const struct voice_properties *properties,
+                     property_mask changed, float fade, uint64_t at) {
     if (changed & VOICE_BUS) set->command.bus = properties->bus;
     if (changed & VOICE_EMITTER) set->command.emitter = properties->emitter;
     set->properties = *properties;
     set->changed = changed;
     set->fade = fade;
     command_send(&set->command, at);
+}
+
+bool command_set_voice(struct mix_voice *voice, const struct voice_properties *properties,
+                       property_mask changed, float fade, uint64_t at) {
+    if (glides_are_asked(changed, fade) && !provide_extras(&voice->control.extras)) return false;
+    struct set_voice *set = command_create_for_voice(voice, sizeof *set, apply_set);
+    if (!set) return false;
+    send_set(set, properties, changed, fade, at);
     return true;
 }
 
@@ -133,6 +162,7 @@ struct seek {
 };
 
 static void apply_seek(struct command *command) {
+    command->voice->keeps_time &= command->voice->phase == VOICE_WAITING;
     cohort_delay_seek(command->voice);
     mix_voice_seek(command->voice, ((struct seek *)command)->seconds);
 }
@@ -204,4 +234,63 @@ void command_stop(struct mix_voice *voice, enum end_reason reason, float fade, u
     stop->reason = reason;
     stop->fade = fade;
     command_send(&stop->command, at);
+}
+
+/* ---- On a boundary ---- */
+
+static void *create_on_beat(struct mix_voice *voice, size_t size,
+                            void (*apply)(struct command *command), double quantum) {
+    if (!provide_extras(&voice->control.extras)) return NULL;
+    struct command *command = command_create_for_voice(voice, size, apply);
+    if (command) command->quantum = quantum;
+    return command;
+}
+
+static void return_receipt(struct command *command) {
+    struct command_receipt *receipt = ((struct set_voice *)command)->receipt;
+    receipt->returned(receipt, command->at);
+}
+
+bool command_set_voice_on_beat(struct mix_voice *voice, const struct voice_properties *properties,
+                               property_mask changed, float fade, struct beat_timing timing,
+                               struct command_receipt *receipt) {
+    struct set_voice *set = create_on_beat(voice, sizeof *set, apply_set, timing.quantum);
+    if (!set) return false;
+    set->command.finish = return_receipt;
+    set->receipt = receipt;
+    send_set(set, properties, changed, fade, timing.at);
+    return true;
+}
+
+static void apply_expect_seek(struct command *command) {
+    command->voice->has_extras = true;
+    mix_voice_extras(command->voice)->quantized.next_seek = ((struct seek *)command)->seconds;
+}
+
+static void apply_seek_on_beat(struct command *command) {
+    double seconds = ((struct seek *)command)->seconds;
+    struct quantized *quantized = &mix_voice_extras(command->voice)->quantized;
+    if (quantized->next_seek == seconds) quantized->next_seek = STREAM_NO_SEEK;
+    command->voice->keeps_time = true;
+    mix_voice_seek(command->voice, seconds);
+}
+
+bool command_seek_on_beat(struct mix_voice *voice, double seconds, struct beat_timing timing) {
+    struct seek *expect = create_on_beat(voice, sizeof *expect, apply_expect_seek, 0);
+    struct seek *seek = create_on_beat(voice, sizeof *seek, apply_seek_on_beat, timing.quantum);
+    if (!expect || !seek) return free(expect), free(seek), false;
+    expect->seconds = seek->seconds = seconds;
+    command_send(&expect->command, AT_ONCE);
+    command_send(&seek->command, timing.at);
+    return true;
+}
+
+bool command_stop_on_beat(struct mix_voice *voice, enum end_reason reason, float fade,
+                          struct beat_timing timing) {
+    struct stop *stop = create_on_beat(voice, sizeof *stop, apply_stop, timing.quantum);
+    if (!stop) return false;
+    stop->reason = reason;
+    stop->fade = fade;
+    command_send(&stop->command, timing.at);
+    return true;
 }

@@ -57,12 +57,14 @@ struct mix_scene {
     struct schedule schedule;
     struct link streams;  /* of struct cohort_member, cohort by cohort */
     struct link released; /* voices that waited for one that has just ended */
+    struct link syncing;  /* voices that start once the one that they join has been mixed */
 
     int audible; /* mixed in this slice */
     int awake;   /* steady or busy in this slice */
     int solos;
-    uint64_t regate_at; /* when voices must recheck pauses and solos, or UINT64_MAX */
-    bool reparenting;   /* some buses are fading out, to move */
+    uint64_t clock_runs; /* see mix/buses/beat_clock.h */
+    uint64_t regate_at;  /* when voices must recheck pauses and solos, or UINT64_MAX */
+    bool reparenting;    /* some buses are fading out, to move */
     struct scene_cost cost;
     struct shed_quota quota;
     bool has_freed_buses; /* a freed bus may still be in use */

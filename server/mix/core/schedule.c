@@ -12,7 +12,7 @@ static struct command *meld(struct command *a, struct command *b) {
 }
 
 /* Melds the first command's children in pairs, and then the pairs from last to first. */
-static struct command *schedule_pop(struct schedule *schedule) {
+struct command *schedule_pop(struct schedule *schedule) {
     struct command *first = schedule->first, *pairs = NULL;
     for (struct command *child = first->child, *rest; child; child = rest) {
         rest = child->sibling ? child->sibling->sibling : NULL;
@@ -20,7 +20,7 @@ static struct command *schedule_pop(struct schedule *schedule) {
         pair->sibling = pairs;
         pairs = pair;
     }
-    schedule->first = NULL;
+    schedule->first = first->child = first->sibling = NULL;
     for (struct command *rest; pairs; pairs = rest) {
         rest = pairs->sibling;
         schedule->first = meld(schedule->first, pairs);

@@ -12,7 +12,8 @@ struct command {
     struct message message;
     struct command *child, *sibling; /* in a schedule */
     uint64_t at, order;
-    int offset; /* how many frames of the current slice come before `at` */
+    double quantum; /* of a voice's command that waits for a boundary: see voices/quantized.h */
+    int offset;     /* how many frames of the current slice come before `at` */
 
     struct mixer *mixer;
     struct mix_scene *scene;
@@ -35,6 +36,9 @@ static inline uint64_t schedule_next(const struct schedule *schedule) {
 }
 
 void schedule_add(struct schedule *schedule, struct command *command);
+
+/* Takes out the first command, of a schedule that has one. */
+struct command *schedule_pop(struct schedule *schedule);
 
 /* Applies the commands up to and including frame `last`. */
 void schedule_run(struct schedule *schedule, uint64_t last);

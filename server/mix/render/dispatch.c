@@ -1,6 +1,7 @@
 #include "mix/render/dispatch.h"
 
 #include "mix/core/scene_state.h"
+#include "mix/voices/quantized.h"
 #include "mix/voices/voice.h"
 
 /* What was scheduled for this very frame was asked for earlier, so it goes first. */
@@ -11,6 +12,10 @@ static void dispatch(struct command *command) {
     if (voice && mix_voice_is_live(voice)) schedule_run(&voice->schedule, now);
     if (!voice || mix_voice_is_live(voice)) {
         if (voice) mix_voice_wake(voice);
+        if (voice && command->quantum != 0) {
+            quantized_add(voice, command);
+            return;
+        }
         if (command->scene && command->at > now) {
             schedule_add(voice ? &voice->schedule : &command->scene->schedule, command);
             return;

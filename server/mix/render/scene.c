@@ -35,9 +35,11 @@ void mix_scene_set(struct mix_scene *scene, struct scene_properties *properties,
         ramp_aim(&scene->doppler, doppler_factor(now), mixer_fade_frames(scene->mixer, fade, 0));
     mix_bus_set(
         scene->root,
-        &(struct bus_properties){.volume = properties->volume, .paused = properties->paused},
-        (changed & SCENE_VOLUME ? BUS_VOLUME : 0) | (changed & SCENE_PAUSED ? BUS_PAUSED : 0), fade,
-        offset);
+        &(struct bus_properties){
+            .volume = properties->volume, .pitch = properties->pitch, .paused = properties->paused},
+        (changed & SCENE_VOLUME ? BUS_VOLUME : 0) | (changed & SCENE_PITCH ? BUS_PITCH : 0) |
+            (changed & SCENE_PAUSED ? BUS_PAUSED : 0),
+        fade, offset);
 }
 
 void mix_scene_remove_freed_buses(struct mix_scene *scene) {
@@ -98,8 +100,10 @@ static void play_voices(struct mix_scene *scene) {
     scene->audible = 0;
     packs_play_slice(scene);
     /* These start within the slice, and may end in it and release others. */
-    while (!list_is_empty(&scene->released)) {
-        struct mix_voice *voice = CONTAINER_OF(scene->released.next, struct mix_voice, following);
+    while (!list_is_empty(&scene->released) || !list_is_empty(&scene->syncing)) {
+        struct link *next =
+            (list_is_empty(&scene->released) ? scene->syncing : scene->released).next;
+        struct mix_voice *voice = CONTAINER_OF(next, struct mix_voice, following);
         list_remove(&voice->following);
         voice->has_leader = false;
         pack_play_released(voice);

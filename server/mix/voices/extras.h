@@ -7,6 +7,7 @@
 #include "base/layout.h"
 #include "base/list.h"
 #include "mix/core/filter.h"
+#include "mix/core/schedule.h"
 
 /* The values that a fade moves once a slice: see glides.h. */
 enum glide {
@@ -48,9 +49,37 @@ struct cohort_member {
     bool holds_play, holds_seek; /* in this slice */
 };
 
+/* See quantized.h. */
+struct quantized {
+    double start_quantum;
+    struct schedule arriving; /* by frame, until that frame has come */
+    struct schedule waiting;  /* by the beat of their boundary */
+    uint64_t clock_run;       /* that those beats are counted in */
+    double next_seek;         /* in seconds, for a stream to decode ahead; or STREAM_NO_SEEK */
+};
+
+/* Where a playhead stood at some time, and enough to work out where it was just before. */
+struct playhead_mark {
+    uint64_t time;
+    double frame, step;
+    double loop_start, loop_length; /* the length is 0 unless it has been round its loop */
+    int rate;                       /* 0 for no mark */
+};
+
+/* See sync.h. */
+struct sync {
+    struct link followers, following;
+    struct mix_voice *leader;
+    struct playhead_mark last_mark; /* of a leader that has ended */
+    double offset;
+    uint64_t deferred_until; /* the end of the slice in which it last let the leader go first */
+};
+
 struct voice_extras {
     struct lowpass *wide_filters; /* for several channels; fixed once the source is sent */
     struct glides glides;
     struct stream_edges edges;
     struct cohort_member cohort;
+    struct quantized quantized;
+    struct sync sync;
 };

@@ -28,12 +28,14 @@ static unsigned sort_steady(struct pack *pack, int frames, unsigned *busy) {
         struct mix_voice *voice = pack->voices + lane;
         struct resample_job *job = &voice->reader.job;
         float loudness = voice->level * voice->route.bus->max_gain;
+        double speed = voice->speed * voice->route.bus->pitch;
         if (voice->route.positional) {
             loudness *= MAX(lanes->gain.from[lane], lanes->gain.to[lane]);
-            job->step = step_from_ratio(voice->speed * lanes->doppler[lane]);
+            speed *= lanes->doppler[lane];
         } else {
             loudness *= voice->flat_gain.target;
         }
+        job->step = step_from_ratio(speed);
         bool loud = loudness >= AUDIBLE_GAIN;
         int64_t moves = (int64_t)((job->playhead.fraction + job->step * frames) >> 32);
         if (loud != voice->audible ||

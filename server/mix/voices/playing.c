@@ -4,8 +4,10 @@
 
 #include "dsp/stream.h"
 #include "mix/acoustics/acoustics.h"
+#include "mix/voices/quantized.h"
 #include "mix/voices/shed.h"
 #include "mix/voices/stream_edges.h"
+#include "mix/voices/sync.h"
 
 /* A pitch fade moves in steps of this many frames. */
 enum { PITCH_STEP_FRAMES = 32 };
@@ -34,7 +36,7 @@ static void set_step(struct mix_voice *voice, const struct mixer *mixer, double 
     struct resample_job *job = &voice->reader.job;
     voice->speed = pitch * voice->reader.source.rate / mixer->options.rate;
     float doppler = voice->route.positional ? voice->pack->lanes.doppler[voice->lane] : 1;
-    job->step = step_from_ratio(voice->speed * doppler);
+    job->step = step_from_ratio(voice->speed * voice->wanted_route.bus->pitch * doppler);
     job->quality = voice->pack->scene->properties.quality == SCENE_QUALITY_FAST
                        ? RESAMPLE_FAST
                        : resample_high_for(voice->reader.source.rate);
@@ -98,7 +100,8 @@ void mix_voice_rest_or_wake_decoder(struct mix_voice *voice, const struct mixer 
     const struct stream *stream = voice->reader.source.stream;
     if (!stream || stream_is_feed(stream)) return;
     int rate = mixer->options.rate;
-    bool is_virtual = !voice->audible && mix_voice_loudness(voice) < AUDIBLE_GAIN &&
+    bool is_virtual = !voice->audible && !voice->has_quantized &&
+                      mix_voice_loudness(voice) < AUDIBLE_GAIN &&
                       MIN(schedule_next(&voice->schedule), voice->regate_at) > mixer->time + rate;
     bool moving = voice->phase == VOICE_RUNNING && voice->transport.target > 0;
     reader_set_virtual(&voice->reader, is_virtual, moving, rate);
@@ -111,16 +114,21 @@ static void wait_to_start(struct playing *playing, int frames) {
         playing->frame += frames;
     } else if (voice->start_at > now) {
         playing->frame += (int)MIN(voice->start_at - now, (uint64_t)frames);
+    } else if (voice->awaits_beat) {
+        playing->frame += quantized_wait(voice, playing->frame, frames);
     } else if (voice->delay) {
         frames = (int)MIN(voice->delay, (uint64_t)frames);
         voice->delay -= frames;
         playing->frame += frames;
+    } else if (voice->awaits_sync) {
+        playing->frame += sync_wait(voice, now, frames);
+    } else if (!is_ready(playing) && !(voice->keeps_time && voice->reader.source.channels)) {
+        playing->frame += frames;
     } else {
-        if (!is_ready(playing)) {
-            playing->frame += frames;
-            return;
-        }
+        if (!is_ready(playing))
+            reader_skip_until_decoded(&voice->reader, playing->mixer->options.rate);
         voice->phase = VOICE_RUNNING;
+        voice->started_at = now;
         lane_mark(&voice->pack->masks.fresh, voice->lane, false);
         shed_newcomer(voice);
         if (voice->reader.job.playhead.frame && !voice->fade_in.frames)
@@ -219,6 +227,7 @@ static void sound(struct playing *playing, int frames) {
     /* A voice that has just become too quiet is still read, so that its last ramps are whole. */
     float *const *rows = playing->buffer ? playing->buffer->rows : NULL;
     int count = reader_read(reader, playing->mixer, rows, playing->frame, frames);
+    if (voice->keeps_time) reader_delay_seek(reader, frames);
     bool finished = !voice->halting && reader_has_finished(reader);
     const struct stream *stream = reader->source.stream;
     if (stream) stream_edges_smooth(voice, rows, playing->frame, count, finished ? count : frames);

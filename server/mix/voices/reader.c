@@ -82,6 +82,11 @@ void reader_set_virtual(struct reader *reader, bool is_virtual, bool moving, int
         is_virtual || (reader->is_skipping && moving && reader->catch_up_frames > 0);
 }
 
+void reader_skip_until_decoded(struct reader *reader, int rate) {
+    reader->is_skipping = true;
+    reader->catch_up_frames = (int)(LONGEST_CATCH_UP_SECONDS * rate);
+}
+
 bool reader_catch_up(struct reader *reader, int frames, int needed) {
     reader->is_skipping = !has_stretch(reader, reader->job.playhead.frame, needed);
     reader->catch_up_frames -= frames;
@@ -109,6 +114,23 @@ void reader_try_seek(struct reader *reader, uint32_t frames) {
     reader_refresh(reader);
 }
 
+void reader_delay_seek(struct reader *reader, int frames) {
+    if (reader->seek >= 0)
+        reader->seek += (double)reader->job.step / STEP_ONE * frames / reader->source.rate;
+}
+
+void reader_place(struct reader *reader, double frame) {
+    if (is_feed(reader)) return;
+    double start = (double)reader->job.view.loop_start, end = (double)reader->range_end;
+    if (reader->looping && frame >= end && end > start)
+        frame = start + fmod(frame - start, end - start);
+    frame = MIN(frame, (double)reader->job.view.end);
+    reader->job.playhead = (struct playhead){
+        .frame = (int64_t)frame, .fraction = (uint32_t)((frame - floor(frame)) * STEP_ONE)};
+    reader->seek = -1;
+    reader_refresh(reader);
+}
+
 void reader_drop_backlog(struct reader *reader, int block, bool moving, uint32_t splice) {
     int64_t lag = stream_live_lag(reader->source.stream);
     if (!lag || (moving && reader->splice.frames)) return;
@@ -125,8 +147,7 @@ static int64_t readable_end(const struct reader *reader) {
            (is_feed(reader) && job->step < STEP_ONE && !stream_is_complete(reader->source.stream));
 }
 
-void reader_report(const struct reader *reader, const struct playhead *playhead) {
-    if (!reader->source.stream) return;
+void reader_report(const struct reader *reader, const struct playhead *playhead, double next_seek) {
     const struct sample_view *view = &reader->job.view;
     struct stream_course course = {.frame = playhead->frame,
                                    .loop_start = view->loop_start,
@@ -135,6 +156,7 @@ void reader_report(const struct reader *reader, const struct playhead *playhead)
                                    .seek = STREAM_NO_SEEK,
                                    .is_virtual = reader->is_virtual};
     if (is_feed(reader) && course.frame >= readable_end(reader)) course.frame = view->end;
+    if (next_seek >= 0) course.seek = frame_at(reader, next_seek);
     if (reader->splice.frames)
         course.seek = course.frame, course.frame = reader->old_playhead.frame;
     if (reader->seek >= 0) course.seek = frame_at(reader, reader->seek);

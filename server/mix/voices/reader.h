@@ -46,6 +46,15 @@ void reader_drop_backlog(struct reader *reader, int block, bool moving, uint32_t
 /* Does the pending seek if it can be done now, with a splice of `frames` if that is not 0. */
 void reader_try_seek(struct reader *reader, uint32_t frames);
 
+/* Moves a pending seek on by `frames` of output, so that being late does not put it out of time. */
+void reader_delay_seek(struct reader *reader, int frames);
+
+/* Puts the playhead of a voice that is not being heard on a frame, wrapped into its loop. */
+void reader_place(struct reader *reader, double frame);
+
+/* Lets a stream that is not ready run on in silence, as a virtual one does. */
+void reader_skip_until_decoded(struct reader *reader, int rate);
+
 /* False while a stream's decoder has yet to deliver the next `frames` of output. */
 bool reader_is_ready(const struct reader *reader, int frames);
 
@@ -57,8 +66,9 @@ void reader_set_virtual(struct reader *reader, bool is_virtual, bool moving, int
  * False while it must stay silent. */
 bool reader_catch_up(struct reader *reader, int frames, int needed);
 
-/* Tells a stream where it is being read. `playhead` is the earliest that it may go back to. */
-void reader_report(const struct reader *reader, const struct playhead *playhead);
+/* Tells a stream where it is being read. `playhead` is the earliest that it may go back to.
+ * `next_seek` is a seek that is yet to come, in seconds, or negative. */
+void reader_report(const struct reader *reader, const struct playhead *playhead, double next_seek);
 
 /* Moves on by up to `frames`, and returns how many there were before the sound ran out. Unless
  * `rows` is NULL, it writes them to each channel's row, from `offset`. */

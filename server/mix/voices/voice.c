@@ -1,4 +1,6 @@
 #include "mix/voices/voice.h"
+#include "mix/voices/quantized.h"
+#include "mix/voices/sync.h"
 
 void mix_voice_give_source(struct mix_voice *voice, const struct voice_source *source) {
     reader_give_source(&voice->reader, source);
@@ -17,8 +19,9 @@ void mix_voice_seek(struct mix_voice *voice, double seconds) {
 
 /* Whether anything but a pause keeps the voice from starting at that frame. */
 static bool is_blocked(const struct mix_voice *voice, uint64_t time) {
-    return voice->phase == VOICE_WAITING && (voice->has_leader || voice->start_at > time ||
-                                             voice->delay || !voice->reader.source.channels);
+    return voice->phase == VOICE_WAITING &&
+           (voice->has_leader || voice->awaits_beat || voice->awaits_sync ||
+            voice->start_at > time || voice->delay || !voice->reader.source.channels);
 }
 
 /* Unlike `suspended`, this takes in the pauses that have been set since the last slice. */
@@ -76,6 +79,7 @@ static void release_followers(struct mix_voice *voice, uint64_t time) {
 
 void mix_voice_finish(struct mix_voice *voice, enum end_reason reason, uint64_t time) {
     struct mix_scene *scene = voice->pack->scene;
+    if (voice->has_extras) sync_leave(voice, time), quantized_cancel(voice);
     voice->phase = VOICE_ENDED;
     voice->follows_transforms = false;
     voice->end_reason = reason;
@@ -139,6 +143,7 @@ void mix_voice_show(struct mix_voice *voice) {
                                       voice->fade_out.value * voice->gate.value));
     SHOW(voice->control.shown_flags,
          (voice->phase != VOICE_WAITING ? SHOWN_STARTED : 0) | (voice->shed ? SHOWN_SHED : 0) |
+             (voice->awaits_beat ? SHOWN_AWAITS_BEAT : 0) |
              (voice->audible && !voice->quiet_frames && voice->transport.value > 0 ? SHOWN_AUDIBLE
                                                                                    : 0));
 }

@@ -27,7 +27,7 @@ struct __attribute__((packed)) route {
     bool positional;
 };
 
-enum { SHOWN_STARTED = 1, SHOWN_AUDIBLE = 2, SHOWN_SHED = 4 };
+enum { SHOWN_STARTED = 1, SHOWN_AUDIBLE = 2, SHOWN_SHED = 4, SHOWN_AWAITS_BEAT = 8 };
 
 struct mix_voice {
     /* Fixed when the pack is made. */
@@ -71,11 +71,13 @@ struct mix_voice {
     struct route wanted_route, old_route;
 
     bool paused : 1, muted : 1, solo : 1, shed : 1;
-    bool has_extras; /* `control.extras` may be used */
-    bool gliding;    /* one of the extras' glides is under way */
-    bool has_run;    /* it is past its attack */
-    bool halting;    /* it is fading into a pause, and will then go back to `halt_playhead` */
-    bool has_leader; /* it waits for another voice to end */
+    bool awaits_beat : 1, awaits_sync : 1, has_quantized : 1; /* see quantized.h and sync.h */
+    bool keeps_time : 1; /* its next start or seek skips ahead rather than wait for a decoder */
+    bool has_extras;     /* `control.extras` may be used */
+    bool gliding;        /* one of the extras' glides is under way */
+    bool has_run;        /* it is past its attack */
+    bool halting;        /* it is fading into a pause, and will then go back to `halt_playhead` */
+    bool has_leader;     /* it waits for another voice to end */
     bool stopping, stop_ignores_pause;
     uint8_t end_reason;
     int quiet_frames; /* since it last gave its filters any sound */
@@ -90,13 +92,14 @@ struct mix_voice {
         struct playhead halt_playhead; /* once it runs */
     };
     struct link followers; /* voices that start when it ends */
-    struct link following; /* in its leader's list, then in the scene's `released` */
+    struct link following; /* in its leader's list, then in the scene's `released` or `syncing` */
     struct schedule schedule;
     struct mix_emitter *emitter;
     struct link on_emitter;
     void *owner;
     union {
         uint64_t counted_until; /* if it sleeps through its `delay`: since when; or 0 */
+        uint64_t started_at;    /* while it runs */
         uint64_t end_time;
     };
     struct filter filters[VOICE_FILTERS];

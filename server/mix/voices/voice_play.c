@@ -1,9 +1,13 @@
 #include "mix/voices/voice_play.h"
 
+#include "dsp/stream.h"
 #include "mix/acoustics/acoustics.h"
 #include "mix/hearing/binaural.h"
+#include "mix/voices/cohort.h"
 #include "mix/voices/glides.h"
 #include "mix/voices/playing.h"
+#include "mix/voices/quantized.h"
+#include "mix/voices/sync.h"
 
 static bool same_route(struct route a, struct route b) {
     return a.bus == b.bus && a.positional == b.positional;
@@ -48,8 +52,8 @@ static void fall_silent(struct mix_voice *voice) {
 
 static bool has_pending_work(const struct mix_voice *voice) {
     return voice->phase != VOICE_RUNNING || voice->regate_at != UINT64_MAX ||
-           voice->schedule.first || voice->halting || voice->gate.frames || voice->quiet_frames ||
-           !reader_is_steady(&voice->reader);
+           voice->schedule.first || voice->has_quantized || voice->halting || voice->gate.frames ||
+           voice->quiet_frames || !reader_is_steady(&voice->reader);
 }
 
 static bool filters_lag(const struct mix_voice *voice) {
@@ -97,11 +101,13 @@ static bool skip_idle_slice(struct mix_voice *voice, const struct mixer *mixer) 
     if (voice->counted_until) voice->delay -= MIN(voice->delay, mixer->time - voice->counted_until);
     voice->counted_until = 0;
     uint64_t end = mixer->time + mixer->frames, scheduled = schedule_next(&voice->schedule);
-    if (voice->regate_at != UINT64_MAX || voice->reader.source.stream || scheduled < end)
+    if (voice->regate_at != UINT64_MAX || voice->reader.source.stream || scheduled < end ||
+        voice->has_quantized)
         return false;
     uint64_t starts = voice->suspended || voice->has_leader ? UINT64_MAX : voice->start_at;
     if (starts < end) {
-        if (starts > mixer->time || voice->delay < (uint64_t)mixer->frames) return false;
+        if (starts > mixer->time || voice->awaits_beat || voice->delay < (uint64_t)mixer->frames)
+            return false;
         voice->delay -= mixer->frames;
         voice->counted_until = end;
         starts = end + voice->delay;
@@ -116,6 +122,7 @@ static void prepare_live(struct mix_voice *voice, const struct mixer *mixer) {
     bool moving = voice->phase == VOICE_RUNNING && voice->transport.target > 0;
     if (voice->gliding && moving) glides_advance(voice);
     if (!reader_is_steady(reader)) reader_refresh(reader);
+    if (voice->awaits_sync && reader->source.stream) sync_trail(voice);
     if (reader->source.stream && !voice->halting)
         reader_drop_backlog(reader, mixer->options.block, moving,
                             moving && voice->audible ? mixer->cut_frames : 0);
@@ -132,8 +139,20 @@ static bool hold_ended(struct playing *playing) {
     return !is_dropped && acoustics_voice_holds_sound(voice->acoustics) && !is_ringing(voice);
 }
 
+static void follow_stream(struct mix_voice *voice) {
+    const struct reader *reader = &voice->reader;
+    const struct voice_extras *extras = mix_voice_extras(voice);
+    /* A file that started on a boundary or in sync has no cohort before that. */
+    if (voice->phase == VOICE_RUNNING && !extras->cohort.voice &&
+        !stream_is_feed(reader->source.stream))
+        cohort_join(voice);
+    reader_report(reader, voice->halting ? &voice->halt_playhead : &reader->job.playhead,
+                  voice->has_quantized ? extras->quantized.next_seek : STREAM_NO_SEEK);
+}
+
 void mix_voice_play_slice(struct mix_voice *voice) {
     struct mixer *mixer = voice->pack->scene->mixer;
+    if (voice->has_quantized) quantized_release(voice);
     if (skip_idle_slice(voice, mixer)) return;
     struct playing playing = {.voice = voice, .mixer = mixer};
     if (!mix_voice_is_live(voice) && hold_ended(&playing)) return;
@@ -157,7 +176,6 @@ void mix_voice_play_slice(struct mix_voice *voice) {
         voice_buffer_submit(mixer, playing.buffer);
     }
     if (!mix_voice_is_live(voice)) return;
-    reader_report(&voice->reader,
-                  voice->halting ? &voice->halt_playhead : &voice->reader.job.playhead);
+    if (voice->reader.source.stream) follow_stream(voice);
     choose_state(voice);
 }

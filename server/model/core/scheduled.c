@@ -78,6 +78,31 @@ struct scheduled_change *scheduled_add(struct core *core, const struct change_cl
     return added;
 }
 
+struct change_receipt {
+    struct command_receipt receipt;
+    struct core *core;
+    struct scheduled_change *change; /* NULL once that has been removed */
+};
+
+static void learn_time(struct command_receipt *returned, uint64_t time) {
+    struct change_receipt *receipt = CONTAINER_OF(returned, struct change_receipt, receipt);
+    if (receipt->change) {
+        receipt->change->receipt = NULL;
+        heap_set_key(&receipt->core->scheduled.by_time, &receipt->change->in_time, time);
+    }
+    free(receipt);
+}
+
+struct command_receipt *scheduled_await_beat(struct core *core, struct scheduled_change *change,
+                                             double quantum) {
+    change->receipt = malloc(sizeof *change->receipt);
+    if (!change->receipt) return NULL;
+    *change->receipt = (struct change_receipt){{learn_time}, core, change};
+    change->quantum = quantum;
+    heap_set_key(&core->scheduled.by_time, &change->in_time, UINT64_MAX);
+    return &change->receipt->receipt;
+}
+
 void scheduled_remove(struct core *core, struct scheduled_change *change) {
     if (!change) return;
     struct change_target *target = change->target;
@@ -86,6 +111,7 @@ void scheduled_remove(struct core *core, struct scheduled_change *change) {
         target->counts[i] -= is_named(&type->fields[i], change->values);
     heap_remove(&core->scheduled.by_time, &change->in_time);
     list_remove(&change->in_target);
+    if (change->receipt) change->receipt->change = NULL;
     free(change->values);
     free(change->note);
     free(change);

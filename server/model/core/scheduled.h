@@ -6,6 +6,7 @@
 #include "base/heap.h"
 #include "base/list.h"
 #include "base/table.h"
+#include "mix/command.h"
 #include "protocol/table.h"
 
 struct core;
@@ -23,6 +24,8 @@ struct scheduled_change {
     struct link in_target;
     struct change_target *target;
     uint64_t at;
+    double quantum;                 /* or 0: see scheduled_await_beat() */
+    struct change_receipt *receipt; /* until the mixer has found that boundary */
     float fade;
     void *values;
     void *note; /* NULL, or more that `apply` needs: from malloc, and freed with the change */
@@ -41,6 +44,11 @@ bool scheduled_is_later(const struct core *core, uint64_t at);
 struct scheduled_change *scheduled_add(struct core *core, const struct change_class *class,
                                        void *target, const void *values, const void *change,
                                        float fade, uint64_t at);
+
+/* Makes a change wait, from its `at` on, for the boundary that the mixer will find. Send the
+ * receipt with the change's command, or else return it. NULL when out of memory. */
+struct command_receipt *scheduled_await_beat(struct core *core, struct scheduled_change *change,
+                                             double quantum);
 
 /* Forgets one change, or all of a target's. Harmless for NULL, and for a target with none. */
 void scheduled_remove(struct core *core, struct scheduled_change *change);

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "model/core/core.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/tempo.h"
 #include "model/voices/emitter.h"
 #include "model/voices/voice_set.h"
 #include "model/voices/voice_stealing.h"
@@ -169,7 +170,8 @@ static void steal_oldest(struct cue *cue, const struct voice *newcomer, uint64_t
         struct voice *oldest = instance_at(link)->voice;
         if (instances_left(cue) >= 0 || !voice_may_replace(newcomer, oldest, now)) return;
         forget(oldest->watcher, oldest);
-        voice_stop(oldest, END_STOLEN, 0, at);
+        double quantum = newcomer->wait ? newcomer->wait->quantum : 0;
+        voice_stop_on_beat(oldest, END_STOLEN, 0, (struct beat_timing){at, quantum});
     }
 }
 
@@ -196,6 +198,7 @@ static void plan_start(struct voice_layer *planned, const struct wire_voice_star
     wire_merge(&wire_voice_start_type, &all, own);
     wire_merge(&wire_voice_start_type, &all, play);
     planned->delay = (play->has.delay ? play : base)->delay + (own == base ? 0 : own->delay);
+    planned->quantum = quantum_from_wire(&all.quantize);
     planned->offset = all.offset;
     planned->fade_in = all.fade_in;
 }

@@ -11,6 +11,7 @@
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
 #include "model/scenes/scene_set.h"
+#include "model/scenes/tempo.h"
 #include "model/sounds/feed.h"
 #include "model/sounds/sound_store.h"
 #include "model/voices/emitter.h"
@@ -101,6 +102,11 @@ static void dump_changes(struct state_dump *dump, const struct change_class *cla
         if (name) wire_put_text(&out, "name"), wire_put_text(&out, name), count++;
         if (handle) wire_put_text(&out, "handle"), wire_put_int(&out, (int64_t)handle), count++;
         if (change->fade) wire_put_text(&out, "fade"), wire_put_float(&out, change->fade), count++;
+        if (change->quantum != 0) {
+            const struct wire_quantum quantum = quantum_to_wire(change->quantum);
+            wire_put_text(&out, "quantize"), wire_encode(&out, &wire_quantum_type, &quantum),
+                count++;
+        }
         wire_end_map(&out, start, count);
         send_call(dump, "batch", &out, 0);
     }
@@ -129,6 +135,14 @@ static void dump_settings(struct state_dump *dump) {
     state_dump_call(dump, "listener.set", &listener, 0);
 }
 
+static void dump_beat(struct state_dump *dump, const struct bus *bus) {
+    struct wire_bus_set set = wire_bus_set_defaults;
+    memcpy(set.name, bus->name, sizeof set.name);
+    set.beat = bus_read_beat(bus->mix);
+    set.has.beat = true;
+    state_dump_call(dump, "bus.set", &set, 0);
+}
+
 /* In two passes, since a bus may name a later bus as its parent or ducker. */
 static void dump_buses(struct state_dump *dump) {
     for (int pass = 0; pass < 2; pass++) {
@@ -138,6 +152,7 @@ static void dump_buses(struct state_dump *dump) {
             memcpy(create.name, bus->name, sizeof create.name);
             if (pass) create.properties = bus->settings;
             state_dump_call(dump, "bus.create", &create, 0);
+            if (pass && bus->settings.tempo > 0) dump_beat(dump, bus);
         }
     }
 }
@@ -232,6 +247,11 @@ static struct wire_voice_start start_of(const struct voice *layer) {
         start.delay = layer->wait->delay;
         start.after = layer->wait->after;
         start.has.after = handles_find(&core->handles, start.after) != NULL;
+        start.sync_with = layer->wait->sync_with;
+        start.has.sync_with = handles_find(&core->handles, start.sync_with) != NULL;
+        if (start.has.sync_with) start.offset = layer->sought_seconds;
+        start.quantize = quantum_to_wire(layer->wait->quantum);
+        start.has.quantize = voice_read(layer->mix).awaits_beat;
     }
     mark_changes(&wire_voice_start_type, &start);
     return start;

@@ -116,6 +116,10 @@ static void commit(struct bus *bus, const struct bus *staged) {
     bus->scene->solo_count += staged->settings.solo - bus->settings.solo;
     *bus = *staged;
     link_to_others(bus);
+    LIST_EACH(link, &bus->scene->core->modules) {
+        struct module *module = module_at(link);
+        if (module->class->bus_changed) module->class->bus_changed(module, bus);
+    }
 }
 
 static void apply_scheduled(void *target, const void *given) {
@@ -189,6 +193,7 @@ static struct bus *allocate(struct scene *scene, const char *name) {
     list_init(&bus->ducked);
     list_init(&bus->in_ducker);
     list_init(&bus->voices);
+    list_init(&bus->in_reporting);
     return bus;
 }
 

@@ -26,6 +26,7 @@ struct bus {
     struct link children, in_parent;
     struct link ducked, in_ducker;       /* the buses whose `duck.by` names this one */
     struct link voices;                  /* of layers, by in_bus */
+    struct link in_reporting;            /* among the buses that send beat events */
     struct wire_bus_properties settings; /* as they stand, or will once a fade is over */
     int64_t voice_count;
     property_mask effects; /* those ever turned on, as each then keeps its memory */

@@ -42,3 +42,14 @@ void scene_send_event(struct scene *scene, struct client *client, const struct w
     if (outbox) outbox_event(outbox, type, event);
     scene_copy_event(scene, outbox, type, event);
 }
+
+void scene_broadcast_event(struct scene *scene, const struct wire_type *type, const void *event) {
+    LIST_EACH(link, &scene->clients) {
+        outbox_event(&CONTAINER_OF(link, struct client, in_scene)->outbox, type, event);
+    }
+    LIST_EACH(link, &scene->monitors) {
+        struct outbox *outbox = CONTAINER_OF(link, struct monitor, link)->outbox;
+        if (CONTAINER_OF(outbox, struct client, outbox)->scene != scene)
+            outbox_event(outbox, type, event);
+    }
+}

@@ -89,3 +89,6 @@ void scene_send_event(struct scene *scene, struct client *client, const struct w
 /* Sends an event to the scene's monitors, but for one whose outbox is `already_sent`. */
 void scene_copy_event(struct scene *scene, const struct outbox *already_sent,
                       const struct wire_type *type, const void *event);
+
+/* Sends an event to every client in the scene, and to its monitors. */
+void scene_broadcast_event(struct scene *scene, const struct wire_type *type, const void *event);

@@ -5,6 +5,7 @@
 #include "model/core/core.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/tempo.h"
 #include "model/voices/emitter.h"
 #include "model/voices/voice_pool.h"
 
@@ -168,6 +169,26 @@ void voice_stop(struct voice *voice, enum end_reason reason, float fade, uint64_
         if (layer->mix) stop_layer(layer, reason, fade, at);
 }
 
+void voice_stop_on_beat(struct voice *voice, enum end_reason reason, float fade,
+                        struct beat_timing timing) {
+    if (timing.quantum == 0) voice_stop(voice, reason, fade, timing.at);
+    if (timing.quantum == 0 || list_is_empty(&voice->in_slots)) return;
+    timing.at = core_at(core_of(voice), timing.at);
+    for (struct voice *layer = voice; layer; layer = layer->next_layer) {
+        layer->has_envelope = true;
+        if (layer->mix && !command_stop_on_beat(layer->mix, reason, fade, timing))
+            stop_layer(layer, reason, fade, timing.at);
+    }
+}
+
+bool voice_check_timing(const struct voice *voice, struct beat_timing timing, struct fault *fault) {
+    uint64_t at = core_at(core_of(voice), timing.at);
+    if (timing.quantum == 0) return scene_may_schedule(voice->object.scene, at, 0, fault);
+    for (const struct voice *layer = voice; layer; layer = layer->next_layer)
+        if (layer->mix && !tempo_check_quantize(layer->bus, at, fault)) return false;
+    return scene_may_schedule(voice->object.scene, UINT64_MAX, 0, fault);
+}
+
 /* So that a voice of several layers is stopped only once. */
 static bool is_first_under(const struct voice *layer, const struct bus *bus) {
     const struct voice *first = layer->first_layer;
@@ -268,8 +289,12 @@ bool voice_is_waiting(const struct voice *layer, enum wire_voice_wait *cause) {
         *cause = WIRE_VOICE_WAIT_AT;
     else if (handles_find(&core->handles, layer->wait->after))
         *cause = WIRE_VOICE_WAIT_AFTER;
+    else if (voice_read(layer->mix).awaits_beat)
+        *cause = WIRE_VOICE_WAIT_QUANTIZE;
     else if (layer->wait->delay > 0)
         *cause = WIRE_VOICE_WAIT_DELAY;
+    else if (handles_find(&core->handles, layer->wait->sync_with))
+        *cause = WIRE_VOICE_WAIT_SYNC_WITH;
     else
         return false;
     return true;

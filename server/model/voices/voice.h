@@ -55,8 +55,8 @@ struct voice_observer {
 /* What a layer waits for before it starts. */
 struct voice_wait {
     struct voice *layer;
-    uint64_t at, after;
-    double delay;
+    uint64_t at, after, sync_with;
+    double quantum, delay;
     struct sound_waiter for_sound;
 };
 
@@ -112,6 +112,10 @@ struct voice *voice_find(const struct scene *scene, uint64_t handle, struct faul
 
 void voice_stop(struct voice *voice, enum end_reason reason, float fade, uint64_t at);
 
+/* Out of memory, it does not wait for the boundary. */
+void voice_stop_on_beat(struct voice *voice, enum end_reason reason, float fade,
+                        struct beat_timing timing);
+
 /* Stops the voice within 5 ms, even in a batch that has a time. */
 void voice_drop(struct voice *voice, enum end_reason reason);
 
@@ -166,6 +170,10 @@ double voice_seconds(const struct voice *layer);
 
 /* Whether the layer has yet to start for more than a pause, and if so for what. */
 bool voice_is_waiting(const struct voice *layer, enum wire_voice_wait *cause);
+
+/* Fails unless each of the voice's layers has a tempo to go by, and the scene may schedule more.
+ * With no quantum it checks only the latter. */
+bool voice_check_timing(const struct voice *voice, struct beat_timing timing, struct fault *fault);
 
 /* Whether the layer, one of its buses or the scene is paused. */
 bool voice_is_paused(const struct voice *layer);

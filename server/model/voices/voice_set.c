@@ -162,6 +162,20 @@ static void apply_scheduled(void *target, const void *given) {
 const struct change_class voice_change_class = {"voice.set", &wire_voice_properties_type,
                                                 apply_scheduled};
 
+static bool send_scheduled(const struct voice *layer, struct scheduled_change *change,
+                           const struct voice_properties *properties, property_mask changed,
+                           double quantum) {
+    if (quantum == 0)
+        return command_set_voice(layer->mix, properties, changed, change->fade, change->at);
+    struct command_receipt *receipt = scheduled_await_beat(core_of(layer), change, quantum);
+    if (!receipt) return false;
+    if (command_set_voice_on_beat(layer->mix, properties, changed, change->fade,
+                                  (struct beat_timing){change->at, quantum}, receipt))
+        return true;
+    receipt->returned(receipt, UINT64_MAX);
+    return false;
+}
+
 /* `parameters` are the voice's own as they would be after the change. */
 static bool schedule_layer(struct voice *layer, const struct staged_voice *staged,
                            const struct voice_change *change, const struct parameters *parameters,
@@ -182,19 +196,20 @@ static bool schedule_layer(struct voice *layer, const struct staged_voice *stage
     if (scheduled && needs_plan)
         scheduled->note = make_plan(change->parameters, changed, &modulated);
     if (scheduled && (scheduled->note || !needs_plan) &&
-        command_set_voice(layer->mix, &modulated, changed, change->fade, at))
+        send_scheduled(layer, scheduled, &modulated, changed, change->timing.quantum))
         return true;
     scheduled_remove(core_of(layer), scheduled);
     return false;
 }
 
 bool voice_set(struct voice *voice, const struct voice_change *change, struct fault *fault) {
-    if (!scene_may_schedule(voice->object.scene, change->at, 0, fault)) return false;
+    if (!voice_check_timing(voice, change->timing, fault)) return false;
     struct staged_voice staged[VOICE_MAX_LAYERS];
     struct voice *layers[VOICE_MAX_LAYERS];
     int count = 0;
-    uint64_t at = core_at(core_of(voice), change->at);
-    bool is_later = scheduled_is_later(core_of(voice), at), good = true;
+    uint64_t at = core_at(core_of(voice), change->timing.at);
+    bool is_later = change->timing.quantum != 0 || scheduled_is_later(core_of(voice), at);
+    bool good = true;
     for (struct voice *layer = voice; layer; layer = layer->next_layer) {
         if (!layer->mix) continue;
         if (!stage_change(&staged[count], layer, change->properties, is_later, fault)) return false;
@@ -231,18 +246,21 @@ static bool is_feed(const struct sound *sound) {
     return sound_state(sound) == SOUND_READY && sound_info(sound)->kind == SOUND_FEED;
 }
 
-bool voice_seek(struct voice *voice, double seconds, uint64_t at, struct fault *fault) {
+bool voice_seek(struct voice *voice, double seconds, struct beat_timing timing,
+                struct fault *fault) {
     struct core *core = core_of(voice);
     for (const struct voice *layer = voice; layer; layer = layer->next_layer)
         if (layer->mix && is_feed(layer->sound))
             return fail(fault, FAULT_UNSUPPORTED, "a voice that plays a feed cannot seek");
-    if (!scene_may_schedule(voice->object.scene, at, 0, fault)) return false;
+    if (!voice_check_timing(voice, timing, fault)) return false;
 
-    at = core_at(core, at);
+    timing.at = core_at(core, timing.at);
     for (struct voice *layer = voice; layer; layer = layer->next_layer) {
         if (!layer->mix) continue;
-        if (!command_seek(layer->mix, seconds, at)) return fail_no_memory(fault);
-        if (at > core_time(core)) continue;
+        if (timing.quantum != 0 ? !command_seek_on_beat(layer->mix, seconds, timing)
+                                : !command_seek(layer->mix, seconds, timing.at))
+            return fail_no_memory(fault);
+        if (timing.quantum != 0 || timing.at > core_time(core)) continue;
         layer->sought_seconds = seconds;
         layer->sought_in = queue_open_list(&core->queue);
     }

@@ -6,6 +6,7 @@
 #include "model/core/client.h"
 #include "model/core/core.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/tempo.h"
 #include "model/voices/chain.h"
 #include "model/voices/staged_voice.h"
 #include "model/voices/voice_end.h"
@@ -149,13 +150,40 @@ static bool find_predecessor(const struct voice_request *request, struct predece
     return true;
 }
 
-static bool prepare_wait(struct voice *layer, const struct voice_request *request, double delay) {
+static bool check_sync(const struct voice_request *request, struct fault *fault) {
+    if (!request->sync_with || voice_find(request->terms.scene, request->sync_with, fault) ||
+        fault->code == FAULT_STALE_HANDLE)
+        return true;
+    return fault_prefix(fault, "sync_with"), false;
+}
+
+/* The audio half whose playhead voice.get shows for the voice to sync with, or NULL. */
+static struct mix_voice *find_sync_leader(const struct voice *layer) {
+    if (!layer->wait || !layer->wait->sync_with) return NULL;
+    const struct voice *leader = voice_sounding_layer(
+        voice_find(layer->object.scene, layer->wait->sync_with, &(struct fault){0}));
+    return leader && leader->first_layer != layer->first_layer ? leader->mix : NULL;
+}
+
+static bool prepare_wait(struct voice *layer, const struct voice_request *request,
+                         const struct voice_layer *wanted, struct fault *fault) {
     uint64_t at = core_at(request->terms.scene->core, request->at);
-    if (!at && !request->after && !delay && sound_state(layer->sound) != SOUND_LOADING) return true;
+    bool is_loading = sound_state(layer->sound) == SOUND_LOADING;
+    if (wanted->quantum != 0 && !tempo_check_quantize(layer->bus, at, fault)) return false;
+    if (request->sync_with && !is_loading && sound_info(layer->sound)->kind == SOUND_FEED)
+        return fail(fault, FAULT_UNSUPPORTED, "sync_with: a voice that plays a feed cannot seek");
+    if (!at && !request->after && !request->sync_with && wanted->quantum == 0 && !wanted->delay &&
+        !is_loading)
+        return true;
     layer->wait = malloc(sizeof *layer->wait);
-    if (!layer->wait) return false;
-    *layer->wait =
-        (struct voice_wait){layer, at, request->after, delay, {.settled = sound_settled}};
+    if (!layer->wait) return fail_no_memory(fault);
+    *layer->wait = (struct voice_wait){.layer = layer,
+                                       .at = at,
+                                       .after = request->after,
+                                       .sync_with = request->sync_with,
+                                       .quantum = wanted->quantum,
+                                       .delay = wanted->delay,
+                                       .for_sound.settled = sound_settled};
     list_init(&layer->wait->for_sound.link);
     return true;
 }
@@ -174,7 +202,7 @@ static bool prepare_layers(struct voice *voice, const struct voice_request *requ
         layer->modulation = wanted->modulation;
         layer->sought_seconds = wanted->offset;
         layer->has_envelope = wanted->fade_in > 0;
-        if (!prepare_wait(layer, request, wanted->delay)) return fail_no_memory(fault);
+        if (!prepare_wait(layer, request, wanted, fault)) return false;
     }
     return true;
 }
@@ -199,6 +227,8 @@ static bool play_layer(struct voice *layer, const struct voice_layer *wanted,
         .or_after = after.or_after,
         .awaits_stream = loading && sound_info(layer->sound)->kind == SOUND_STREAMED,
         .at = layer->wait ? layer->wait->at : AT_ONCE,
+        .quantum = wanted->quantum,
+        .sync_with = find_sync_leader(layer),
         .delay = wanted->delay,
         .offset = wanted->offset,
         .fade_in = wanted->fade_in,
@@ -243,6 +273,7 @@ struct voice_request voice_request_from(const struct wire_voice_start *start, st
         .terms = {client, scene, start->handle, start->detach},
         .at = (uint64_t)start->at,
         .after = start->after,
+        .sync_with = start->sync_with,
         .tag = start->tag,
         .parameters = PARAMETER_CHANGE(start),
     };
@@ -256,6 +287,7 @@ struct voice *voice_start(const struct voice_request *request, struct fault *fau
     struct voice *voice = allocate(scene, request->layer_count, names), *victim = NULL;
     struct predecessors after = {0};
     bool good = (voice || fail_no_memory(fault)) && prepare_layers(voice, request, fault) &&
+                check_sync(request, fault) &&
                 parameters_merge(NULL, request->parameters, &voice->parameters, fault) &&
                 find_predecessor(request, &after, fault);
     uint64_t now = core_time(scene->core);

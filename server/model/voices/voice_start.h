@@ -10,6 +10,7 @@ struct voice_layer {
     const struct wire_voice_properties *properties;
     struct voice_modulation modulation;
     float fade_in;
+    double quantum; /* as in struct beat_timing, or 0 */
     double delay, offset;
 };
 
@@ -17,6 +18,7 @@ struct voice_request {
     struct object_terms terms; /* a NULL client makes a voice that no client owns */
     uint64_t at;
     uint64_t after;            /* a voice's handle, which may be stale, or 0 */
+    uint64_t sync_with;        /* likewise */
     const char *tag;           /* or NULL */
     const char *cue;           /* the name of the cue that makes it, or NULL */
     const struct voice *rival; /* it is refused unless it may replace this voice; or NULL */
