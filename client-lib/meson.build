@@ -1,7 +1,7 @@
 pinna_includes = include_directories('include')
 
 library_sources = files(
-  'src/api/bus.c', 'src/api/client.c', 'src/api/cue.c', 'src/api/device.c', 'src/api/fade.c', 'src/api/flat.c',
+  'src/api/bus.c', 'src/api/client.c', 'src/api/cue.c', 'src/api/device.c', 'src/api/effect.c', 'src/api/fade.c', 'src/api/flat.c',
   'src/api/geometry.c', 'src/api/motion.c', 'src/api/scene.c', 'src/api/sound.c', 'src/api/voice.c',
   'src/api/group.c', 'src/api/music.c', 'src/api/parameter.c',
   'src/client.c', 'src/clocks.c', 'src/connection.c', 'src/events.c', 'src/fields.c',

@@ -6,6 +6,7 @@
 
 #include "platform/files.h"
 #include "protocol/cue_check.h"
+#include "protocol/effect_check.h"
 #include "protocol/json.h"
 
 enum { WHERE_SIZE = sizeof((struct bank_sound *)0)->where };
@@ -35,6 +36,22 @@ static void check_ancestry(const struct wire_bank *bank, const char *name,
     }
 }
 
+/* Returns how many sounds they have. */
+static size_t check_effects(const char *name, const struct wire_bus_properties *bus,
+                            struct findings *findings) {
+    char where[WHERE_SIZE];
+    size_t sounds = 0;
+    snprintf(where, sizeof where, "buses.%s.", name);
+    effects_check(bus->effects.items, bus->effects.count, name, where, findings);
+    for (size_t index = 0; index < bus->effects.count; index++) {
+        const struct wire_cue_sound *sound = &bus->effects.items[index].sound;
+        if (sound->has.handle)
+            findings_add(findings, "%seffects[%zu].sound must be a path", where, index);
+        sounds += sound->has.path;
+    }
+    return sounds;
+}
+
 static void check_parts(const struct wire_bank *bank, struct findings *findings) {
     char where[WHERE_SIZE];
     size_t sounds = 0;
@@ -42,6 +59,7 @@ static void check_parts(const struct wire_bank *bank, struct findings *findings)
         const char *name = bank->buses.items[index].key;
         if (!*name) findings_add(findings, "buses has one with an empty name");
         check_ancestry(bank, name, findings);
+        sounds += check_effects(name, &bank->buses.items[index].value, findings);
     }
     for (size_t index = 0; index < bank->cues.count; index++) {
         if (!bank->cues.items[index].has) continue;
@@ -52,7 +70,7 @@ static void check_parts(const struct wire_bank *bank, struct findings *findings)
         sounds += cue_sound_count(&bank->cues.items[index].value);
     }
     if (sounds > BANK_MOST_SOUNDS)
-        findings_add(findings, "cues hold %zu sounds, and a bank at most %d", sounds,
+        findings_add(findings, "cues and effects hold %zu sounds, and a bank at most %d", sounds,
                      BANK_MOST_SOUNDS);
     for (size_t index = 0; index < bank->contacts.count; index++) {
         snprintf(where, sizeof where, "contacts[%zu].", index);
@@ -149,6 +167,11 @@ bool bank_check_names(const struct wire_bank *bank, const struct bank_outside *o
         snprintf(where, sizeof where, "buses.%s.", bank->buses.items[index].key);
         require_bus(&check, where, "parent", bus->parent);
         require_bus(&check, where, "duck.by", bus->duck.by);
+        for (size_t effect = 0; effect < bus->effects.count; effect++) {
+            char key[WIRE_KEY_SIZE];
+            snprintf(key, sizeof key, "effects[%zu].sidechain", effect);
+            require_bus(&check, where, key, bus->effects.items[effect].sidechain);
+        }
     }
     for (size_t cue = 0; cue < bank->cues.count; cue++) {
         for (size_t layer = 0; layer <= bank->cues.items[cue].value.layers.count; layer++)
@@ -172,6 +195,7 @@ static void resolve(const char *bank_path, const char *written, struct bank_soun
 void bank_each_sound(const struct wire_bank *bank, const char *path,
                      void (*visit)(void *context, const struct bank_sound *sound), void *context) {
     struct bank_sound sound;
+    sound.effect = NULL;
     char where[WHERE_SIZE];
     for (size_t cue = 0; cue < bank->cues.count; cue++) {
         const struct wire_cue *whole = &bank->cues.items[cue].value;
@@ -184,6 +208,18 @@ void bank_each_sound(const struct wire_bank *bank, const char *path,
                 resolve(path, layer->sounds.items[index].path, &sound);
                 visit(context, &sound);
             }
+        }
+    }
+    sound.stream = false;
+    for (size_t bus = 0; bus < bank->buses.count; bus++) {
+        const struct wire_bus_properties *settings = &bank->buses.items[bus].value;
+        for (size_t index = 0; index < settings->effects.count; index++) {
+            sound.effect = &settings->effects.items[index];
+            if (!sound.effect->sound.has.path) continue;
+            snprintf(sound.where, sizeof sound.where, "buses.%s.effects[%d].sound",
+                     bank->buses.items[bus].key, (int)index);
+            resolve(path, sound.effect->sound.path, &sound);
+            visit(context, &sound);
         }
     }
 }

@@ -36,8 +36,9 @@ struct bank_sound {
     char where[128]; /* such as "cues.hum.sounds[0]" */
     char path[OS_PATH_SIZE * 2];
     bool stream;
+    const struct wire_effect *effect; /* whose impulse response it is; NULL for a cue's */
 };
 
-/* Visits the sounds cue by cue, each cue's own and then its layers'. `path` is the bank's. */
+/* Visits the sounds cue by cue, each cue's own and then its layers', and last those of the buses' effects. `path` is the bank's. */
 void bank_each_sound(const struct wire_bank *bank, const char *path,
                      void (*visit)(void *context, const struct bank_sound *sound), void *context);

@@ -17,7 +17,7 @@ schema_files = files(
   'generator/c_types.py',
   'generator/contract.py', 'generator/language.py', 'generator/reference.py', 'schema/__init__.py',
   'schema/bank.py', 'schema/bus.py', 'schema/common.py', 'schema/connection.py',
-  'schema/contact.py', 'schema/cue.py', 'schema/device.py', 'schema/emitter.py',
+  'schema/contact.py', 'schema/cue.py', 'schema/device.py', 'schema/effect.py', 'schema/emitter.py',
   'schema/engine.py', 'schema/feed.py', 'schema/geometry.py', 'schema/profile.py',
   'schema/record.py', 'schema/reverb.py', 'schema/scene.py', 'schema/settings.py',
   'schema/sound.py', 'schema/voice.py')
@@ -30,7 +30,7 @@ handlers_source = generated[3]
 
 # The tables, the codec and the file formats, for the daemon and the tools.
 schema_lib = static_library('schema', generated[0], generated[1],
-  'bank.c', 'cue_check.c', 'decode.c', 'phrase.c', 'encode.c', 'json_edit.c', 'json_read.c', 'json_write.c',
+  'bank.c', 'cue_check.c', 'decode.c', 'effect_check.c', 'phrase.c', 'encode.c', 'json_edit.c', 'json_read.c', 'json_write.c',
   'structs.c', 'table.c',
   dependencies: [protocol_dep, math_dep, dependency('jansson', version: '>= 2.14')])
 schema_dep = declare_dependency(link_with: schema_lib, sources: [generated[0], generated[2]],

@@ -35,6 +35,7 @@ STRUCTS = [
     StructBinding("cue_options", "cue", partial=True,
                   by_hand=["voice", "volume_low", "volume_high", "pitch_low", "pitch_high"]),
     StructBinding("device", "device", by_hand=["input"], partial=True),
+    StructBinding("effect", "effect", by_hand=["sound"]),
     StructBinding("event", "voice_ended_event", partial=True,
                   by_hand=["type", "count", "code", "name", "text", "bar", "beat"]),
     StructBinding("info", "hello_result", by_hand=["connected", "remote"], partial=True),
@@ -74,6 +75,8 @@ KEY_OF_NAME = {"box_size": "size", "is_default": "default"}
 # An enum's constants are PINNA_ENUM_VALUE, unless they are here.
 CONSTANT_PATTERNS = {
     "acoustics_model": "PINNA_ACOUSTICS_{}",
+    "effect_type": "PINNA_EFFECT_{}",
+    "eq_shape": "PINNA_EQ_{}",
     "end_reason": "PINNA_ENDED_{}",
     "handedness": "PINNA_{}_HANDED",
     "voice_state": "PINNA_VOICE_{}",

@@ -71,6 +71,7 @@
 #include "pinna/bus.h"      /* the mixing desk */
 #include "pinna/cue.h"      /* cues, banks and physics contacts */
 #include "pinna/device.h"   /* devices, capture and recording */
+#include "pinna/effect.h"   /* equalisers, compressors and other effects */
 #include "pinna/geometry.h" /* the level's triangles */
 #include "pinna/group.h"    /* ending a level's things in one call */
 #include "pinna/music.h"    /* tempo, beats and bars */

@@ -1,7 +1,8 @@
 """Buses: named groups of voices, which nest."""
 from generator.language import (Bool, ByHand, Double, Event, Float, Group, Include, Int, List,
                                 Member, Method, Name, Properties, Record, Struct)
-from schema.common import LOWPASS, fade, pitch, share, volume
+from schema.common import HIGHPASS, LOWPASS, fade, pitch, share, volume
+from schema.effect import EFFECTS
 from schema.reverb import REVERB
 
 ECHO = Struct("echo", [
@@ -24,6 +25,7 @@ BUS = Struct("bus_properties", [
     Bool("solo", "Silences all that is not solo too.", default=False),
     Bool("paused", "Holds its voices.", default=False),
     LOWPASS,
+    HIGHPASS,
     Group("reverb", "A reverb of its own, for the sends of the voices under it.", REVERB),
     Group("echo", "Distinct repeats, as in a canyon.", ECHO),
     Group("duck", "Lowers it while another bus is sounding.", DUCK),
@@ -32,12 +34,14 @@ BUS = Struct("bus_properties", [
            default=0, unit="beats a minute"),
     Int("beats_per_bar", "The length of the bars that start from now on.", 1, 1024, default=4),
     Bool("beat_events", "Whether `bus.beat` comes at each beat.", default=False),
+    EFFECTS,
 ])
 
 PROPERTIES = [Properties("bus", BUS, by_hand={
     "parent": ByHand("struct mix_bus *"),  # NULL is the scene itself; the model keeps out cycles
     "duck.by": ByHand("struct mix_bus *"),  # NULL is off, and so is a bus that has been freed
     "reverb": ByHand("struct reverb_settings", "REVERB_DEFAULTS"),
+    "effects": ByHand("struct inserts"),
 })]
 
 NAME = Name("name", "The bus.", required=True)

@@ -33,3 +33,5 @@ def share(name: str, doc: str, default: float, **options: Any) -> Field:
 
 LOWPASS = Float("lowpass", "The cutoff of a second-order low-pass; 0 is off.", 0, 1e6, default=0,
                 unit="Hz")
+HIGHPASS = Float("highpass", "The cutoff of a second-order high-pass; 0 is off.", 0, 1e6, default=0,
+                 unit="Hz")

@@ -2,6 +2,7 @@
 from generator.language import (WORLD_EXTENT, Bool, ByHand, Choice, Enum, Float, Group, Include,
                                 Int, List, Method, Name, Properties, Record, Struct, Text, Vector)
 from schema.common import fade, parameters, pitch, share, volume
+from schema.effect import EFFECTS
 from schema.reverb import REVERB
 
 QUALITY = Enum("quality", ["high", "fast"])
@@ -51,6 +52,7 @@ SCENE = Struct("scene_properties", [
     Group("reverb", "The reverb that voices send to, unless a bus has its own.", REVERB),
     List("zones", "Places with another reverb.", ZONE, most=256, default=[]),
     Group("acoustics", "How geometry is heard.", ACOUSTICS),
+    EFFECTS,
     parameters("Named values that cues' curves follow, unless the voice or its emitter has them"),
     pitch("Multiplies the pitch of every voice, and the speed of every bus's clock."),
 ])
@@ -75,7 +77,7 @@ LISTENER = Struct("listener_properties", [
 PROPERTIES = [
     Properties("scene", SCENE,
                by_hand={"reverb": ByHand("struct reverb_settings", "REVERB_DEFAULTS"),
-                        "zones": ByHand("struct zones")},
+                        "zones": ByHand("struct zones"), "effects": ByHand("struct inserts")},
                left_out=["max_voices", "spatial", "head_radius", "hrtf", "rear_cue", "acoustics",
                          "parameters"]),
     Properties("listener", LISTENER, together=[("forward", "up")]),

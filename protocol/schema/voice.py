@@ -2,7 +2,8 @@
 from generator.language import (WORLD_EXTENT, Bool, ByHand, Choice, Double, Enum, Event, Field,
                                 Float, Group, Handle, Include, Int, List, Method, Name, OneOf,
                                 Properties, Record, Struct, Text, Vector)
-from schema.common import AT, DETACH, LEASE, LOWPASS, fade, parameters, pitch, share, volume
+from schema.common import (AT, DETACH, HIGHPASS, LEASE, LOWPASS, fade, parameters, pitch, share,
+                           volume)
 
 ATTENUATION = Enum("attenuation", ["natural", "linear", "inverse", "exponential", "none"])
 STATE = Enum("voice_state", ["playing", "paused", "stopped"])
@@ -38,6 +39,7 @@ VOICE = Struct("voice_properties", [
     Bool("muted", "Silences it, while it goes on advancing.", default=False),
     Bool("solo", "Silences all that is not solo too.", default=False),
     LOWPASS,
+    HIGHPASS,
     share("occlusion", "Makes it quieter and duller: at 1, by 20 dB and down to 400 Hz.", 0),
     share("reverb_send", "Its gain into the nearest reverb above it.", 0),
     Vector("position", "Where it is; this makes it positional."),

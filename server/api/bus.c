@@ -6,6 +6,7 @@
 #include "model/scenes/reverb_choice.h"
 #include "model/scenes/scene.h"
 #include "model/scenes/tempo.h"
+#include "model/sounds/responses.h"
 
 static struct wire_bus_state describe(const struct bus *bus) {
     struct bus_reading reading = bus_read(bus->mix);
@@ -22,21 +23,37 @@ static struct wire_bus_state describe(const struct bus *bus) {
     return state;
 }
 
+static bool hold_responses(struct call *call, const struct wire_bus_properties *change,
+                           struct held_responses *held, struct fault *fault) {
+    return responses_hold(call->scene, change->effects.items, change->effects.count, held, fault);
+}
+
+static void answer_or_wait(struct call *call, bool done, struct held_responses *held,
+                           const struct fault *fault) {
+    responses_release(held);
+    if (held->is_loading)
+        call_retry_later(call);
+    else
+        call_answer(call, done, NULL, fault);
+}
+
 void api_bus_create(struct call *call, const struct wire_bus_create *params) {
     struct fault fault;
-    const struct bus *bus =
-        bus_create(call->scene, params->name, &params->properties, params->fade, &fault);
-    call_answer(call, bus != NULL, NULL, &fault);
+    struct held_responses held;
+    bool done = hold_responses(call, &params->properties, &held, &fault) &&
+                bus_create(call->scene, params->name, &params->properties, params->fade, &fault);
+    answer_or_wait(call, done, &held, &fault);
 }
 
 void api_bus_set(struct call *call, const struct wire_bus_set *params) {
     struct fault fault;
     struct bus *bus = bus_find(call->scene, params->name, &fault);
     const struct wire_bus_properties *change = &params->properties;
-    bool done = bus && (params->has.beat
-                            ? tempo_set_with_beat(bus, change, params->fade, params->beat, &fault)
-                            : bus_set(bus, change, params->fade, &fault));
-    call_answer(call, done, NULL, &fault);
+    struct held_responses held = {0};
+    bool done = bus && hold_responses(call, change, &held, &fault) &&
+                (params->has.beat ? tempo_set_with_beat(bus, change, params->fade, params->beat, &fault)
+                                  : bus_set(bus, change, params->fade, &fault));
+    answer_or_wait(call, done, &held, &fault);
 }
 
 void api_bus_get(struct call *call, const struct wire_bus_get *params) {

@@ -8,17 +8,23 @@
 #include "model/scenes/membership.h"
 #include "model/scenes/reverb_choice.h"
 #include "model/scenes/scene_set.h"
+#include "model/sounds/responses.h"
 
 void api_scene_set(struct call *call, const struct wire_scene_set *params) {
     struct fault fault;
     const struct wire_scene_properties *change = &params->properties;
-    switch (hearing_prepare_scene(call->scene, change, call->client->remote, &fault)) {
+    struct held_responses held;
+    enum preparation preparation = PREPARATION_FAILED;
+    if (responses_hold(call->scene, change->effects.items, change->effects.count, &held, &fault))
+        preparation = hearing_prepare_scene(call->scene, change, call->client->remote, &fault);
+    switch (held.is_loading ? PREPARATION_PENDING : preparation) {
     case PREPARATION_PENDING: call_retry_later(call); break;
     case PREPARATION_FAILED: call_fail(call, &fault); break;
     case PREPARATION_DONE:
         call_answer(call, scene_set(call->scene, change, params->fade, &fault), NULL, &fault);
         break;
     }
+    responses_release(&held);
 }
 
 void api_scene_get(struct call *call, const struct wire_scene_get *params) {

@@ -31,6 +31,9 @@ struct lowpass_kernels {
     /* Filters `count` different signals in place, each by its own filter. Any count, address and
      * number of frames will do. */
     void (*run)(struct lowpass *const *filters, float *const *signals, int count, int frames);
+
+    /* The same, but it gives the filter's other output: the high-pass at that cutoff. */
+    void (*run_highpass)(struct lowpass *const *filters, float *const *signals, int count, int frames);
 };
 
 SIMD_DECLARE(lowpass_kernels);

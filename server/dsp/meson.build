@@ -1,12 +1,15 @@
 dsp_sources = files(
   'octave_eq.c', 'delay_line.c', 'denormals.c', 'fdn.c', 'head_model.c', 'hrtf.c',
   'limiter.c', 'lowpass.c', 'ramp.c', 'rear_cue.c', 'resample.c', 'resample_filters.c', 'reverb.c',
-  'samples.c', 'shelves.c', 'simd.c', 'speakers.c', 'stream.c', 'sample_view.c')
+  'samples.c', 'shelves.c', 'simd.c', 'speakers.c', 'stream.c', 'sample_view.c',
+  'convolver.c', 'eq_band.c', 'soft_clip.c')
 
 # Each of these is compiled once for each instruction set, and simd.h picks at run time.
 kernel_sources = files(
   'kernels/blend.c', 'kernels/octave_eq.c', 'kernels/ears.c', 'kernels/lowpass.c',
-  'kernels/resample.c', 'kernels/spatial.c', 'kernels/tap.c')
+  'kernels/resample.c', 'kernels/spatial.c', 'kernels/tap.c',
+  'kernels/dynamics.c', 'kernels/eq_band.c', 'kernels/soft_clip.c', 'kernels/spectrum.c',
+  'kernels/swept_delay.c')
 
 instruction_sets = {'scalar': ['-DVECTOR_LANES=1', '-fno-tree-vectorize']}
 if host_machine.cpu_family() == 'x86_64'

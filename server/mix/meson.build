@@ -1,9 +1,12 @@
 # From the lowest layer to the highest: each folder uses only those before it.
 server_sources += files(
-  'core/filter.c', 'core/mailbox.c', 'core/motion.c', 'core/schedule.c',
+  'core/filter.c', 'core/highpass.c', 'core/mailbox.c', 'core/motion.c', 'core/schedule.c',
   'effects/chain.c', 'effects/echo.c', 'effects/reverb.c',
+  'effects/chorus.c', 'effects/compressor.c', 'effects/convolution.c', 'effects/drive.c',
+  'effects/effect.c', 'effects/eq.c', 'effects/insert_chain.c', 'effects/insert_rack.c',
   'hearing/binaural.c', 'hearing/headphones.c', 'hearing/hearing_stage.c',
   'buses/beat_clock.c', 'buses/bus.c', 'buses/bus_mix.c', 'buses/bypass.c',
+  'buses/sidechains.c',
   'acoustics/acoustics.c', 'acoustics/decoder.c', 'acoustics/memory.c', 'acoustics/respond.c',
   'acoustics/return.c', 'acoustics/taps.c', 'acoustics/voice.c',
   'voices/cohort.c', 'voices/glides.c', 'voices/stream_edges.c',
@@ -16,7 +19,7 @@ server_sources += files(
   'control/acoustics.c', 'control/bus.c', 'control/emitter.c', 'control/game_clock.c',
   'control/memory.c', 'control/mixer.c', 'control/output_capture.c', 'control/pack_pool.c',
   'control/readback.c', 'control/returns.c', 'control/scene.c', 'control/send.c',
-  'control/transforms.c',
+  'control/inserts.c', 'control/transforms.c',
   'control/voice.c')
 
 property_structs = custom_target('property_structs',

@@ -14,6 +14,7 @@
 #include "base/vec3.h"
 #include "dsp/reverb.h"
 #include "dsp/spatial.h"
+#include "mix/inserts.h"
 
 struct mix_bus;
 struct mix_emitter;

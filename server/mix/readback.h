@@ -41,6 +41,7 @@ struct bus_reading {
     float gain; /* its own volume and mute as they stand now, ducking aside */
     float duck; /* 1 when not ducked */
     float peak; /* of its output in the last block */
+    float effects_db; /* the gain of its compressors */
 };
 
 struct bus_reading bus_read(const struct mix_bus *bus);
@@ -85,3 +86,10 @@ struct reverb_settings zones_blend(const struct scene_properties *scene, vec3 po
 
 /* The BUS_* bits of the effects that these properties turn on. */
 property_mask effects_turned_on(const struct bus_properties *properties);
+
+/* The bus that stands for the scene itself. */
+struct mix_bus *mix_scene_root(struct mix_scene *scene);
+
+/* The memory of all the scene's inserts, if `bus` (NULL: a new one) were now sent `list`. */
+size_t inserts_bytes_after(const struct mix_scene *scene, const struct mix_bus *bus,
+                           struct inserts list, uint64_t at);

@@ -12,6 +12,7 @@
 #include "model/core/core.h"
 #include "model/hearing/hearing.h"
 #include "model/scenes/bus.h"
+#include "model/scenes/effect_list.h"
 #include "model/scenes/scene.h"
 #include "model/voices/voice.h"
 #include "protocol/escape.h"
@@ -176,13 +177,29 @@ static void add_position(struct explainer *explainer) {
                         explainer->total_db - before);
     if (properties->positional && fabsf(geometry.doppler - 1) > 0.001f)
         say(explainer->details, "Doppler multiplies its pitch by %.3f.", geometry.doppler);
+    if (properties->highpass > 0)
+        say(explainer->details, "Its highpass cuts what is below %.0f Hz.", properties->highpass);
     if (properties->lowpass > 0)
         say(explainer->details, "Its lowpass cuts what is above %.0f Hz.", properties->lowpass);
+}
+
+/* Of a bus, or with NULL of the scene. */
+static void add_effects(struct explainer *explainer, const struct bus *bus,
+                        const struct wire_effect *effects, size_t count) {
+    if (!count) return;
+    char owner[TITLE_SIZE] = "the scene", list[SENTENCE_SIZE];
+    if (bus) snprintf(owner, sizeof owner, "bus \"%s\"", bus->name);
+    effect_list_describe(effects, count, list, sizeof list);
+    say(explainer->details, "The effects of %s are: %s.", owner, list);
+    float db = bus_read(bus ? bus->mix : mix_scene_root(explainer->scene->mix)).effects_db;
+    if (fabsf(db) >= NOTICEABLE_DB)
+        add_stage(explainer, "compressor", bus, db, "A compressor of %s is at work", owner);
 }
 
 static void add_bus(struct explainer *explainer, const struct bus *bus) {
     const struct wire_bus_properties *settings = &bus->settings;
     struct bus_reading reading = bus_read(bus->mix);
+    add_effects(explainer, bus, settings->effects.items, settings->effects.count);
     add_stage(explainer, "bus", bus, db_from_gain(settings->volume),
               "The volume of bus \"%s\" is %.3g", bus->name, settings->volume);
     if (settings->muted)
@@ -192,6 +209,8 @@ static void add_bus(struct explainer *explainer, const struct bus *bus) {
     if (settings->duck.has.by)
         add_stage(explainer, "duck", bus, db_from_gain(reading.duck),
                   "Bus \"%s\" is ducked by bus \"%s\"", bus->name, settings->duck.by);
+    if (settings->highpass > 0)
+        say(explainer->details, "The highpass of bus \"%s\" cuts what is below %.0f Hz.", bus->name, settings->highpass);
     if (settings->lowpass > 0)
         say(explainer->details, "The lowpass of bus \"%s\" cuts what is above %.0f Hz.", bus->name,
             settings->lowpass);
@@ -204,6 +223,7 @@ static void add_scene(struct explainer *explainer) {
     const struct scene *scene = explainer->scene;
     float volume = scene->properties.volume;
     struct scene_gains reading = scene_read_gains(scene->mix);
+    add_effects(explainer, NULL, scene->settings->effects.items, scene->settings->effects.count);
     add_stage(explainer, "scene", NULL, db_from_gain(volume), "The scene's volume is %.3g", volume);
     if (scene->properties.pitch != 1)
         say(explainer->details, "The scene multiplies its pitch by %.3g.", scene->properties.pitch);

@@ -47,6 +47,19 @@ static void set_everything(pinna_client *client, pinna_voice voice) {
     OK(pinna_voice_set_doppler(client, voice, 2));
 }
 
+static void set_effects(pinna_client *client) {
+    pinna_effect effects[4];
+    for (int i = 0; i < 4; i++) pinna_effect_init(&effects[i], sizeof *effects);
+    effects[0].shape = PINNA_EQ_NOTCH, effects[0].q = 2;
+    effects[1].type = PINNA_EFFECT_COMPRESSOR, effects[1].sidechain = "dialogue";
+    effects[2].type = PINNA_EFFECT_CHORUS, effects[2].waveform = PINNA_WAVEFORM_TRIANGLE;
+    effects[3].type = PINNA_EFFECT_CONVOLUTION, effects[3].dry = 0.5f;
+    effects[3].sound = pinna_sound_load_pcm(client, &(float){1}, 1, 48000, 1, NULL);
+    OK(pinna_bus_set_effects(client, "steps", effects, 4, 0));
+    OK(pinna_scene_set_effects(client, effects, 1, 0.5f));
+    OK(pinna_sound_free(client, effects[3].sound));
+}
+
 static void set_buses(pinna_client *client, const pinna_reverb *reverb) {
     OK(pinna_bus_create(client, "steps", "music"));
     OK(pinna_bus_set_parent(client, "steps", "effects"));
@@ -60,6 +73,8 @@ static void set_buses(pinna_client *client, const pinna_reverb *reverb) {
     OK(pinna_bus_set_echo(client, "steps", 0.5f, 0.25f, 1));
     OK(pinna_bus_fade(client, "steps", "echo.wet", 0.75f, 1));
     OK(pinna_bus_set_duck(client, "steps", "dialogue", 0.5f, 0.125f, 2));
+    OK(pinna_bus_set_highpass(client, "steps", 50));
+    set_effects(client);
     OK(pinna_bus_create(client, "gone", NULL));
     OK(pinna_bus_free(client, "gone"));
 }

@@ -62,6 +62,10 @@ def test_every_feature_is_real_time_safe(start, layout):
                 echo={"wet": 0.5, "delay": 0.01})
     client.call("bus.set", name="music", duck={"by": "dialogue"}, volume=16)
     voices, emitter = start_voices(client, daemon.folder)
+    chain = [{"type": "eq", "gain_db": 3}, {"type": "compressor", "sidechain": "dialogue"},
+             {"type": "drive"}, {"type": "chorus", "feedback": 0.5},
+             {"type": "convolution", "sound": client.load(noise(0.3, 0.01), 44100), "dry": 1}]
+    client.call("bus.set", name="guns", effects=chain, highpass=100)
     wall = {"box": {"center": [0, 0, -4], "size": [3, 3, 0.2]}, "material": "concrete"}
     client.call("geometry.add", box={"center": [0, 0, 0], "size": [20, 6, 20]}, material="wood")
     steps = [
@@ -73,6 +77,9 @@ def test_every_feature_is_real_time_safe(start, layout):
         ("scene.set", {"quality": "fast", "acoustics": {"model": "walls"}, "zones": []}),
         ("bus.set", {"name": "guns", "parent": "music", "solo": True}),
         ("scene.set", {"paused": True}), ("scene.set", {"paused": False, "spatial": "pan"}),
+        ("bus.set", {"name": "guns", "effects": [{"type": "eq"}, *chain[1:]], "fade": 0.02}),
+        ("scene.set", {"effects": chain[::-1]}), ("scene.set", {"effects": chain[2:]}),
+        ("voice.set", {"handle": voices[0], "highpass": 500, "fade": 0.01}),
         ("bus.free", {"name": "guns"}), ("emitter.free", {"handle": emitter}),
         ("record.stop", {"handle": taping["handle"]}),
         ("voice.stop", {"handle": voices[2], "fade": 0.01}),

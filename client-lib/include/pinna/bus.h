@@ -19,6 +19,7 @@ PINNA_API pinna_status pinna_bus_set_muted(pinna_client *client, const char *nam
 PINNA_API pinna_status pinna_bus_set_solo(pinna_client *client, const char *name, int32_t solo);
 PINNA_API pinna_status pinna_bus_set_paused(pinna_client *client, const char *name, int32_t paused);
 PINNA_API pinna_status pinna_bus_set_lowpass(pinna_client *client, const char *name, float hertz);
+PINNA_API pinna_status pinna_bus_set_highpass(pinna_client *client, const char *name, float hertz);
 PINNA_API pinna_status pinna_bus_set_parent(pinna_client *client, const char *name,
                                             const char *parent);
 

@@ -120,6 +120,7 @@ PINNA_API pinna_status pinna_voice_set_bus(pinna_client *client, pinna_voice voi
                                            const char *bus);
 PINNA_API pinna_status pinna_voice_set_lowpass(pinna_client *client, pinna_voice voice,
                                                float hertz);
+PINNA_API pinna_status pinna_voice_set_highpass(pinna_client *client, pinna_voice voice, float hertz);
 PINNA_API pinna_status pinna_voice_set_occlusion(pinna_client *client, pinna_voice voice,
                                                  float occlusion);
 PINNA_API pinna_status pinna_voice_set_reverb_send(pinna_client *client, pinna_voice voice,

@@ -22,15 +22,16 @@ VECTOR_INLINE void tune(struct chain *chain) {
 }
 
 /* The trapezoidal state-variable filter, arranged for the shortest wait between frames. */
-VECTOR_INLINE vfloat filter(struct chain *chain, vfloat in) {
-    vfloat low = chain->low, error = in - low;
+VECTOR_INLINE vfloat filter(struct chain *chain, vfloat in, bool high) {
+    vfloat band = chain->band, low = chain->low, error = in - low;
     chain->low = (low + chain->feed * chain->band) + chain->push * error;
     chain->band = chain->keep * chain->band + chain->feed * error;
-    return (low + chain->low) * 0.5f;
+    low = (low + chain->low) * 0.5f;
+    return high ? in - low - (band + chain->band) * (float)M_SQRT1_2 : low;
 }
 
 VECTOR_INLINE void filter_tiles(struct chain *chains, int chain_count, float *const *rows,
-                                int frames, bool gliding) {
+                                int frames, bool gliding, bool high) {
     for (int frame = 0; frame + TILE <= frames; frame += TILE) {
         VECTOR_UNROLL
         for (int c = 0; c < chain_count; c++) {
@@ -41,16 +42,16 @@ VECTOR_INLINE void filter_tiles(struct chain *chains, int chain_count, float *co
             vfloat tile[TILE];
             vector_load_columns((const float *const *)rows + c * VECTOR_LANES, frame, tile);
             VECTOR_UNROLL
-            for (int k = 0; k < TILE; k++) tile[k] = filter(&chains[c], tile[k]);
+            for (int k = 0; k < TILE; k++) tile[k] = filter(&chains[c], tile[k], high);
             vector_store_columns(rows + c * VECTOR_LANES, frame, tile);
         }
     }
 }
 
-VECTOR_INLINE void filter_frame(struct chain *chain, float *const *rows, int frame) {
+VECTOR_INLINE void filter_frame(struct chain *chain, float *const *rows, int frame, bool high) {
     vfloat value = {0};
     for (int lane = 0; lane < VECTOR_LANES; lane++) value[lane] = rows[lane][frame];
-    value = filter(chain, value);
+    value = filter(chain, value, high);
     for (int lane = 0; lane < VECTOR_LANES; lane++) rows[lane][frame] = value[lane];
 }
 
@@ -60,7 +61,7 @@ static int signal_for(int slot, int count) {
 }
 
 VECTOR_INLINE void run_group(struct lowpass *const *filters, float *const *signals, int count,
-                             int frames, int chain_count) {
+                             int frames, int chain_count, bool high) {
     struct chain chains[CHAINS];
     float *rows[GROUP], band[GROUP], low[GROUP], warp[GROUP], glide[GROUP];
     bool gliding = false;
@@ -81,13 +82,13 @@ VECTOR_INLINE void run_group(struct lowpass *const *filters, float *const *signa
         tune(&chains[c]);
     }
     if (gliding)
-        filter_tiles(chains, chain_count, rows, frames, true);
+        filter_tiles(chains, chain_count, rows, frames, true, high);
     else
-        filter_tiles(chains, chain_count, rows, frames, false);
+        filter_tiles(chains, chain_count, rows, frames, false, high);
     VECTOR_UNROLL
     for (int c = 0; c < chain_count; c++) {
         for (int frame = tiles * TILE; frame < frames; frame++)
-            filter_frame(&chains[c], rows + c * VECTOR_LANES, frame);
+            filter_frame(&chains[c], rows + c * VECTOR_LANES, frame, high);
         vector_store(band + c * VECTOR_LANES, chains[c].band);
         vector_store(low + c * VECTOR_LANES, chains[c].low);
     }
@@ -97,14 +98,22 @@ VECTOR_INLINE void run_group(struct lowpass *const *filters, float *const *signa
     }
 }
 
-static void run(struct lowpass *const *filters, float *const *signals, int count, int frames) {
+VECTOR_INLINE void run_all(struct lowpass *const *filters, float *const *signals, int count, int frames, bool high) {
     for (int first = 0; first < count; first += GROUP) {
         int left = MIN(count - first, GROUP);
         if (CHAINS > 1 && left <= VECTOR_LANES)
-            run_group(filters + first, signals + first, left, frames, 1);
+            run_group(filters + first, signals + first, left, frames, 1, high);
         else
-            run_group(filters + first, signals + first, left, frames, CHAINS);
+            run_group(filters + first, signals + first, left, frames, CHAINS, high);
     }
 }
 
-SIMD_DEFINE(lowpass_kernels) = {.run = run};
+static void run(struct lowpass *const *filters, float *const *signals, int count, int frames) {
+    run_all(filters, signals, count, frames, false);
+}
+
+static void run_highpass(struct lowpass *const *filters, float *const *signals, int count, int frames) {
+    run_all(filters, signals, count, frames, true);
+}
+
+SIMD_DEFINE(lowpass_kernels) = {.run = run, .run_highpass = run_highpass};

@@ -20,6 +20,12 @@ static struct effect_glide glide_over(const struct mix_bus *bus, float fade) {
                                  .fade = mixer_fade_frames(bus->scene->mixer, fade, quick)};
 }
 
+void mix_bus_set_inserts(struct mix_bus *bus, struct insert_chain *chain, float fade) {
+    struct effect_glide glide = glide_over(bus, fade);
+    insert_rack_set(&bus->rack, chain, glide, &bus->scene->mixer->mailbox);
+    SHOW(bus->shown.effects_db, insert_rack_gain_db(&bus->rack));
+}
+
 void mix_bus_set_reverb(struct mix_bus *bus, const struct reverb_settings *settings, float fade,
                         bool keeps_pace) {
     struct effect_glide glide = glide_over(bus, fade);
@@ -124,6 +130,10 @@ void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
                            mixer_fade_frames(mixer, fade, 0), (float)mixer->options.rate);
         if (!offset) bus->filter.goal = bus->filter.asked;
     }
+    if (changed & BUS_HIGHPASS) {
+        highpass_set(&bus->highpass, properties->highpass, mixer_fade_frames(mixer, fade, 0), quick);
+        bus->highpass_waits = offset > 0;
+    }
     effect_chain_set(&bus->effects, properties, changed, glide_over(bus, fade));
     bus->inserts = (bus->inserts & ~changed) | (inserts_turned_on(properties) & changed);
     if (changed & BUS_DUCK) {
@@ -141,6 +151,8 @@ void mix_bus_retire(struct mix_bus *bus) {
     bus->scene->quota.shed_buses -= bus->bypass.shed;
     list_remove(&bus->sibling);
     list_remove(&bus->in_scene);
+    bus->sidechain.sounding = false;
+    insert_rack_empty(&bus->rack, &bus->scene->mixer->mailbox);
     mailbox_return(&bus->scene->mixer->mailbox, &bus->free_message);
 }
 

@@ -1,7 +1,7 @@
 /* A bus on the audio thread. Buses form a tree, whose root stands for the scene itself.
  *
  * Voices and child buses add to a bus's rows: one for each channel, then the reverb send. The
- * bus runs its effects and its low-pass, applies its gains frame by frame, and adds the result
+ * bus runs its effects and its filters, applies its gains frame by frame, and adds the result
  * to its parent. A send that no reverb has consumed goes up too, so a send meets every volume
  * once. */
 #pragma once
@@ -9,8 +9,10 @@
 #include "mix/buses/beat_clock.h"
 #include "mix/buses/bypass.h"
 #include "mix/core/filter.h"
+#include "mix/core/highpass.h"
 #include "mix/core/scene_state.h"
 #include "mix/effects/chain.h"
+#include "mix/effects/insert_rack.h"
 #include "mix/readback.h"
 
 /* A ramp that may start part of the way into the slice. */
@@ -57,15 +59,23 @@ struct mix_bus {
     struct cutoff_glide filter_glide;
     struct lowpass filter_rows[LAYOUT_MAX_CHANNELS + 1];
     int quiet_frames;
+    struct highpass highpass;
+    struct lowpass highpass_rows[LAYOUT_MAX_CHANNELS + 1];
+    int highpass_quiet_frames;
+    bool highpass_waits; /* it changed within this slice, and so moves from the next */
     struct effect_chain effects;
-    property_mask inserts; /* the insert effects that are on */
+    property_mask inserts; /* those of them that are on, and work on the channels */
+    struct insert_rack rack;
+    struct sidechain_source sidechain;
+    uint64_t mixed_until;     /* the end of the last slice in which it was mixed */
+    int waits_for_sidechains; /* how many do, of itself and the buses under it */
     struct bus_bypass bypass;
     struct duck_settings duck;
     uint64_t dropped_at; /* what its ended voices had on its way by then is not to be heard */
     uint64_t loud_until; /* it ducks others until then */
 
     struct {
-        _Atomic float gain, duck, peak;
+        _Atomic float gain, duck, peak, effects_db;
     } shown;
 
     struct message free_message; /* asks for its end, and comes back once it has ended */
@@ -74,6 +84,9 @@ struct mix_bus {
         struct beat_clock *clock;
         bool wants_return; /* it has been given a filter or an insert effect */
         struct effect_chain effects;
+        struct insert_types insert_types; /* of the last list that was sent */
+        bool inserts_are_known;           /* that list is the last to be applied too */
+        int waiting_inserts;              /* lists that wait for a time */
     } control;
 
     alignas(SIMD_ALIGNMENT) float rows[][MIX_ROW];
@@ -83,6 +96,13 @@ struct mix_bus {
 static inline property_mask inserts_turned_on(const struct bus_properties *properties) {
     return effects_turned_on(properties) & ~BUS_REVERB;
 }
+
+static inline bool mix_bus_has_effects(const struct mix_bus *bus) {
+    return bus->effects.length || insert_rack_is_used(&bus->rack);
+}
+
+/* Takes over `chain`. */
+void mix_bus_set_inserts(struct mix_bus *bus, struct insert_chain *chain, float fade);
 
 /* `offset` is the frame of the coming slice at which a change starts. */
 void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "mix/buses/bus.h"
+#include "mix/buses/sidechains.h"
 
 /* A bus ducks others while its output is above -60 dB, and through the troughs of a waveform. */
 #define SOUNDING_PEAK 1e-3f
@@ -51,6 +52,11 @@ static void pass_down_time(struct mix_bus *bus) {
                        gate < (uint64_t)mixer->frames ? (int)gate : 0);
 }
 
+static bool shapes_sound(const struct mix_bus *bus) {
+    return bus->inserts || insert_rack_is_used(&bus->rack) || filter_is_needed(&bus->filter) ||
+           highpass_is_needed(&bus->highpass);
+}
+
 void mix_bus_pass_down(struct mix_bus *bus) {
     const struct mix_bus *parent = bus->parent;
     steer_duck(bus);
@@ -67,7 +73,7 @@ void mix_bus_pass_down(struct mix_bus *bus) {
         bus->gain *= parent->gain;
         bus->suspended |= parent->suspended;
         bus->soloed |= parent->soloed;
-        if (!bus->inserts && !filter_is_needed(&bus->filter)) {
+        if (!shapes_sound(bus)) {
             bus->return_bus = parent->return_bus;
             bus->gain_to_return = parent->gain_to_return * mix_bus_own_gain(bus);
         }
@@ -85,6 +91,10 @@ void mix_bus_show(struct mix_bus *bus) {
 
 static void run_effects(struct mix_bus *bus, struct mixer *mixer) {
     struct effect_slice slice = {.channels = bus->outputs,
+/* Nothing lies above the scene to take its send. */
+.rows = mixer->channels + (bus->parent != NULL),
+.quick_frames = bus->sounding ? mixer->quick_frames : 0,
+.blend = mixer->blend,
                                  .send = bus->rows[mixer->channels],
                                  .scratch = mixer->scratch.mono,
                                  .frames = mixer->frames,
@@ -92,6 +102,7 @@ static void run_effects(struct mix_bus *bus, struct mixer *mixer) {
                                  .paused = bus->suspended,
                                  .pause_frames = mixer->cut_frames};
     bus->touched = mix_bus_run_effects(bus, slice);
+    SHOW(bus->shown.effects_db, bus->bypass.shed ? 0 : insert_rack_gain_db(&bus->rack));
 }
 
 static void run_filter(struct mix_bus *bus, const struct mixer *mixer) {
@@ -112,6 +123,26 @@ static void run_filter(struct mix_bus *bus, const struct mixer *mixer) {
     struct lowpass *filters[LAYOUT_MAX_CHANNELS + 1];
     for (int i = 0; i < rows; i++) filters[i] = &bus->filter_rows[i];
     mixer->lowpass->run(filters, bus->outputs, rows, mixer->frames);
+}
+
+static void run_highpass(struct mix_bus *bus, const struct mixer *mixer) {
+    struct highpass *highpass = &bus->highpass;
+    if (!bus->highpass_waits) highpass_advance(highpass, mixer);
+    bus->highpass_waits = false;
+    bus->highpass_quiet_frames = bus->touched ? 0 : bus->highpass_quiet_frames + mixer->frames;
+    if (!bus->touched &&
+        bus->highpass_quiet_frames > highpass_tail_frames(highpass, bus->highpass_rows)) {
+        highpass->applied = 0;
+        bus->highpass_quiet_frames = 0;
+        return;
+    }
+    bus->touched = true;
+    int rows = mixer->channels + 1;
+    if (!highpass_prepare(highpass, mixer, bus->highpass_rows, bus->outputs, rows, !bus->sounding))
+        return;
+    struct lowpass *filters[LAYOUT_MAX_CHANNELS + 1];
+    for (int i = 0; i < rows; i++) filters[i] = &bus->highpass_rows[i];
+    mixer->lowpass->run_highpass(filters, bus->outputs, rows, mixer->frames);
 }
 
 /* Applies those gains that are moving, and returns the product of the others. */
@@ -155,19 +186,27 @@ void mix_bus_clear(struct mix_bus *bus) {
     bus->touched = false;
 }
 
+/* A bus that is a side chain may have been mixed before its turn. */
+static void mix_into_parent(struct mix_bus *bus) {
+    const struct mixer *mixer = bus->scene->mixer;
+    if (bus->mixed_until == mixer->time + mixer->frames) return;
+    bus->mixed_until = mixer->time + mixer->frames;
+    if (mix_bus_mix(bus)) mix_bus_clear(bus);
+}
+
 bool mix_bus_mix(struct mix_bus *bus) {
     struct mixer *mixer = bus->scene->mixer;
-    LIST_EACH(link, &bus->children) {
-        struct mix_bus *child = CONTAINER_OF(link, struct mix_bus, sibling);
-        if (mix_bus_mix(child)) mix_bus_clear(child);
-    }
-    if (bus->effects.length) run_effects(bus, mixer);
+    LIST_EACH(link, &bus->children) mix_into_parent(CONTAINER_OF(link, struct mix_bus, sibling));
+    if (bus->rack.newest) sidechains_mix_first(bus, mix_into_parent);
+    if (mix_bus_has_effects(bus)) run_effects(bus, mixer);
+    if (highpass_is_needed(&bus->highpass)) run_highpass(bus, mixer);
     if (filter_is_needed(&bus->filter)) run_filter(bus, mixer);
     cutoff_glide_advance(&bus->filter_glide, &bus->filter, mixer->frames,
                          (float)mixer->options.rate);
     bus->filter.goal = bus->filter.asked;
     float gain = apply_ramps(bus, mixer);
     measure(bus, mixer, gain);
+    if (bus->sidechain.wanted) sidechain_measure(bus, gain);
     bus->sounding = bus->touched;
     if (!bus->touched) return false;
 

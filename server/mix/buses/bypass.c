@@ -16,12 +16,18 @@ static float *spare_row(struct mixer *mixer, int row) {
     return row < mixer->channels ? mixer->scratch.spare[row] : mixer->scratch.window[0];
 }
 
+static bool run_all(struct mix_bus *bus, struct effect_slice slice) {
+    slice.silent = !effect_chain_process(&bus->effects, slice);
+    if (!insert_rack_is_used(&bus->rack)) return !slice.silent;
+    return insert_rack_process(&bus->rack, slice, &bus->scene->mixer->mailbox);
+}
+
 static bool crossfade(struct mix_bus *bus, struct effect_slice slice) {
     struct mixer *mixer = bus->scene->mixer;
     for (int row = 0; row <= mixer->channels; row++)
         memcpy(spare_row(mixer, row), bus->rows[row], slice.frames * sizeof(float));
     struct gain_span dry = ramp_span(&bus->bypass.dry, slice.frames);
-    if (!effect_chain_process(&bus->effects, slice)) return false;
+    if (!run_all(bus, slice)) return false;
     for (int row = 0; row <= mixer->channels; row++) {
         float *out = bus->rows[row];
         struct blend_target processed = blend_line(out, 1 - dry.from, 1 - dry.to, slice.frames);
@@ -41,7 +47,7 @@ static void drain(struct mix_bus *bus, struct effect_slice slice) {
     slice.send = spare_row(mixer, mixer->channels);
     slice.silent = true;
     bus->bypass.draining_frames -= slice.frames;
-    if (!effect_chain_process(&bus->effects, slice) || bus->bypass.draining_frames <= 0)
+    if (!run_all(bus, slice) || bus->bypass.draining_frames <= 0)
         ramp_start(&bus->bypass.dry, 0, mixer->quick_frames);
 }
 
@@ -55,7 +61,7 @@ bool mix_bus_run_effects(struct mix_bus *bus, struct effect_slice slice) {
     else if (bypass->dry.target > 0)
         drain(bus, slice);
     else
-        sounds = effect_chain_process(&bus->effects, slice);
+        sounds = run_all(bus, slice);
     float ticks = (float)mix_scene_charge(bus->scene, COST_EFFECTS);
     bypass->ticks = cost_smooth(bypass->ticks, ticks, bypass->last_ticks, TICKS_SMOOTHING);
     bypass->last_ticks = ticks;
@@ -68,7 +74,7 @@ static struct mix_bus *bus_at(const struct mix_scene *scene, struct link *link) 
 }
 
 static bool is_running(const struct mix_bus *bus) {
-    return bus->effects.length && !bus->bypass.shed;
+    return mix_bus_has_effects(bus) && !bus->bypass.shed;
 }
 
 static float shed_costlier_than(struct mix_scene *scene, float least_ticks, float load_per_tick,

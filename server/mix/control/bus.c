@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "mix/control/inserts.h"
 #include "mix/control/memory.h"
 #include "mix/control/returns.h"
 #include "mix/control/send.h"
@@ -48,21 +49,27 @@ struct set_bus {
     struct bus_properties properties;
     struct effect_chain effects;
     struct beat_clock *clock;
+    struct insert_change inserts;
     property_mask changed;
     float fade;
 };
 
 static void apply_set(struct command *command) {
-    const struct set_bus *set = (struct set_bus *)command;
+    struct set_bus *set = (struct set_bus *)command;
+    insert_change_apply(&set->inserts, set->fade);
     effect_chain_install(&command->bus->effects, &set->effects, command->bus->sounding);
     if (set->clock) command->bus->own_clock = set->clock;
     mix_bus_set(command->bus, &set->properties, set->changed, set->fade, command->offset);
 }
 
+static void finish_set(struct command *command) {
+    insert_change_finish(&((struct set_bus *)command)->inserts);
+}
+
 static bool provide_return(struct mix_bus *bus, const struct bus_properties *properties,
                            property_mask changed) {
     property_mask shaping =
-        inserts_turned_on(properties) | (properties->lowpass > 0 ? BUS_LOWPASS : 0);
+        inserts_turned_on(properties) | (properties->lowpass > 0 ? BUS_LOWPASS : 0) | (properties->highpass > 0 ? BUS_HIGHPASS : 0) | (properties->effects.count ? BUS_EFFECTS : 0);
     if (bus->control.wants_return || !(changed & shaping)) return true;
     if (!returns_provide(bus->scene, bus->scene->control.wanted_returns + 1)) return false;
     bus->scene->control.wanted_returns++;
@@ -90,6 +97,8 @@ static struct set_bus *prepare_set(struct mix_bus *bus, const struct bus_propert
     set->properties = *properties;
     set->effects = bus->control.effects;
     set->clock = bus->control.clock;
+    set->inserts = (struct insert_change){0};
+    set->command.finish = finish_set;
     set->changed = changed;
     set->fade = fade;
     return set;
@@ -102,12 +111,13 @@ bool command_set_bus(struct mix_bus *bus, const struct bus_properties *propertie
     struct set_bus *move = split ? prepare_set(bus, properties, BUS_PARENT, 0) : NULL;
     struct set_bus *set =
         prepare_set(bus, properties, split ? changed & ~BUS_PARENT : changed, fade);
-    if (!set || (split && !move)) {
+    if (!set || (split && !move) || (changed & BUS_EFFECTS && !insert_change_prepare(&set->inserts, bus, properties->effects, at))) {
         free(move);
         free(set);
         return false;
     }
     if (move) command_send(&move->command, AT_ONCE);
+    insert_change_send(&set->inserts, at);
     command_send(&set->command, at);
     return true;
 }
@@ -116,7 +126,8 @@ struct mix_bus *command_create_bus(struct mix_scene *scene,
                                    const struct bus_properties *properties) {
     struct mix_bus *bus = mix_bus_allocate(scene);
     if (!bus) return NULL;
-    if (!command_set_bus(bus, properties, BUS_ALL, 0, AT_ONCE)) {
+    property_mask given = properties->effects.count ? BUS_ALL : BUS_ALL & ~BUS_EFFECTS;
+    if (!command_set_bus(bus, properties, given, 0, AT_ONCE)) {
         mix_bus_destroy(bus);
         return NULL;
     }

@@ -5,6 +5,7 @@
 #include "dsp/hrtf.h"
 #include "dsp/limiter.h"
 #include "mix/control/bus.h"
+#include "mix/control/inserts.h"
 #include "mix/control/memory.h"
 #include "mix/control/pack_pool.h"
 #include "mix/control/send.h"
@@ -78,6 +79,7 @@ struct set_scene {
     struct command command;
     struct scene_properties properties; /* the command owns the zones */
     struct effect_chain effects;
+    struct insert_change inserts;
     property_mask changed;
     float fade;
 };
@@ -85,12 +87,15 @@ struct set_scene {
 static void apply_set_scene(struct command *command) {
     struct set_scene *set = (struct set_scene *)command;
     struct mix_bus *root = command->scene->root;
+    insert_change_apply(&set->inserts, set->fade);
     effect_chain_install(&root->effects, &set->effects, root->sounding);
     mix_scene_set(command->scene, &set->properties, set->changed, set->fade, command->offset);
 }
 
 static void finish_set_scene(struct command *command) {
-    free((void *)((struct set_scene *)command)->properties.zones.items);
+    struct set_scene *set = (struct set_scene *)command;
+    free((void *)set->properties.zones.items);
+    insert_change_finish(&set->inserts);
 }
 
 bool command_set_scene(struct mix_scene *scene, const struct scene_properties *properties,
@@ -99,10 +104,11 @@ bool command_set_scene(struct mix_scene *scene, const struct scene_properties *p
     bool reverb = zone_bytes || (changed & SCENE_REVERB && properties->reverb.wet > 0);
     struct set_scene *set = command_create(scene->mixer, scene, sizeof *set, apply_set_scene);
     struct zone *zones = zone_bytes ? malloc(zone_bytes) : NULL;
+    struct insert_change inserts = {0};
     if (!set || (zone_bytes && !zones) ||
         !effect_chain_provide(&scene->root->control.effects, &scene->mixer->options,
                               &(struct bus_properties){.reverb = properties->reverb},
-                              reverb ? BUS_REVERB : 0)) {
+                              reverb ? BUS_REVERB : 0) || (changed & SCENE_EFFECTS && !insert_change_prepare(&inserts, scene->root, properties->effects, at))) {
         free(set);
         free(zones);
         return false;
@@ -112,6 +118,8 @@ bool command_set_scene(struct mix_scene *scene, const struct scene_properties *p
     set->properties = *properties;
     set->properties.zones.items = zones;
     set->effects = scene->root->control.effects;
+    set->inserts = inserts;
+    insert_change_send(&set->inserts, at);
     set->changed = changed;
     set->fade = fade;
     command_send(&set->command, at);

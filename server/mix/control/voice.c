@@ -63,8 +63,7 @@ static void begin_in_time(struct mix_voice *voice, const struct voice_start *sta
 
 static void apply_play(struct command *command) {
     const struct play *play = (struct play *)command;
-    mix_voice_begin(play->voice, &play->properties, &play->start);
-    play->voice->has_extras = play->has_extras;
+    mix_voice_begin(play->voice, &play->properties, &play->start, play->has_extras);
     if (play->start.source) mix_voice_give_source(play->voice, &play->source);
     if (keeps_time(&play->start))
         begin_in_time(play->voice, &play->start);
@@ -81,6 +80,7 @@ struct mix_voice *command_play(struct mix_scene *scene, const struct voice_prope
                                   : !start->awaits_stream || provide_extras(&extras);
     if (keeps_time(start)) provided = provided && provide_extras(&extras);
     if (start->sync_with) provided = provided && provide_extras(&start->sync_with->control.extras);
+    if (provided && glides_are_asked(properties, VOICE_ALL, 0)) provided = provide_extras(&extras);
     struct mix_voice *voice = provided ? mix_voice_reserve(scene) : NULL;
     if (!voice) {
         voice_extras_free(extras);
@@ -133,7 +133,7 @@ struct set_voice {
 
 static void apply_set(struct command *command) {
     const struct set_voice *set = (struct set_voice *)command;
-    command->voice->has_extras |= glides_are_asked(set->changed, set->fade);
+    command->voice->has_extras |= glides_are_asked(&set->properties, set->changed, set->fade);
     mix_voice_set(command->voice, &set->properties, set->changed, set->fade);
 }
 
@@ -149,7 +149,7 @@ static void send_set(struct set_voice *set, const struct voice_properties *prope
 
 bool command_set_voice(struct mix_voice *voice, const struct voice_properties *properties,
                        property_mask changed, float fade, uint64_t at) {
-    if (glides_are_asked(changed, fade) && !provide_extras(&voice->control.extras)) return false;
+    if (glides_are_asked(properties, changed, fade) && !provide_extras(&voice->control.extras)) return false;
     struct set_voice *set = command_create_for_voice(voice, sizeof *set, apply_set);
     if (!set) return false;
     send_set(set, properties, changed, fade, at);

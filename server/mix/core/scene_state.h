@@ -80,6 +80,7 @@ struct mix_scene {
     struct message free_message; /* asks for its end, and comes back once it has ended */
     struct {
         size_t references, commands;
+        size_t insert_bytes; /* of all its chains that have yet to come back */
         struct link packs, open_packs;
         enum spatializer_memory spatializer; /* what its packs have been given */
         int empty_packs;

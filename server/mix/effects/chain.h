@@ -1,4 +1,4 @@
-/* A bus's effects, which run in order on each slice.
+/* A bus's reverb and echo, which run in order on each slice, before its inserts (insert_rack.h).
  *
  * Each effect of table.h has the slot of its line there, which stays empty until the effect is
  * first turned on. A bus has two chains: the control thread's owns the effects, and commands

@@ -206,6 +206,7 @@ void mix_scene_retire(struct mix_scene *scene) {
         mix_emitter_retire(CONTAINER_OF(link, struct mix_emitter, in_scene));
     }
     LIST_EACH(link, &scene->buses) mix_bus_retire(CONTAINER_OF(link, struct mix_bus, in_scene));
+    insert_rack_empty(&scene->root->rack, &scene->mixer->mailbox);
     output_captures_prune(&scene->captures, true);
     list_remove(&scene->link);
     mailbox_return(&scene->mixer->mailbox, &scene->free_message);

@@ -7,6 +7,7 @@
 #include "base/layout.h"
 #include "base/list.h"
 #include "mix/core/filter.h"
+#include "mix/core/highpass.h"
 #include "mix/core/schedule.h"
 
 /* The values that a fade moves once a slice: see glides.h. */
@@ -78,6 +79,8 @@ struct sync {
 struct voice_extras {
     struct lowpass *wide_filters; /* for several channels; fixed once the source is sent */
     struct glides glides;
+    struct highpass highpass;
+    struct lowpass highpass_states[LAYOUT_MAX_CHANNELS];
     struct stream_edges edges;
     struct cohort_member cohort;
     struct quantized quantized;

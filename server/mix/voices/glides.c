@@ -24,7 +24,8 @@ static const struct {
     [GLIDE_REVERB_SEND] = {VOICE_REVERB_SEND, 1, 0},
 };
 
-bool glides_are_asked(property_mask changed, float fade) {
+bool glides_are_asked(const struct voice_properties *properties, property_mask changed, float fade) {
+    if (changed & VOICE_HIGHPASS && properties->highpass > 0) return true;
     property_mask gliding = VOICE_LOWPASS;
     for (int i = 0; i < GLIDES; i++) gliding |= table[i].property;
     return fade > 0 && changed & gliding;
@@ -65,6 +66,12 @@ void glides_set(struct mix_voice *voice, const struct voice_properties *properti
     else if (changed & VOICE_LOWPASS)
         mix_voice_set_cutoff(voice, FILTER_LOWPASS, properties->lowpass);
 
+    if (changed & VOICE_HIGHPASS && extras) {
+        highpass_set(&extras->highpass, properties->highpass, frames, mix_voice_quick_frames(voice));
+        voice->filtered |= highpass_is_needed(&extras->highpass);
+        voice->gliding |= highpass_is_moving(&extras->highpass);
+    }
+
     for (int i = 0; extras && i < GLIDES; i++) {
         if (!(changed & table[i].property)) continue;
         struct ramp *ramp = &extras->glides.ramps[i];
@@ -81,7 +88,9 @@ void glides_advance(struct mix_voice *voice) {
     struct glides *glides = &mix_voice_extras(voice)->glides;
     int frames = voice->pack->scene->mixer->frames;
     cutoff_glide_advance(&glides->lowpass, &voice->filters[FILTER_LOWPASS], frames, rate_of(voice));
-    voice->gliding = glides->lowpass.octaves.frames;
+    struct highpass *highpass = &mix_voice_extras(voice)->highpass;
+    highpass_advance(highpass, voice->pack->scene->mixer);
+    voice->gliding = glides->lowpass.octaves.frames || highpass_is_moving(highpass);
     property_mask moved = 0;
     float send = 0;
     for (int i = 0; i < GLIDES; i++) {

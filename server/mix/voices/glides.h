@@ -6,7 +6,7 @@
 #include "mix/voices/voice.h"
 
 /* Whether a change needs the voice's extras. */
-bool glides_are_asked(property_mask changed, float fade);
+bool glides_are_asked(const struct voice_properties *properties, property_mask changed, float fade);
 
 /* Applies the part of a change that can glide, over `frames` or with 0 at once, and the other
  * properties that the spatial kernel reads. */

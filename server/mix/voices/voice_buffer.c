@@ -36,7 +36,7 @@ void voice_buffer_submit(struct mixer *mixer, struct voice_buffer *buffer) {
 }
 
 static void review_filters(struct mix_voice *voice) {
-    voice->filtered = false;
+    voice->filtered = voice->has_extras && highpass_is_needed(&mix_voice_extras(voice)->highpass);
     for (int i = 0; i < VOICE_FILTERS; i++) voice->filtered |= filter_is_needed(&voice->filters[i]);
 }
 
@@ -63,8 +63,31 @@ static void run_filters(struct mixer *mixer, int stage) {
     if (count) mixer->lowpass->run(filters, signals, count, mixer->frames);
 }
 
+static void run_highpasses(struct mixer *mixer) {
+    struct lowpass *filters[VOICE_BUFFER_ROWS];
+    float *signals[VOICE_BUFFER_ROWS];
+    int count = 0;
+    for (int i = 0; i < mixer->buffers->count; i++) {
+        const struct voice_buffer *buffer = &mixer->buffers->waiting[i];
+        struct voice_extras *extras = mix_voice_extras(buffer->voice);
+        if (!extras || !highpass_is_needed(&extras->highpass)) continue;
+        int channels = buffer->voice->reader.source.channels;
+        if (!highpass_prepare(&extras->highpass, mixer, extras->highpass_states, buffer->rows,
+                              channels, buffer->fresh)) {
+            review_filters(buffer->voice);
+            continue;
+        }
+        for (int channel = 0; channel < channels; channel++) {
+            filters[count] = &extras->highpass_states[channel];
+            signals[count++] = buffer->rows[channel];
+        }
+    }
+    if (count) mixer->lowpass->run_highpass(filters, signals, count, mixer->frames);
+}
+
 void voice_buffers_flush(struct mixer *mixer) {
     struct voice_buffers *buffers = mixer->buffers;
+    run_highpasses(mixer);
     for (int stage = 0; stage < VOICE_FILTERS; stage++) run_filters(mixer, stage);
     for (int i = 0; i < buffers->count; i++) voice_buffer_spatialize(mixer, &buffers->waiting[i]);
     buffers->count = buffers->rows_used = 0;

@@ -33,6 +33,8 @@ static bool is_ringing(struct mix_voice *voice) {
     if (mix_voice_level(voice) > 0)
         for (int i = 0; i < VOICE_FILTERS; i++)
             tail += filter_tail_frames(&voice->filters[i], mix_voice_filter_states(voice, i));
+    if (extras && mix_voice_level(voice) > 0)
+        tail += highpass_tail_frames(&extras->highpass, extras->highpass_states);
     if (voice->route.positional) {
         if (voice->acoustics && acoustics_voice_is_ringing(voice->acoustics)) return true;
         tail += binaural_tail_frames(voice->pack->scene->binaural);

@@ -92,10 +92,11 @@ static void clear(struct mix_voice *voice) {
 }
 
 void mix_voice_begin(struct mix_voice *voice, const struct voice_properties *properties,
-                     const struct voice_start *start) {
+                     const struct voice_start *start, bool has_extras) {
     struct mix_scene *scene = voice->pack->scene;
     struct mixer *mixer = scene->mixer;
     clear(voice);
+    voice->has_extras = has_extras;
     lane_mark(&voice->pack->used, voice->lane, true);
     voice->owner = start->owner;
     voice->start_at = start->at;

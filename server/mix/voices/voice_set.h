@@ -7,6 +7,6 @@
 
 /* Resets a reserved voice, which then waits for its start. */
 void mix_voice_begin(struct mix_voice *voice, const struct voice_properties *properties,
-                     const struct voice_start *start);
+                     const struct voice_start *start, bool has_extras);
 void mix_voice_set(struct mix_voice *voice, const struct voice_properties *properties,
                    property_mask changed, float fade);

@@ -5,6 +5,8 @@
 #include "model/cues/cues.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
+#include "model/sounds/responses.h"
+#include "protocol/codec.h"
 #include "protocol/cue_check.h"
 
 #define BUS_FADE 0.05f
@@ -17,7 +19,7 @@ struct bus_step {
     int depth; /* among the bank's own buses */
     struct bus *bus;
     bool is_new;
-    struct wire_bus_properties before;
+    struct wire_bus_properties *before; /* a copy */
 };
 
 /* Leaves named in `change` only the keys that differ from `old`, and with `all_given` also every
@@ -47,6 +49,9 @@ static bool change_bus(struct bus *bus, struct wire_bus_properties change,
                        const struct wire_bus_properties *old, bool all_given, float fade,
                        struct fault *fault) {
     name_differences(&wire_bus_properties_type, (char *)&change, (const char *)old, all_given);
+    change.named.effects = (all_given && change.has.effects) ||
+                           !effect_lists_are_equal(change.effects.items, change.effects.count,
+                                                   old->effects.items, old->effects.count);
     return bus_set(bus, &change, fade, fault);
 }
 
@@ -73,8 +78,9 @@ static size_t plan_buses(const struct wire_bank *content, struct bus_step *steps
 static bool make_bus(struct scene *scene, struct bus_step *step, struct fault *fault) {
     step->is_new = !bus_find(scene, step->name, NULL);
     step->bus = bus_create(scene, step->name, &wire_bus_properties_defaults, 0, fault);
-    if (step->bus) step->before = step->bus->settings;
-    return step->bus;
+    if (!step->bus) return false;
+    step->before = wire_clone(&wire_bus_properties_type, &step->bus->settings);
+    return step->before || fail_no_memory(fault);
 }
 
 static bool set_bus(const struct bank *bank, const struct bus_step *step, struct fault *fault) {
@@ -89,7 +95,7 @@ static void undo_buses(const struct bus_step *steps, size_t count) {
     struct fault ignored;
     for (size_t index = count; index--;) {
         struct bus *bus = steps[index].bus;
-        if (bus) change_bus(bus, steps[index].before, &bus->settings, false, 0, &ignored);
+        if (steps[index].before) change_bus(bus, *steps[index].before, &bus->settings, false, 0, &ignored);
     }
     for (size_t index = 0; index < count; index++)
         if (steps[index].bus && steps[index].is_new) bus_free(steps[index].bus);
@@ -106,8 +112,39 @@ static bool apply_buses(const struct bank *bank, struct fault *fault) {
         fault_prefix(fault, "buses.%s", steps[made < count ? made : set].name);
         undo_buses(steps, count);
     }
+    for (size_t index = 0; index < count; index++) free(steps[index].before);
     free(steps);
     return set == count;
+}
+
+/* ---- Impulse responses ---- */
+
+struct bank_responses {
+    const struct bank *bank;
+    struct scene_response **held; /* for each of the bank's sounds, or NULL */
+    size_t count;
+};
+
+/* Makes the effect name its response by the whole path and the serial number. So a file that has
+ * been saved again counts as a change of the list. */
+static void hold_response(void *context, const struct bank_sound *named) {
+    struct bank_responses *responses = context;
+    struct bank_load *load = responses->bank->next;
+    size_t index = responses->count++;
+    if (!named->effect || load->fault.code) return;
+    struct fault fault;
+    const char *path = wire_arena_text(load->arena, wire_bytes_of(named->path));
+    if (path || fail_no_memory(&fault))
+        responses->held[index] =
+            response_for_path(responses->bank->scene, load->sounds[index], path, &fault);
+    if (!responses->held[index]) {
+        fault_prefix(&fault, "%s", named->where);
+        bank_load_report(load, &fault);
+        return;
+    }
+    struct wire_cue_sound *sound = (struct wire_cue_sound *)&named->effect->sound;
+    sound->path = path;
+    sound->handle = responses->held[index]->handle;
 }
 
 /* ---- Cues and contact rules ---- */
@@ -173,7 +210,13 @@ bool bank_apply(struct bank *bank) {
     if (!bank_check_names(&bank->next->content, &outside, bank_load_report, bank->next))
         return false;
     struct fault fault;
-    if (apply_all(bank, &fault)) return true;
-    bank_load_report(bank->next, &fault);
-    return false;
+    struct bank_load *load = bank->next;
+    struct bank_responses responses = {bank, calloc(load->sound_count + 1, sizeof(struct scene_response *)), 0};
+    if (responses.held) bank_each_sound(&load->content, load->path, hold_response, &responses);
+    if (!load->fault.code && !((responses.held || fail_no_memory(&fault)) && apply_all(bank, &fault)))
+        bank_load_report(load, &fault);
+    for (size_t index = 0; index < responses.count; index++)
+        if (responses.held[index]) impulse_response_release(&responses.held[index]->mix);
+    free(responses.held);
+    return !load->fault.code;
 }

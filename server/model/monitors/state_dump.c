@@ -9,6 +9,7 @@
 #include "model/core/paths.h"
 #include "model/monitors/monitors.h"
 #include "model/scenes/bus.h"
+#include "model/scenes/effect_list.h"
 #include "model/scenes/scene.h"
 #include "model/scenes/scene_set.h"
 #include "model/scenes/tempo.h"
@@ -129,6 +130,7 @@ static void dump_settings(struct state_dump *dump) {
     const struct scene *scene = dump->scene;
     struct wire_scene_set set = {.properties = *scene->settings};
     if (scene->parameters) PARAMETERS_REPORT(&set.properties, scene->parameters);
+    set.properties.has.effects = false;
     state_dump_call(dump, "scene.set", &set, 0);
     struct wire_listener_set listener = {.properties = listener_report(&scene->listener)};
     mark_changes(&wire_listener_properties_type, &listener.properties);
@@ -151,6 +153,7 @@ static void dump_buses(struct state_dump *dump) {
             struct wire_bus_create create = wire_bus_create_defaults;
             memcpy(create.name, bus->name, sizeof create.name);
             if (pass) create.properties = bus->settings;
+            create.properties.has.effects = false;
             state_dump_call(dump, "bus.create", &create, 0);
             if (pass && bus->settings.tempo > 0) dump_beat(dump, bus);
         }
@@ -236,6 +239,35 @@ static void dump_objects(struct state_dump *dump) {
     }
 }
 
+/* Of a bus, or with NULL of the scene. Each impulse response gets a handle that the dump has. */
+static void dump_effects(struct state_dump *dump, const struct bus *bus,
+                         const struct wire_effect *given, size_t count) {
+    if (!count) return;
+    struct wire_effect effects[MOST_INSERTS];
+    for (size_t i = 0; i < count; i++) {
+        effects[i] = given[i];
+        const struct scene_response *response =
+            given[i].has.sound ? scene_response_find(dump->scene, &given[i].sound) : NULL;
+        if (response)
+            effects[i].sound = (struct wire_cue_sound){
+                .handle = state_dump_sound(dump, response->sound), .has.handle = true};
+    }
+    struct wire_bus_set of_bus = {.properties = {.effects = {effects, count}, .has.effects = true}};
+    struct wire_scene_set own = {.properties = {.effects = {effects, count}, .has.effects = true}};
+    if (bus) memcpy(of_bus.name, bus->name, sizeof of_bus.name);
+    state_dump_call(dump, bus ? "bus.set" : "scene.set", bus ? (void *)&of_bus : &own, 0);
+}
+
+/* After the buses and the sounds, which they name. */
+static void dump_all_effects(struct state_dump *dump) {
+    const struct scene *scene = dump->scene;
+    dump_effects(dump, NULL, scene->settings->effects.items, scene->settings->effects.count);
+    LIST_EACH(link, &scene->buses) {
+        const struct bus *bus = CONTAINER_OF(link, struct bus, in_scene);
+        dump_effects(dump, bus, bus->settings.effects.items, bus->settings.effects.count);
+    }
+}
+
 static struct wire_voice_start start_of(const struct voice *layer) {
     struct wire_voice_start start = wire_voice_start_defaults;
     start.offset = voice_seconds(layer);
@@ -301,6 +333,7 @@ void state_dump_send(struct scene *scene, struct monitor *monitor) {
     dump_settings(&dump);
     dump_buses(&dump);
     dump_objects(&dump);
+    dump_all_effects(&dump);
     LIST_EACH(link, &scene->core->modules) {
         struct module *module = module_at(link);
         if (module->class->describe) module->class->describe(module, scene, &dump);

@@ -8,6 +8,7 @@
 #include "mix/readback.h"
 #include "model/core/core.h"
 #include "model/core/property_conversions.h"
+#include "model/scenes/effect_list.h"
 #include "model/scenes/reverb_choice.h"
 #include "model/scenes/scene.h"
 #include "protocol/codec.h"
@@ -73,11 +74,18 @@ static bool check_effects(const struct bus *bus, const struct bus *staged, struc
                 "a scene's buses have at most %" PRId64 " reverbs and echoes (bus_effects)", most);
 }
 
+/* What the mixer is told, with room for the list that it points to. */
+struct bus_message {
+    struct bus_properties properties;
+    struct insert_settings inserts[MOST_INSERTS];
+};
+
 /* Works out what `bus` would be with the change laid over `base`, and what the mixer would be
  * told. */
 static bool stage_change(const struct bus *bus, const struct wire_bus_properties *base,
                          const struct wire_bus_properties *change, struct bus *staged,
-                         struct bus_properties *properties, struct fault *fault) {
+                         struct bus_message *message, struct fault *fault) {
+    struct bus_properties *properties = &message->properties;
     *staged = *bus;
     staged->settings = *base;
     struct wire_bus_properties *settings = &staged->settings;
@@ -97,7 +105,10 @@ static bool stage_change(const struct bus *bus, const struct wire_bus_properties
     properties->duck.by = ducker ? ducker->mix : NULL;
     properties->reverb = reverb_choice_settings(&settings->reverb);
     staged->effects |= effects_turned_on(properties);
-    return check_parent(bus, staged->parent, fault) && check_effects(bus, staged, fault);
+    size_t count = change->named.effects ? settings->effects.count : 0;
+    properties->effects = (struct inserts){message->inserts, (int)count};
+    return check_parent(bus, staged->parent, fault) && check_effects(bus, staged, fault) &&
+           effect_list_convert(bus->scene, staged, settings->effects.items, count, message->inserts, fault);
 }
 
 static void link_to_others(struct bus *bus) {
@@ -110,11 +121,22 @@ static void link_to_others(struct bus *bus) {
     if (bus->parent) list_append(&bus->parent->children, &bus->in_parent);
 }
 
+/* Copies the list, which belongs to a call. With no memory for that, it reads as empty. */
+static void keep_effects(struct bus *bus) {
+    struct wire_bus_properties *kept = wire_clone(&wire_bus_properties_type, &bus->settings);
+    free(bus->effect_memory);
+    bus->effect_memory = kept;
+    bus->settings.effects = (kept ? kept : &wire_bus_properties_defaults)->effects;
+    effect_list_settle(bus->scene, bus->settings.effects.items, bus->settings.effects.count);
+}
+
 /* Changes the control half alone. `staged` is a changed copy of `bus`. */
 static void commit(struct bus *bus, const struct bus *staged) {
     bus->scene->bus_effect_count += __builtin_popcountll(staged->effects & ~bus->effects);
     bus->scene->solo_count += staged->settings.solo - bus->settings.solo;
+    bool has_new_effects = staged->settings.effects.items != bus->settings.effects.items;
     *bus = *staged;
+    if (has_new_effects) keep_effects(bus);
     link_to_others(bus);
     LIST_EACH(link, &bus->scene->core->modules) {
         struct module *module = module_at(link);
@@ -139,17 +161,17 @@ static bool schedule(struct bus *bus, const struct wire_bus_properties *change, 
     struct core *core = bus->scene->core;
     struct bus staged;
     struct wire_bus_properties planned = bus->settings;
-    struct bus_properties properties;
+    struct bus_message message;
     struct wire_duck *duck = &planned.duck;
     scheduled_overlay(core, &bus_change_class, bus, &planned);
     duck->has.by = duck->has.by && bus_find(bus->scene, duck->by, NULL);
-    if (!stage_change(bus, &planned, change, &staged, &properties, fault)) return false;
+    if (!stage_change(bus, &planned, change, &staged, &message, fault)) return false;
     struct wire_bus_properties later = *change;
     later.named.parent = false;
     struct scheduled_change *scheduled =
         scheduled_add(core, &bus_change_class, bus, &staged.settings, &later, fade, at);
     if (!scheduled ||
-        !command_set_bus(bus->mix, &properties, bus_properties_named(change), fade, at))
+        !command_set_bus(bus->mix, &message.properties, bus_properties_named(change), fade, at))
         return scheduled_remove(core, scheduled), fail_no_memory(fault);
     struct wire_bus_properties now = staged.settings;
     now.named = wire_bus_properties_defaults.named;
@@ -163,14 +185,14 @@ static bool schedule(struct bus *bus, const struct wire_bus_properties *change, 
 bool bus_set(struct bus *bus, const struct wire_bus_properties *change, float fade,
              struct fault *fault) {
     struct bus staged;
-    struct bus_properties properties;
+    struct bus_message message;
     property_mask changed = bus_properties_named(change);
     if (!changed) return true;
     if (!scene_may_schedule(bus->scene, AT_ONCE, 0, fault)) return false;
     uint64_t at = core_at(bus->scene->core, AT_ONCE);
     if (scheduled_is_later(bus->scene->core, at)) return schedule(bus, change, fade, at, fault);
-    if (!stage_change(bus, &bus->settings, change, &staged, &properties, fault)) return false;
-    if (!command_set_bus(bus->mix, &properties, changed, fade, at)) return fail_no_memory(fault);
+    if (!stage_change(bus, &bus->settings, change, &staged, &message, fault)) return false;
+    if (!command_set_bus(bus->mix, &message.properties, changed, fade, at)) return fail_no_memory(fault);
     if (change->named.volume) staged.fades = fade > 0 || at != AT_ONCE;
     commit(bus, &staged);
     return true;
@@ -206,14 +228,22 @@ struct bus *bus_create(struct scene *scene, const char *name,
     bus = table_reserve(&scene->buses_by_name) ? allocate(scene, name) : NULL;
     if (!bus) return (void)fail_no_memory(fault), NULL;
     struct bus staged;
-    struct bus_properties properties;
-    bool good = stage_change(bus, &bus->settings, change, &staged, &properties, fault);
-    if (good) staged.mix = command_create_bus(scene->mix, &properties);
+    struct bus_message message;
+    bool good = stage_change(bus, &bus->settings, change, &staged, &message, fault);
+    if (good) staged.mix = command_create_bus(scene->mix, &message.properties);
     if (!good || !(staged.mix || fail_no_memory(fault))) return free(bus), NULL;
     commit(bus, &staged);
     list_append(&scene->buses, &bus->in_scene);
     table_add(&scene->buses_by_name, &bus->by_name, bus->name, strlen(bus->name));
     return bus;
+}
+
+static void settle_effects(const struct scene *scene) {
+    effect_list_settle(scene, scene->settings->effects.items, scene->settings->effects.count);
+    LIST_EACH(link, &scene->buses) {
+        const struct wire_bus_properties *settings = &bus_at(link)->settings;
+        effect_list_settle(scene, settings->effects.items, settings->effects.count);
+    }
 }
 
 void bus_free(struct bus *bus) {
@@ -237,7 +267,9 @@ void bus_free(struct bus *bus) {
         link_to_others(child);
     }
     LIST_EACH(link, &bus->ducked) link_to_others(CONTAINER_OF(link, struct bus, in_ducker));
+    if (bus->is_sidechain) settle_effects(scene);
     command_free_bus(bus->mix);
+    free(bus->effect_memory);
     free(bus);
 }
 
@@ -252,6 +284,7 @@ void buses_forget(struct scene *scene) {
     table_clear(&scene->buses_by_name);
     LIST_EACH(link, &scene->buses) {
         scheduled_cancel(scene->core, &bus_change_class, bus_at(link));
+        free(bus_at(link)->effect_memory);
         free(bus_at(link));
     }
 }

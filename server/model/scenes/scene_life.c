@@ -6,6 +6,7 @@
 
 #include "model/core/core.h"
 #include "model/scenes/bus.h"
+#include "model/scenes/effect_list.h"
 #include "model/scenes/object.h"
 #include "model/scenes/scene.h"
 #include "model/scenes/scene_set.h"
@@ -57,6 +58,7 @@ struct scene *scene_create(struct core *core, const char *name, struct fault *fa
     list_init(&scene->objects);
     list_init(&scene->voices);
     list_init(&scene->buses);
+    list_init(&scene->responses);
     list_append(&core->scenes, &scene->in_core);
     table_add(&core->scenes_by_name, &scene->by_name, scene->name, strlen(scene->name));
     core->named_scene_count += !scene->private;
@@ -89,6 +91,7 @@ void scenes_reap(struct core *core) {
         if (!list_is_empty(&scene->objects)) continue;
         list_remove(link);
         buses_forget(scene);
+        scene_responses_forget(scene);
         heap_destroy(&scene->slots.ranking);
         LIST_EACH(monitor, &scene->monitors) list_remove(monitor);
         free((void *)scene->properties.zones.items);

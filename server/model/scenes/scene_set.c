@@ -4,6 +4,7 @@
 
 #include "model/core/core.h"
 #include "model/core/property_conversions.h"
+#include "model/scenes/effect_list.h"
 #include "model/scenes/reverb_choice.h"
 #include "protocol/codec.h"
 
@@ -73,6 +74,7 @@ static void commit(struct scene *scene, const struct staged_scene *staged,
     free(scene->settings);
     scene->settings = staged->settings;
     scene->properties = staged->properties;
+    effect_list_settle(scene, scene->settings->effects.items, scene->settings->effects.count);
     scene->changing_over = fade;
     LIST_EACH(link, &scene->core->modules) {
         struct module *module = module_at(link);
@@ -101,12 +103,19 @@ static bool stage_change(struct staged_scene *staged, struct wire_scene_properti
     return stage(staged, &settings, fault);
 }
 
-static bool tell_mixer(struct scene *scene, const struct scene_properties *properties,
+static bool tell_mixer(struct scene *scene, const struct staged_scene *staged,
                        property_mask changed, float fade, struct fault *fault) {
-    size_t zone_count = changed & SCENE_ZONES ? (size_t)properties->zones.count : 0;
+    struct scene_properties properties = staged->properties;
+    struct insert_settings inserts[MOST_INSERTS];
+    properties.effects = (struct inserts){inserts, (int)staged->settings->effects.count};
+    if (changed & SCENE_EFFECTS &&
+        !effect_list_convert(scene, NULL, staged->settings->effects.items,
+                             staged->settings->effects.count, inserts, fault))
+        return false;
+    size_t zone_count = changed & SCENE_ZONES ? (size_t)properties.zones.count : 0;
     if (!scene_may_schedule(scene, AT_ONCE, zone_count, fault)) return false;
     uint64_t at = core_at(scene->core, AT_ONCE);
-    return !changed || command_set_scene(scene->mix, properties, changed, fade, at) ||
+    return !changed || command_set_scene(scene->mix, &properties, changed, fade, at) ||
            fail_no_memory(fault);
 }
 
@@ -130,7 +139,7 @@ static bool schedule(struct scene *scene, const struct wire_scene_properties *ch
                                                        staged_later.settings, &later, fade, at);
     bool good =
         (scheduled || fail_no_memory(fault)) &&
-        tell_mixer(scene, &staged_later.properties, scene_properties_named(change), fade, fault);
+        tell_mixer(scene, &staged_later, scene_properties_named(change), fade, fault);
     discard(&staged_later);
     if (!good) return scheduled_remove(scene->core, scheduled), discard(&staged_now), false;
     commit(scene, &staged_now, change, fade);
@@ -143,7 +152,7 @@ static bool set_properties(struct scene *scene, const struct wire_scene_properti
     if (scheduled_is_later(scene->core, at)) return schedule(scene, change, fade, at, fault);
     struct staged_scene staged;
     if (!stage_change(&staged, *scene->settings, change, fault)) return false;
-    if (!tell_mixer(scene, &staged.properties, scene_properties_named(change), fade, fault))
+    if (!tell_mixer(scene, &staged, scene_properties_named(change), fade, fault))
         return discard(&staged), false;
     if (change->named.volume) scene->fades = fade > 0;
     commit(scene, &staged, change, fade);
