@@ -56,6 +56,11 @@ VOICE = Struct("voice_properties", [
     share("min_gain", "A floor under distance, cone, occlusion and walls together.", 0),
     Vector("size", "Makes it a box along the axes, heard from its nearest point.", 0,
            default=[0, 0, 0]),
+    share("spread", "Widens a positional voice: at 1 it surrounds the listener.", 0),
+    Bool("size_spreads", "Adds spread by the angle that `size` covers; inside the box it is 1.",
+         default=False),
+    Float("near_distance", "Within this its direction fades toward the centre; unless told, "
+          "`min_distance`.", 0, WORLD_EXTENT, above=True),
     Float("doppler", "Multiplies the scene's `doppler`.", 0, 100, default=1),
     Bool("use_geometry", "Whether walls and rooms affect it.", default=True),
 ])

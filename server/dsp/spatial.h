@@ -36,6 +36,7 @@ struct spatial_lanes {
     alignas(SIMD_ALIGNMENT) float remaining[SPATIAL_LANES]; /* frames until the goals are reached */
     struct spatial_glide position, velocity;
     float min_distance[SPATIAL_LANES], max_distance[SPATIAL_LANES], rolloff[SPATIAL_LANES];
+    float near_distance[SPATIAL_LANES]; /* with 0, it is min_distance */
     int32_t attenuation[SPATIAL_LANES];
     float min_gain[SPATIAL_LANES], occlusion_gain[SPATIAL_LANES], doppler_scale[SPATIAL_LANES];
 
@@ -44,7 +45,7 @@ struct spatial_lanes {
     float doppler[SPATIAL_LANES];
 
     /* Results of a detailed step. */
-    float bearing[3][SPATIAL_LANES]; /* +X right, +Y up, -Z ahead; shrinks inside min_distance */
+    float bearing[3][SPATIAL_LANES]; /* +X right, +Y up, -Z ahead; shrinks inside near_distance */
     float distance[SPATIAL_LANES], distance_gain[SPATIAL_LANES], cone_gain[SPATIAL_LANES];
 
     /* Read only if some lane has a cone, or is a box. Angles are radians from the direction. */

@@ -11,7 +11,7 @@ server_sources += files(
   'acoustics/return.c', 'acoustics/taps.c', 'acoustics/voice.c',
   'voices/cohort.c', 'voices/glides.c', 'voices/stream_edges.c',
   'voices/emitter.c', 'voices/lanes.c', 'voices/muffling.c', 'voices/pack.c', 'voices/playing.c',
-  'voices/reader.c', 'voices/route.c', 'voices/shed.c', 'voices/spatialize.c', 'voices/voice.c',
+  'voices/reader.c', 'voices/route.c', 'voices/shed.c', 'voices/spatialize.c', 'voices/spread.c', 'voices/voice.c',
   'voices/voice_buffer.c', 'voices/voice_play.c', 'voices/voice_set.c',
   'voices/quantized.c', 'voices/sync.c',
   'render/dispatch.c', 'render/meters.c', 'render/mixer.c', 'render/output_capture.c',

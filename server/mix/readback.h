@@ -74,7 +74,8 @@ struct voice_geometry {
     float distance_gain, cone_gain, occlusion_gain;
     float gain;     /* those three together, or `min_gain` */
     float doppler;  /* multiplies its pitch */
-    vec3 direction; /* +X right, +Y up, -Z ahead; shorter than 1 inside `min_distance` */
+    vec3 direction; /* +X right, +Y up, -Z ahead; shorter than 1 inside `near_distance` */
+    float spread;   /* with what its size adds */
 };
 
 struct voice_geometry voice_measure(const struct mixer *mixer, const struct voice_properties *voice,

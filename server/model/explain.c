@@ -177,6 +177,13 @@ static void add_position(struct explainer *explainer) {
                         explainer->total_db - before);
     if (properties->positional && fabsf(geometry.doppler - 1) > 0.001f)
         say(explainer->details, "Doppler multiplies its pitch by %.3f.", geometry.doppler);
+    if (properties->positional && geometry.spread > 0)
+        say(explainer->details, "Its spread is %.2g%s.", geometry.spread,
+            properties->size_spreads ? ", with the angle that its size covers" : "");
+    if (properties->positional && geometry.distance < properties->near_distance)
+        say(explainer->details,
+            "It is within its near_distance of %.4g, so its direction fades toward the centre.",
+            properties->near_distance);
     if (properties->highpass > 0)
         say(explainer->details, "Its highpass cuts what is below %.0f Hz.", properties->highpass);
     if (properties->lowpass > 0)

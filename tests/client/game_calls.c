@@ -13,6 +13,7 @@ static pinna_voice play_with_everything(pinna_client *client, pinna_sound sound)
     options.cone = (pinna_cone){30, 90, 0.5f}, options.attenuation = PINNA_ATTENUATION_INVERSE;
     options.min_distance = 2, options.max_distance = 50, options.rolloff = 3;
     options.min_gain = 0.125f, options.doppler = 2;
+    options.highpass = 70, options.spread = 0.5f, options.size_spreads = 1, options.near_distance = 3;
     return pinna_play(client, sound, &options);
 }
 
@@ -44,6 +45,10 @@ static void set_everything(pinna_client *client, pinna_voice voice) {
     OK(pinna_voice_set_rolloff(client, voice, 3));
     OK(pinna_voice_set_min_gain(client, voice, 1));
     OK(pinna_voice_fade(client, voice, "min_gain", 0.125f, 1));
+    OK(pinna_voice_set_highpass(client, voice, 70));
+    OK(pinna_voice_set_spread(client, voice, 0.5f, 1));
+    OK(pinna_voice_set_size_spreads(client, voice, 1));
+    OK(pinna_voice_set_near_distance(client, voice, 3));
     OK(pinna_voice_set_doppler(client, voice, 2));
 }
 

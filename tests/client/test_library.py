@@ -15,7 +15,8 @@ EVERYTHING = dict(
     bus="steps", priority=-3, volume=0, pan=-0.5, pitch=pytest.approx(0.01), lowpass=800,
     occlusion=0.25, reverb_send=0.75, use_geometry=False, position=[1, 2, 3], velocity=[4, 5, 6],
     direction=[0, 1, 0], size=[7, 8, 9], cone=dict(inner=30, outer=90, outer_gain=0.5),
-    attenuation="inverse", min_distance=2, max_distance=50, rolloff=3, min_gain=0.125, doppler=2)
+    attenuation="inverse", min_distance=2, max_distance=50, rolloff=3, min_gain=0.125, doppler=2,
+    highpass=70, spread=0.5, size_spreads=True, near_distance=3)
 
 
 def assert_holds(found, **wanted):
@@ -34,9 +35,14 @@ def test_every_option_and_setter_reaches_the_daemon(sandbox, daemon):
     *others, steps = call("bus.list")["buses"]
     assert len(others) == 3
     assert_holds(steps, parent="effects", volume=0.5, muted=True, solo=True, paused=True,
-                 lowpass=500, echo=dict(delay=0.5, feedback=0.25, wet=0.75),
+                 lowpass=500, highpass=50, echo=dict(delay=0.5, feedback=0.25, wet=0.75),
                  duck=dict(by="dialogue", volume=0.5, attack=0.125, release=2))
     scene = call("scene.get")
+    notch = dict(type="eq", shape="notch", frequency=1000, gain_db=0, q=2)
+    assert scene["effects"] == steps["effects"][:1] == [notch]
+    for effect, keys in zip(steps["effects"][1:], [{"sidechain": "dialogue"}, {"waveform": "triangle"},
+                                                   {"dry": 0.5}], strict=True):
+        assert_holds(effect, **keys)
     assert_holds(scene, volume=0.5, paused=True, max_voices=77, quality="fast", doppler=2,
                  speed_of_sound=1500, meters_per_unit=0.25, handedness="left", spatial="head",
                  head_radius=0.125, rear_cue=0.75)

@@ -80,6 +80,7 @@ def test_every_feature_is_real_time_safe(start, layout):
         ("bus.set", {"name": "guns", "effects": [{"type": "eq"}, *chain[1:]], "fade": 0.02}),
         ("scene.set", {"effects": chain[::-1]}), ("scene.set", {"effects": chain[2:]}),
         ("voice.set", {"handle": voices[0], "highpass": 500, "fade": 0.01}),
+        ("voice.set", {"handle": voices[5], "spread": 0.5, "size": [9, 9, 9], "size_spreads": True}),
         ("bus.free", {"name": "guns"}), ("emitter.free", {"handle": emitter}),
         ("record.stop", {"handle": taping["handle"]}),
         ("voice.stop", {"handle": voices[2], "fade": 0.01}),

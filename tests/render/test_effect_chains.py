@@ -24,7 +24,7 @@ def convolution(client, samples, **keys):
 
 
 def test_effects_run_in_order_before_the_volume(client):
-    limit = {"type": "compressor", "threshold_db": -20, "ratio": 1000, "attack": 0}
+    limit = {"type": "compressor", "threshold_db": -20, "ratio": 1000, "attack": 0, "release": 0}
     for effects, wanted in ([limit, shelf(6)], -14), ([shelf(6), limit], -20):
         heard = through(client, flat(1, 4096), effects=effects, volume=0.1)
         assert db(heard[-1]) == pytest.approx(wanted - 20, abs=0.05)
@@ -70,26 +70,29 @@ def test_lists_that_wait_for_a_time_come_in_the_order_of_their_times(client):
 
 @pytest.mark.parametrize("source", ["geometry", "send"])
 @pytest.mark.parametrize("kind", ["highpass", "eq", "compressor", "convolution"])
-def test_a_bus_shapes_the_room_sound_of_its_own_voices(client, source, kind):
-    if source == "geometry":
-        client.call("geometry.add", box={"center": [0, 0, 0], "size": [7, 3, 5]}, material="wood")
-    client.call("scene.set", reverb={"wet": 1, "decay": 0.3})
-    quieter = {"eq": shelf(-40), "compressor": gain(-40), "convolution": convolution(client, [0.01])}
-    client.call("bus.set", name="effects",
-                **{"highpass": 5000} if kind == "highpass" else {"effects": [quieter[kind]]})
-    client.call("bus.create", name="steps", parent="effects")
-    sound, tails = client.load(sine(500, 0.1) * np.hanning(4800)), {}
+def test_a_bus_shapes_the_room_sound_of_its_own_voices(daemon, source, kind):
+    tails = {}
     for bus in "steps", "music":
-        client.play(sound, bus=bus, position=[2, 0.5, 1], reverb_send=float(source == "send"),
-                    **rooms.PHYSICAL)
-        tails[bus] = rms(client.render(RATE // 3)[5400:].ravel())
-    assert db(tails["steps"] / tails["music"]) == pytest.approx(-40, abs=2)
+        client = daemon.connect()
+        if source == "geometry":
+            client.call("geometry.add", box={"center": [0, 0, 0], "size": [7, 3, 5]}, material="wood")
+        client.call("scene.set", reverb={"wet": 1, "decay": 0.3})
+        quieter = {"eq": shelf(-40), "compressor": gain(-40), "convolution": convolution(client, [0.01])}
+        client.call("bus.set", name="effects",
+                    **{"highpass": 5000} if kind == "highpass" else {"effects": [quieter[kind]]})
+        client.call("bus.create", name="steps", parent="effects")
+        client.play(client.load(sine(500, 0.1) * np.hanning(4800)), bus=bus, position=[2, 0.5, 1],
+                    reverb_send=float(source == "send"), **rooms.PHYSICAL)
+        tails[bus] = rms(client.render(RATE // 4)[5400:].ravel())
+        client.call("scene.free")
+        client.skip(RATE // 10)
+    assert db(tails["steps"] / tails["music"]) == pytest.approx(-40, abs=1)
 
 
-def any_effect(random, responses, listener):
+def one_of_each(random, responses, listener):
     def between(low, high):
         return float(random.uniform(low, high))
-    return random.choice([
+    return {effect["type"]: effect for effect in [
         {"type": "eq", "shape": str(random.choice(SHAPES)), "frequency": 10 ** between(1.5, 4.5),
          "gain_db": between(-12, 6), "q": between(0.3, 2)},
         {"type": "compressor", "threshold_db": between(-30, 0), "ratio": between(1, 8),
@@ -99,7 +102,7 @@ def any_effect(random, responses, listener):
         {"type": "chorus", "delay": between(0, 0.03), "depth": between(0, 1), "rate": between(0, 3),
          "feedback": between(-0.5, 0.5), "wet": between(0, 1)},
         {"type": "convolution", "sound": int(random.choice(responses)), "wet": between(0, 1),
-         "dry": between(0, 1)}])
+         "dry": between(0, 1)}]}
 
 
 @pytest.mark.parametrize("seed, block", [(1, 256), (2, 32), (3, 256)])
@@ -113,9 +116,10 @@ def test_random_changes_make_no_step_and_leak_nothing(start, seed, block):
     targets, chains, heard = [("bus.set", {"name": "music"}), ("scene.set", {})], [[], []], []
     for _ in range(100):
         which, fade = random.integers(2), random.choice([0, 0, 0.03, 0.3])
-        fresh = [any_effect(random, responses, "dialogue") for _ in range(40)]
-        alike = [next((new for new in fresh if new["type"] == old["type"]), old) for old in chains[which]]
-        chains[which] = alike if random.random() < 0.4 else fresh[:random.integers(4)]
+        fresh = one_of_each(random, responses, "dialogue")
+        kinds = [old["type"] for old in chains[which]] if random.random() < 0.4 else random.choice(
+            list(fresh), random.integers(4))
+        chains[which] = [fresh[kind] for kind in kinds]
         method, target = targets[which]
         client.call(method, effects=chains[which], fade=fade, **target)
         method, target = random.choice([targets[0], ("voice.set", {"handle": voice})])
@@ -170,7 +174,7 @@ def test_a_bad_list_is_refused_by_its_cause_and_changes_nothing(start):
 
 def test_a_list_reads_back_with_its_defaults_and_waits_for_its_sound(client, tmp_path):
     (tmp_path / "hall.wav").write_bytes(wav(flat(0.25, 1)))
-    sound = client.call("handles.lease", count=1)["first"]
+    sound = client.call("handles.lease", count=1)["handles"][0]
     client.notify("sound.load", path=str(tmp_path / "hall.wav"), handle=sound)
     client.call("scene.set", effects=[{"type": "eq"}, {"type": "convolution", "sound": sound}])
     assert client.call("scene.get")["effects"] == [

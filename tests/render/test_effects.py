@@ -28,7 +28,7 @@ def test_the_equaliser_is_stable_at_its_extremes(start, rate):
         for centre in 1, rate / 2, 1e6:
             for gain_db, q in (48, 100), (-48, 0.01):
                 band = {"type": "eq", "shape": shape, "frequency": centre, "gain_db": gain_db, "q": q}
-                client.call("bus.create", name=str(band)[14:], effects=[band])
+                client.call("bus.create", name=f"{shape} {centre} {q}", effects=[band])
     for bus in client.call("bus.list")["buses"][3:]:
         client.play(client.load(both(noise(64 / rate, rate=rate))), bus=bus["name"])
     peaks = []

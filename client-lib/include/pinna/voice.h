@@ -69,6 +69,11 @@ typedef struct pinna_play_options {
 
     double quantize;       /* start on a beat or a bar: see music.h */
     pinna_voice sync_with; /* start at this voice's playhead, plus `offset` */
+
+    float highpass;       /* Hz; 0 is off */
+    float spread;         /* 0 to 1: at 1, a positional voice surrounds the listener */
+    int32_t size_spreads; /* adds spread by the angle that box_size covers */
+    float near_distance;  /* within it the direction fades; unset: min_distance */
 } pinna_play_options;
 
 /* clang-format off */
@@ -78,7 +83,8 @@ typedef struct pinna_play_options {
      1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, \
      {PINNA_UNSET, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, \
      {PINNA_UNSET, 0, 0}, 0, PINNA_ATTENUATION_NATURAL, 1, 100, 1, 0, 1, 1, 0, \
-     NULL, NULL, 0, 0, {0}}
+     NULL, NULL, 0, 0, {0}, \
+     0, 0, 0, PINNA_UNSET}
 /* clang-format on */
 PINNA_API void pinna_play_options_init(pinna_play_options *options, uint32_t size);
 
@@ -137,6 +143,9 @@ PINNA_API pinna_status pinna_voice_set_rolloff(pinna_client *client, pinna_voice
                                                float rolloff);
 PINNA_API pinna_status pinna_voice_set_cone(pinna_client *client, pinna_voice voice,
                                             pinna_cone cone);
+PINNA_API pinna_status pinna_voice_set_spread(pinna_client *client, pinna_voice voice, float spread, float fade);
+PINNA_API pinna_status pinna_voice_set_size_spreads(pinna_client *client, pinna_voice voice, int32_t size_spreads);
+PINNA_API pinna_status pinna_voice_set_near_distance(pinna_client *client, pinna_voice voice, float distance);
 PINNA_API pinna_status pinna_voice_set_min_gain(pinna_client *client, pinna_voice voice,
                                                 float min_gain);
 PINNA_API pinna_status pinna_voice_set_box_size(pinna_client *client, pinna_voice voice,

@@ -165,7 +165,9 @@ VECTOR_INLINE void step_group(struct spatial_lanes *lanes, int first, struct spa
 
     if (!listener->detailed && stays_silent(&group, gain)) return;
 
-    vfloat shrink = 1 / vector_max(distance, vector_load(lanes->min_distance + first));
+    vfloat inner = vector_load(lanes->near_distance + first);
+    inner = vector_select(inner > 0, inner, vector_load(lanes->min_distance + first));
+    vfloat shrink = 1 / vector_max(distance, inner);
     vfloat pan = vector_select(relative, offset.x, along(offset, listener->right)) * shrink;
     vfloat angle = vector_clamp(pan, -1, 1) * (float)M_PI_4;
     vfloat cosine = vector_small_cos(angle), sine = vector_small_sin(angle);

@@ -209,3 +209,12 @@ struct acoustics_direct acoustics_voice_render(struct acoustics_voice *voice,
         render(voice, input, mono);
     return (struct acoustics_direct){voice->main.gain, main_direction(voice, input->direction)};
 }
+
+float acoustics_voice_clarity(const struct acoustics_voice *voice) {
+    for (const struct acoustics_tap *tap = voice->taps; tap < voice->taps + voice->tap_count; tap++)
+        if (tap->kind == TAP_MAIN && tap->target_delay > 0) return 0;
+    /* The top shelf is left out: air alone works there. */
+    float octaves = voice->main.eq.values[OCTAVE_EQ_SHELVES];
+    for (int i = 0; i < OCTAVE_EQ_SHELVES - 1; i++) octaves += 4 * voice->main.eq.values[i];
+    return exp2f(2 * MIN(octaves, 0));
+}

@@ -6,6 +6,7 @@
  * once. */
 #pragma once
 
+#include "dsp/diffuser.h"
 #include "mix/buses/beat_clock.h"
 #include "mix/buses/bypass.h"
 #include "mix/core/filter.h"
@@ -55,6 +56,8 @@ struct mix_bus {
     bool freed;         /* the control thread has asked for its end */
     bool gone;          /* and it is about to be retired */
     uint64_t leaves_at; /* once freed: when its voices have had time to move off */
+    bool is_diffusing; /* its spread voices have given `diffuser` sound */
+    struct diffuser *diffuser; /* fixed by the control thread before the scene's first spread voice */
     struct filter filter;
     struct cutoff_glide filter_glide;
     struct lowpass filter_rows[LAYOUT_MAX_CHANNELS + 1];
@@ -82,6 +85,7 @@ struct mix_bus {
     struct {
         int references;
         struct beat_clock *clock;
+        struct link in_scene;
         bool wants_return; /* it has been given a filter or an insert effect */
         struct effect_chain effects;
         struct insert_types insert_types; /* of the last list that was sent */

@@ -197,6 +197,10 @@ static void mix_into_parent(struct mix_bus *bus) {
 bool mix_bus_mix(struct mix_bus *bus) {
     struct mixer *mixer = bus->scene->mixer;
     LIST_EACH(link, &bus->children) mix_into_parent(CONTAINER_OF(link, struct mix_bus, sibling));
+    if (bus->is_diffusing) {
+        bus->is_diffusing = diffuser_run(bus->diffuser, bus->outputs, mixer->frames);
+        bus->touched = true;
+    }
     if (bus->rack.newest) sidechains_mix_first(bus, mix_into_parent);
     if (mix_bus_has_effects(bus)) run_effects(bus, mixer);
     if (highpass_is_needed(&bus->highpass)) run_highpass(bus, mixer);

@@ -25,6 +25,20 @@ void command_free_bus(struct mix_bus *bus) {
     mailbox_send(&bus->scene->mixer->mailbox, &bus->free_message);
 }
 
+static bool provide_diffuser(struct mix_bus *bus) {
+    const struct mixer_options *options = &bus->scene->mixer->options;
+    if (!bus->diffuser) bus->diffuser = diffuser_create(options->rate, options->layout);
+    return bus->diffuser;
+}
+
+bool mix_buses_provide_diffusers(struct mix_scene *scene) {
+    if (scene->control.has_diffusers) return true;
+    LIST_EACH(link, &scene->control.buses) {
+        if (!provide_diffuser(CONTAINER_OF(link, struct mix_bus, control.in_scene))) return false;
+    }
+    return scene->control.has_diffusers = true;
+}
+
 struct mix_bus *mix_bus_allocate(struct mix_scene *scene) {
     int rows = scene->mixer->channels + 1;
     struct mix_bus *bus = mix_allocate(sizeof *bus + rows * sizeof *bus->rows);
@@ -41,7 +55,10 @@ struct mix_bus *mix_bus_allocate(struct mix_scene *scene) {
     SHOW(bus->shown.duck, 1);
     bus->free_message.class = &retired_class;
     bus->control.references = 1;
-    return bus;
+    list_append(&scene->control.buses, &bus->control.in_scene);
+    if (!scene->control.has_diffusers || provide_diffuser(bus)) return bus;
+    mix_bus_destroy(bus);
+    return NULL;
 }
 
 struct set_bus {

@@ -5,3 +5,6 @@
 
 /* A bus that is in no tree yet, with one reference. NULL when out of memory. */
 struct mix_bus *mix_bus_allocate(struct mix_scene *scene);
+
+/* For a voice with a spread, which may come to any bus. False when out of memory. */
+bool mix_buses_provide_diffusers(struct mix_scene *scene);

@@ -46,6 +46,8 @@ void mix_bus_destroy(struct mix_bus *bus) {
     bus->scene->control.wanted_returns -= bus->control.wants_return;
     effect_chain_destroy(&bus->control.effects);
     beat_clock_destroy(bus->control.clock);
+    diffuser_destroy(bus->diffuser);
+    list_remove(&bus->control.in_scene);
     os_aligned_free(bus);
 }
 

@@ -76,6 +76,7 @@ struct voice_geometry voice_measure(const struct mixer *mixer, const struct voic
                                    .occlusion_gain = lanes.occlusion_gain[0],
                                    .gain = lanes.gain.to[0],
                                    .doppler = lanes.doppler[0],
+.spread = lanes_spread(&lanes, masks, 0, spatial.position, voice->spread, voice->size_spreads),
                                    .direction = spatial_bearing(&lanes, 0)};
 }
 

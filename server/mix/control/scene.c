@@ -47,6 +47,7 @@ struct mix_scene *command_create_scene(struct mixer *mixer) {
     list_init(&scene->syncing);
     list_init(&scene->streams);
     list_init(&scene->control.packs);
+    list_init(&scene->control.buses);
     list_init(&scene->control.open_packs);
     mix_listener_init(&scene->listener);
 

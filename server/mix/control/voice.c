@@ -2,11 +2,13 @@
 #include <stdlib.h>
 
 #include "dsp/stream.h"
+#include "mix/control/bus.h"
 #include "mix/control/memory.h"
 #include "mix/control/pack_pool.h"
 #include "mix/control/send.h"
 #include "mix/voices/cohort.h"
 #include "mix/voices/glides.h"
+#include "mix/voices/spread.h"
 #include "mix/voices/sync.h"
 #include "mix/voices/voice_set.h"
 
@@ -73,6 +75,7 @@ static void apply_play(struct command *command) {
 
 struct mix_voice *command_play(struct mix_scene *scene, const struct voice_properties *properties,
                                const struct voice_start *start) {
+    if (spread_is_asked(properties, VOICE_ALL) && !mix_buses_provide_diffusers(scene)) return NULL;
     struct play *play = command_create(scene->mixer, scene, sizeof *play, apply_play);
     if (!play) return NULL;
     struct voice_extras *extras = NULL;
@@ -137,6 +140,12 @@ static void apply_set(struct command *command) {
     mix_voice_set(command->voice, &set->properties, set->changed, set->fade);
 }
 
+static bool provide_for_change(struct mix_voice *voice, const struct voice_properties *properties,
+                               property_mask changed, float fade) {
+    if (glides_are_asked(properties, changed, fade) && !provide_extras(&voice->control.extras)) return false;
+    return !spread_is_asked(properties, changed) || mix_buses_provide_diffusers(voice->pack->scene);
+}
+
 static void send_set(struct set_voice *set, const struct voice_properties *properties,
                      property_mask changed, float fade, uint64_t at) {
     if (changed & VOICE_BUS) set->command.bus = properties->bus;
@@ -149,7 +158,7 @@ static void send_set(struct set_voice *set, const struct voice_properties *prope
 
 bool command_set_voice(struct mix_voice *voice, const struct voice_properties *properties,
                        property_mask changed, float fade, uint64_t at) {
-    if (glides_are_asked(properties, changed, fade) && !provide_extras(&voice->control.extras)) return false;
+    if (!provide_for_change(voice, properties, changed, fade)) return false;
     struct set_voice *set = command_create_for_voice(voice, sizeof *set, apply_set);
     if (!set) return false;
     send_set(set, properties, changed, fade, at);

@@ -17,7 +17,7 @@
 /* Where a source is at the end of a block. It glides there from where it last was. */
 struct spatial_input {
     /* +x right, +y up, -z ahead, whatever the scene's handedness. Of length 1, or of length
-     * distance / min_distance inside min_distance. */
+     * distance / near_distance inside near_distance. */
     vec3 direction;
     float distance;           /* metres; within 1 m the nearer ear gains on the other */
     float gain_from, gain_to; /* frame i gets from + (to - from) * i / frames */

@@ -23,7 +23,9 @@ enum glide {
     GLIDE_WIDTH,
     GLIDE_HEIGHT,
     GLIDE_DEPTH,
+    GLIDE_NEAR_DISTANCE,
     GLIDE_OCCLUSION,
+    GLIDE_SPREAD,
     GLIDE_REVERB_SEND,
     GLIDES
 };
@@ -76,9 +78,19 @@ struct sync {
     uint64_t deferred_until; /* the end of the slice in which it last let the leader go first */
 };
 
+/* See spread.h. */
+struct spread {
+    float asked, now;
+    bool follows_size;
+    float gains[LAYOUT_MAX_CHANNELS]; /* into the diffuser, at the last slice's end */
+    float mean_power, side_power, point_power; /* of late: see match_level() */
+    float clarity;                    /* the share of the difference between them that is kept */
+};
+
 struct voice_extras {
     struct lowpass *wide_filters; /* for several channels; fixed once the source is sent */
     struct glides glides;
+    struct spread spread;
     struct highpass highpass;
     struct lowpass highpass_states[LAYOUT_MAX_CHANNELS];
     struct stream_edges edges;

@@ -1,6 +1,7 @@
 #include "mix/voices/glides.h"
 
 #include "mix/voices/muffling.h"
+#include "mix/voices/spread.h"
 
 #define IN_LANES(row) offsetof(struct spatial_lanes, row)
 
@@ -20,12 +21,15 @@ static const struct {
     [GLIDE_WIDTH] = {VOICE_SIZE, 1, IN_LANES(half_size[0])},
     [GLIDE_HEIGHT] = {VOICE_SIZE, 1, IN_LANES(half_size[1])},
     [GLIDE_DEPTH] = {VOICE_SIZE, 1, IN_LANES(half_size[2])},
+    [GLIDE_NEAR_DISTANCE] = {VOICE_NEAR_DISTANCE, 0, IN_LANES(near_distance)},
+    [GLIDE_SPREAD] = {VOICE_SPREAD, 0, 0},
     [GLIDE_OCCLUSION] = {VOICE_OCCLUSION, -1, 0},
     [GLIDE_REVERB_SEND] = {VOICE_REVERB_SEND, 1, 0},
 };
 
 bool glides_are_asked(const struct voice_properties *properties, property_mask changed, float fade) {
     if (changed & VOICE_HIGHPASS && properties->highpass > 0) return true;
+    if (spread_is_asked(properties, changed)) return true;
     property_mask gliding = VOICE_LOWPASS;
     for (int i = 0; i < GLIDES; i++) gliding |= table[i].property;
     return fade > 0 && changed & gliding;
@@ -35,6 +39,7 @@ bool glides_are_asked(const struct voice_properties *properties, property_mask c
 static float *value_of(struct mix_voice *voice, enum glide glide, float *send) {
     if (glide == GLIDE_OCCLUSION) return &voice->occlusion;
     if (glide == GLIDE_REVERB_SEND) return send;
+    if (glide == GLIDE_SPREAD) return &mix_voice_extras(voice)->spread.asked;
     return (float *)((char *)&voice->pack->lanes + table[glide].row) + voice->lane;
 }
 
@@ -59,6 +64,8 @@ void glides_set(struct mix_voice *voice, const struct voice_properties *properti
 
     lanes_configure(&voice->pack->lanes, &voice->pack->masks, voice->lane, properties, changed);
     if (changed & VOICE_OCCLUSION) voice->occlusion = properties->occlusion;
+    if (changed & VOICE_SPREAD && extras) extras->spread.asked = properties->spread;
+    if (changed & VOICE_SIZE_SPREADS && extras) extras->spread.follows_size = properties->size_spreads;
     if (changed & VOICE_REVERB_SEND) send = properties->reverb_send;
     if (changed & VOICE_LOWPASS && extras)
         cutoff_glide_start(&extras->glides.lowpass, &voice->filters[FILTER_LOWPASS],
@@ -76,8 +83,10 @@ void glides_set(struct mix_voice *voice, const struct voice_properties *properti
         if (!(changed & table[i].property)) continue;
         struct ramp *ramp = &extras->glides.ramps[i];
         float *value = value_of(voice, i, &send);
-        *ramp = ramp_at(before[i]);
-        ramp_start(ramp, *value, frames);
+        /* A near_distance of 0 stands for min_distance, which a fade can start from. */
+        bool is_near = i == GLIDE_NEAR_DISTANCE;
+        *ramp = ramp_at(is_near && before[i] == 0 ? before[GLIDE_MIN_DISTANCE] : before[i]);
+        ramp_start(ramp, *value, is_near && *value == 0 ? 0 : frames);
         *value = (float)ramp->value;
     }
     voice->gliding |= extras && frames;

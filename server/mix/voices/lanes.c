@@ -10,6 +10,8 @@ void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, i
                      const struct voice_properties *properties, property_mask changed) {
     if (changed & VOICE_MIN_DISTANCE)
         lanes->min_distance[lane] = MAX(properties->min_distance, SMALLEST_DISTANCE);
+    if (changed & VOICE_NEAR_DISTANCE)
+        lanes->near_distance[lane] = properties->near_distance < 0 ? 0 : MAX(properties->near_distance, SMALLEST_DISTANCE);
     if (changed & VOICE_MAX_DISTANCE) lanes->max_distance[lane] = properties->max_distance;
     if (changed & VOICE_ROLLOFF) lanes->rolloff[lane] = properties->rolloff;
     if (changed & VOICE_MIN_GAIN) lanes->min_gain[lane] = properties->min_gain;
@@ -34,4 +36,29 @@ void lanes_review_shape(const struct spatial_lanes *lanes, struct spatial_masks 
     const float(*half)[SPATIAL_LANES] = lanes->half_size;
     lane_mark(&masks->boxed, lane, half[0][lane] + half[1][lane] + half[2][lane] > 0);
     lane_mark(&masks->coned, lane, lanes->cone_outer_gain[lane] < 1);
+}
+
+/* The widest angle that a box covers along any of its axes, through its nearest point. */
+static float angle_covered(const float centre[3], const float half[3]) {
+    float gaps[3], widest = 0;
+    for (int axis = 0; axis < 3; axis++) gaps[axis] = MAX(fabsf(centre[axis]) - half[axis], 0);
+    for (int axis = 0; axis < 3; axis++) {
+        if (half[axis] == 0) continue;
+        float away = hypotf(gaps[(axis + 1) % 3], gaps[(axis + 2) % 3]);
+        float along = (centre[axis] - half[axis]) * (centre[axis] + half[axis]);
+        widest = MAX(widest, atan2f(2 * half[axis] * away, away * away + along));
+    }
+    return widest;
+}
+
+float lanes_spread(const struct spatial_lanes *lanes, struct spatial_masks masks, int lane,
+                   vec3 listener, float spread, bool size_spreads) {
+    if (!size_spreads) return spread;
+    float centre[3], half[3];
+    vec3_store(centre, masks.relative >> lane & 1 ? (vec3){0} : listener);
+    for (int axis = 0; axis < 3; axis++) {
+        centre[axis] = lanes->position.now[axis][lane] - centre[axis];
+        half[axis] = lanes->half_size[axis][lane];
+    }
+    return lerpf(spread, 1, MIN(angle_covered(centre, half) / PI_F, 1));
 }

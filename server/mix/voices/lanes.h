@@ -37,3 +37,7 @@ static inline void lanes_aim(struct spatial_lanes *lanes, int lane, const struct
 static inline float occlusion_gain(float occlusion) {
     return occlusion > 0 ? gain_from_db(-20 * occlusion) : 1;
 }
+
+/* A voice's `spread`, with what its size adds for a listener at this place. */
+float lanes_spread(const struct spatial_lanes *lanes, struct spatial_masks masks, int lane,
+                   vec3 listener, float spread, bool size_spreads);

@@ -5,6 +5,7 @@
 #include "dsp/speakers.h"
 #include "mix/acoustics/acoustics.h"
 #include "mix/hearing/binaural.h"
+#include "mix/voices/spread.h"
 
 /* A change of route takes this long, or one slice. */
 #define ROUTE_FADE_FRAMES 256.0f
@@ -14,6 +15,7 @@ struct spatializing {
     const struct voice_buffer *buffer;
     struct mix_voice *voice;
     struct gain_span send, flat_gain, pan;
+    struct gain_span route_shares[2]; /* of the old route and the new, while it changes */
 };
 
 static struct gain_span span_times(struct gain_span a, struct gain_span b) {
@@ -66,8 +68,39 @@ static struct gain_span pass_through_acoustics(struct mix_voice *voice, float *m
     return (struct gain_span){from, voice->acoustics_gain};
 }
 
-static float pan_before(const struct spatial_lanes *lanes, int lane) {
-    return atan2f(lanes->right.from[lane], lanes->left.from[lane]) * (4 / PI_F) - 1;
+static float pan_of(float left, float right) {
+    return atan2f(right, left) * (4 / PI_F) - 1;
+}
+
+/* Returns the gain that is left for the voice's point. */
+static struct gain_span mix_spread(const struct spatializing *spatializing, const float *mono,
+                                   float *const *point, struct gain_span gain, vec3 direction) {
+    const struct mix_voice *voice = spatializing->voice;
+    const struct route routes[] = {voice->old_route, voice->route};
+    struct spread_slice slice = {.gain = gain, .mono = mono, .point = point, .direction = direction};
+    for (int i = 0; i < 2; i++) {
+        struct gain_span share = spatializing->route_shares[i];
+        if (share.from + share.to == 0 || !routes[i].positional) continue;
+        slice.buses[slice.bus_count] = routes[i].bus;
+        slice.shares[slice.bus_count++] = share;
+    }
+    return spread_mix(spatializing->mixer, spatializing->buffer, &slice);
+}
+
+/* The point is rendered apart and with no gain, so that the spread can match its level. */
+static void spatialize_with_spread(const struct spatializing *spatializing, struct spatial_input spatial,
+                                   const float *mono, float *const *outputs) {
+    const struct mixer *mixer = spatializing->mixer;
+    const struct mix_voice *voice = spatializing->voice;
+    float rows[LAYOUT_MAX_CHANNELS][MIX_ROW], *point[LAYOUT_MAX_CHANNELS];
+    rows_point(point, rows, LAYOUT_MAX_CHANNELS);
+    memset(rows, 0, mixer->channels * sizeof *rows);
+    struct gain_span gain = {spatial.gain_from, spatial.gain_to};
+    spatial.gain_from = spatial.gain_to = 1;
+    binaural_spatialize(voice->pack->scene->binaural, mix_voice_binaural(voice), &spatial, mono,
+                        point, mixer->frames);
+    gain = span_times(gain, mix_spread(spatializing, mono, point, gain, spatial.direction));
+    for (int i = 0; i < mixer->channels; i++) add(mixer, rows[i], outputs[i], gain);
 }
 
 static void spatialize_by_position(const struct spatializing *spatializing, float *const *outputs) {
@@ -84,19 +117,27 @@ static void spatialize_by_position(const struct spatializing *spatializing, floa
 
     struct gain_span gain = span_scaled(span_of(&lanes->gain, lane), level);
     if (by_lanes) {
-        add(mixer, mono, outputs[0], span_scaled(span_of(&lanes->left, lane), level));
-        add(mixer, mono, outputs[1], span_scaled(span_of(&lanes->right, lane), level));
+    struct gain_span point = {1, 1};
+        if (mix_voice_is_spread(voice))
+            point = mix_spread(spatializing, mono, NULL, gain,
+                               (vec3){pan_of(lanes->left.to[lane], lanes->right.to[lane]), 0, 0});
+        point = span_scaled(point, level);
+        add(mixer, mono, outputs[0], span_times(span_of(&lanes->left, lane), point));
+        add(mixer, mono, outputs[1], span_times(span_of(&lanes->right, lane), point));
     } else {
         struct spatial_input spatial = {.direction = spatial_bearing(lanes, lane),
                                         .distance = lanes->distance[lane] *
                                                     scene->properties.meters_per_unit};
         if (voice->acoustics) gain = pass_through_acoustics(voice, mono, &spatial);
         vec3 before = spatial.direction;
-        if (scene->was_plain_stereo && !voice->acoustics) before.x = pan_before(lanes, lane);
+        if (scene->was_plain_stereo && !voice->acoustics) before.x = pan_of(lanes->left.from[lane], lanes->right.from[lane]);
         if (!spatializing->buffer->fresh) spatial.panned_at = &before;
         spatial.gain_from = gain.from, spatial.gain_to = gain.to;
         if (binaural_is_wide(scene->binaural))
             spatial.older_history = mix_voice_older_history(voice);
+        if (mix_voice_is_spread(voice))
+ spatialize_with_spread(spatializing, spatial, mono, outputs);
+ else
         binaural_spatialize(scene->binaural, mix_voice_binaural(voice), &spatial, mono, outputs,
                             mixer->frames);
     }
@@ -158,14 +199,15 @@ static void spatialize(const struct spatializing *spatializing, bool positional,
             spatialize_by_channel(spatializing, i, outputs);
 }
 
-static void crossfade_routes(const struct spatializing *spatializing) {
+static void crossfade_routes(struct spatializing *spatializing) {
     struct mixer *mixer = spatializing->mixer;
     struct mix_voice *voice = spatializing->voice;
     struct gain_span in = {voice->route_fade,
                            voice->route_fade + (float)mixer->frames / ROUTE_FADE_FRAMES};
     voice->route_fade = in.to = MIN(in.to, 1);
     const struct route routes[] = {voice->old_route, voice->route};
-    struct gain_span shares[] = {{1 - in.from, 1 - in.to}, in};
+    struct gain_span *shares = spatializing->route_shares;
+    shares[0] = (struct gain_span){1 - in.from, 1 - in.to}, shares[1] = in;
 
     float rows[LAYOUT_MAX_CHANNELS + 1][MIX_ROW], *outputs[LAYOUT_MAX_CHANNELS + 1];
     rows_point(outputs, rows, COUNT_OF(outputs));
@@ -202,6 +244,7 @@ void voice_buffer_spatialize(struct mixer *mixer, const struct voice_buffer *buf
         .mixer = mixer,
         .buffer = buffer,
         .voice = voice,
+        .route_shares[1] = {1, 1},
         .send = {voice->send, voice->send},
         .flat_gain = {voice->flat_gain.target, voice->flat_gain.target},
         .pan = {voice->pan_from, (float)voice->pan.value}};

@@ -7,6 +7,7 @@
 #include "mix/voices/glides.h"
 #include "mix/voices/playing.h"
 #include "mix/voices/quantized.h"
+#include "mix/voices/spread.h"
 #include "mix/voices/sync.h"
 
 static bool same_route(struct route a, struct route b) {
@@ -82,7 +83,7 @@ static void choose_state(struct mix_voice *voice) {
     if (steady) lane_mark(&pack->positional, voice->lane, voice->route.positional);
     voice->level = mix_voice_level(voice);
     voice->simple =
-        voice->route.positional && voice->reader.source.channels == 1 && !voice->acoustics;
+        voice->route.positional && voice->reader.source.channels == 1 && !voice->acoustics && !mix_voice_is_spread(voice);
     SHOW(voice->shown.loudness, mix_voice_loudness(voice));
     mix_voice_show(voice);
 }
