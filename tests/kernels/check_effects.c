@@ -1,4 +1,5 @@
 #include <string.h>
+#include <time.h>
 
 #include "dsp/convolver.h"
 #include "dsp/dynamics.h"
@@ -69,7 +70,8 @@ static void check_soft_clip(struct trial *trial) {
     for (int run = 0; run < 3; run++) {
         float *signal = trial_noise(trial, 32);
         struct gain_span hardness = any_span(trial, 0, 24), wet = any_span(trial, 0, 1);
-        SIMD_SELECT(soft_clip_kernels, trial->simd)->run(&filters, &state, hardness, wet, signal, 32);
+        SIMD_SELECT(soft_clip_kernels, trial->simd)
+            ->run(&filters, &state, hardness, wet, signal, 32);
         trial_result(trial, signal, 32);
     }
 }
@@ -114,11 +116,50 @@ static void check_convolver(struct trial *trial) {
     trial_result(trial, signal, frames);
 }
 
+static double now_ns(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
+}
+
+/* A stereo response of 2 s. The work repeats every PERIOD blocks, and each block counts at its best
+ * of the rounds, which leaves out interruptions. */
+static void time_blocks(struct trial *trial, bool costliest) {
+    enum { PERIOD = 128, ROUNDS = 12 };
+    struct convolver_shape shape = {2 * RATE, 2, BLOCK};
+    struct convolver_response *response = convolver_response_create(shape, trial->simd);
+    convolver_response_fill(response, trial_noise(trial, 2 * (size_t)shape.frames));
+    struct convolver *convolver = convolver_create(response, 2);
+    float *sound = trial_noise(trial, BLOCK), left[BLOCK], right[BLOCK];
+    double best[PERIOD];
+    for (int i = 0; i < PERIOD * ROUNDS; i++) {
+        memcpy(left, sound, sizeof left), memcpy(right, sound, sizeof right);
+        double started = now_ns();
+        convolver_run(convolver, (float *[]){left, right}, (const int[]){0, 1}, 2);
+        double each = (now_ns() - started) / BLOCK;
+        best[i % PERIOD] = i < PERIOD ? each : MIN(best[i % PERIOD], each);
+    }
+    for (int i = 0; i < PERIOD; i++)
+        trial->best_ns =
+            costliest ? MAX(trial->best_ns, best[i]) : trial->best_ns + best[i] / PERIOD;
+    convolver_destroy(convolver);
+    convolver_response_destroy(response);
+}
+
+static void time_mean_block(struct trial *trial) {
+    time_blocks(trial, false);
+}
+
+static void time_costliest_block(struct trial *trial) {
+    time_blocks(trial, true);
+}
+
 const struct kernel_check effects_checks[] = {
     {"effects eq", check_eq, 3e-5f, time_eq},
     {"effects dynamics", check_dynamics, 1e-6f, NULL},
     {"effects soft clip", check_soft_clip, 2e-5f, NULL},
     {"effects swept delay", check_swept_delay, 1e-4f, NULL},
-    {"effects convolver", check_convolver, 5e-6f, NULL},
+    {"effects convolver", check_convolver, 5e-6f, time_mean_block},
+    {"effects convolver, costliest block", NULL, 0, time_costliest_block},
     {0},
 };

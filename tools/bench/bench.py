@@ -8,12 +8,13 @@ from pathlib import Path
 import budgets
 import calls
 import chart
+import effects
 import mixing
 import quality
 import report
 from programs import INSTRUCTION_SETS, ROOT, BenchError, Programs
 
-PARTS = [*mixing.CASES, "quality", "budgets", "calls"]
+PARTS = [*mixing.CASES, "quality", "budgets", "calls", "effects"]
 PAGE = ROOT / "docs/performance.md"
 
 
@@ -75,9 +76,12 @@ def benchmark(programs: Programs, arguments: argparse.Namespace) -> None:
     qualities = quality.measure(programs, simd) if "quality" in parts else {}
     figures = budgets.measure(programs, simd) if "budgets" in parts else {}
     costs = calls.measure(programs) if "calls" in parts else {}
+    vector_sets = [name for name in instruction_sets if name != "scalar"] or instruction_sets
+    effect_costs = effects.measure(programs, vector_sets) if "effects" in parts else {}
     text = "\n\n".join(filter(None, [
         report.setting(results), report.headlines(results, instruction_sets),
         report.qualities(qualities), report.budgets(figures | budgets.derive(results, simd)),
+        report.effect_costs(effect_costs, vector_sets),
         report.call_costs(costs), report.every_case(results, instruction_sets)]))
     print(text)
     if arguments.publish:

@@ -3,7 +3,6 @@ holds ten times as much of everything."""
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from programs import ROOT, BenchError, Daemon, Programs
@@ -62,17 +61,13 @@ class Crowd:
             if event.name == "error":
                 raise BenchError(event.params["message"])
 
-    def cpu_ns(self) -> int:
-        """Of the control thread, which under the manual clock also applies the commands."""
-        return int(Path(f"/proc/{self.daemon.process_id}/schedstat").read_text().split()[0])
-
     @contextmanager
     def timed(self, title: str) -> Iterator[None]:
         self.client.call("sync")
-        before = self.cpu_ns()
+        before = self.daemon.cpu_ns()
         yield
         self.client.call("sync")
-        cost = (self.cpu_ns() - before) / CALLS / 1000
+        cost = (self.daemon.cpu_ns() - before) / CALLS / 1000
         self.costs[title] = min(cost, self.costs.get(title, cost))
 
     def time(self, method: str, params: Callable[[int], dict[str, Any]], case: str = "") -> None:

@@ -45,6 +45,10 @@ class Daemon:
     process_id: int
     socket: str
 
+    def cpu_ns(self) -> int:
+        """Of the control thread, which under the manual clock also plays the audio thread's part."""
+        return int(Path(f"/proc/{self.process_id}/schedstat").read_text().split()[0])
+
     def job(self, *words: object) -> Command:
         return Command([*self.driver_words, *words])
 

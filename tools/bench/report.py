@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import calls
+import effects
 from budgets import BUDGETS
 from mixing import CASES, FAUDIO, OPENAL, Result
 from quality import Quality
@@ -86,3 +87,18 @@ def call_costs(costs: calls.Costs) -> str:
             for title, (few, many) in costs.items()]
     return table("The cost of a call, in µs", [
         "call", f"among {calls.FEW:,}", f"among {calls.MANY:,}", f"at most {calls.LIMIT}×"], rows)
+
+
+def effect_costs(costs: effects.Costs, instruction_sets: list[str]) -> str:
+    rows = []
+    for case in effects.CASES if costs else []:
+        measured = costs[case.title]
+        own, peer = measured[instruction_sets[0]], measured.get(effects.FFMPEG)
+        rows.append([
+            case.title, *(f"{measured[simd]:.1f}" for simd in instruction_sets),
+            f"`{case.peer.partition('=')[0]}` {peer:.1f}" if peer else "",
+            f"**{peer / own:.1f}×**" if peer else "",
+            f"{case.limit:.0f}, {'met' if own <= case.limit else 'missed'}" if case.limit else ""])
+    return table("Effects on a stereo bus, in ns per frame",
+                 ["effect", *(LABELS[simd] for simd in instruction_sets), "ffmpeg", "as fast",
+                  "limit"], rows)
