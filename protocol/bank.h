@@ -39,6 +39,7 @@ struct bank_sound {
     const struct wire_effect *effect; /* whose impulse response it is; NULL for a cue's */
 };
 
-/* Visits the sounds cue by cue, each cue's own and then its layers', and last those of the buses' effects. `path` is the bank's. */
+/* Visits the sounds cue by cue, each cue's own and then its layers', and last those of the buses'
+ * effects. `path` is the bank's. */
 void bank_each_sound(const struct wire_bank *bank, const char *path,
                      void (*visit)(void *context, const struct bank_sound *sound), void *context);

@@ -4,7 +4,8 @@
 
 #include "protocol/cue_check.h"
 
-/* `where` goes in front of each key in a message. `owner` is the name of the list's bus, or NULL. */
+/* `where` goes in front of each key in a message. `owner` is the name of the list's bus, or NULL.
+ */
 void effects_check(const struct wire_effect *effects, size_t count, const char *owner,
                    const char *where, struct findings *findings);
 

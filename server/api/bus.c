@@ -50,9 +50,10 @@ void api_bus_set(struct call *call, const struct wire_bus_set *params) {
     struct bus *bus = bus_find(call->scene, params->name, &fault);
     const struct wire_bus_properties *change = &params->properties;
     struct held_responses held = {0};
-    bool done = bus && hold_responses(call, change, &held, &fault) &&
-                (params->has.beat ? tempo_set_with_beat(bus, change, params->fade, params->beat, &fault)
-                                  : bus_set(bus, change, params->fade, &fault));
+    bool done =
+        bus && hold_responses(call, change, &held, &fault) &&
+        (params->has.beat ? tempo_set_with_beat(bus, change, params->fade, params->beat, &fault)
+                          : bus_set(bus, change, params->fade, &fault));
     answer_or_wait(call, done, &held, &fault);
 }
 

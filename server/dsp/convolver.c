@@ -5,8 +5,6 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "dsp/blend.h"
-#include "dsp/spectrum.h"
 #include "platform/memory.h"
 
 enum { GROWTH = 8, LARGEST_PARTITION = 32768, MOST_STAGES = 4 };
@@ -58,9 +56,12 @@ static struct plan plan_for(struct convolver_shape shape) {
         /* A further stage pays once it has more than two partitions. */
         int end = next <= LARGEST_PARTITION && shape.frames > 4 * next ? 2 * next : shape.frames;
         int partitions = (end - offset + size - 1) / size;
-        plan.stages[plan.stage_count++] =
-            (struct stage){size, partitions, offset, __builtin_ctz(size / shape.block),
-                           plan.channel_floats, plan.signal_floats};
+        plan.stages[plan.stage_count++] = (struct stage){size,
+                                                         partitions,
+                                                         offset,
+                                                         __builtin_ctz(size / shape.block),
+                                                         plan.channel_floats,
+                                                         plan.signal_floats};
         plan.channel_floats += 2 * (size_t)size * partitions;
         plan.signal_floats += (size_t)size * (HISTORY_AT + 2 * partitions);
         plan.largest = size;
@@ -83,15 +84,16 @@ static struct complex_row row_at(float *floats, int size) {
     return (struct complex_row){floats, floats + size};
 }
 
-struct convolver_response *convolver_response_create(struct convolver_shape shape, enum simd simd) {
+struct convolver_response *convolver_response_create_with(struct convolver_shape shape,
+                                                          const struct spectrum_kernels *kernels,
+                                                          const struct blend_kernels *blend) {
     struct convolver_response *response =
         os_aligned_alloc(SIMD_ALIGNMENT, convolver_response_bytes(shape));
     if (!response) return NULL;
     struct plan plan = plan_for(shape);
     float *after = response->data + shape.channels * plan.channel_floats;
-    *response = (struct convolver_response){
-        plan, SIMD_SELECT(spectrum_kernels, simd), SIMD_SELECT(blend_kernels, simd),
-        row_at(after, plan.largest), row_at(after + 2 * (size_t)plan.largest, plan.largest)};
+    *response = (struct convolver_response){plan, kernels, blend, row_at(after, plan.largest),
+                                            row_at(after + 2 * (size_t)plan.largest, plan.largest)};
     return response;
 }
 

@@ -8,7 +8,8 @@
 
 #include <stddef.h>
 
-#include "dsp/simd.h"
+#include "dsp/blend.h"
+#include "dsp/spectrum.h"
 
 struct convolver_response;
 struct convolver;
@@ -24,7 +25,15 @@ size_t convolver_response_bytes(struct convolver_shape shape);
 size_t convolver_bytes(struct convolver_shape shape, int signals);
 
 /* This is quick, and leaves the work to convolver_response_fill(). NULL when out of memory. */
-struct convolver_response *convolver_response_create(struct convolver_shape shape, enum simd simd);
+struct convolver_response *convolver_response_create_with(struct convolver_shape shape,
+                                                          const struct spectrum_kernels *kernels,
+                                                          const struct blend_kernels *blend);
+static inline struct convolver_response *convolver_response_create(struct convolver_shape shape,
+                                                                   enum simd simd) {
+    return convolver_response_create_with(shape, SIMD_SELECT(spectrum_kernels, simd),
+                                          SIMD_SELECT(blend_kernels, simd));
+}
+
 void convolver_response_destroy(struct convolver_response *response);
 
 /* Once, on any thread, before a convolver runs. `samples` has each channel in turn, and NULL

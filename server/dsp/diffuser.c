@@ -54,7 +54,8 @@ struct diffuser *diffuser_create(int rate, enum layout layout) {
         diffuser->inputs[channel] = next;
         next += DIFFUSER_MAX_FRAMES;
         for (int stage = 0; stage < STAGES; stage++) {
-            diffuser->stages[channel][stage] = (struct stage){next, length_of(speaker, stage, rate), 0};
+            diffuser->stages[channel][stage] =
+                (struct stage){next, length_of(speaker, stage, rate), 0};
             next += diffuser->stages[channel][stage].length;
         }
         speaker++;

@@ -33,7 +33,8 @@ struct lowpass_kernels {
     void (*run)(struct lowpass *const *filters, float *const *signals, int count, int frames);
 
     /* The same, but it gives the filter's other output: the high-pass at that cutoff. */
-    void (*run_highpass)(struct lowpass *const *filters, float *const *signals, int count, int frames);
+    void (*run_highpass)(struct lowpass *const *filters, float *const *signals, int count,
+                         int frames);
 };
 
 SIMD_DECLARE(lowpass_kernels);

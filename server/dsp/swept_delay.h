@@ -19,7 +19,8 @@ struct swept_delay {
 
 struct swept_delay_kernels {
     /* Mixes a signal with its delayed self, in place. Over step i, the delay goes from delays[i]
-     * frames to delays[i + 1]. `frames` is whole steps. Returns the peak that went into the line. */
+     * frames to delays[i + 1]. `frames` is whole steps. Returns the peak that went into the line.
+     */
     float (*run)(struct swept_delay *delay, const float *delays, struct gain_span feedback,
                  struct gain_span wet, float *signal, int frames);
 };

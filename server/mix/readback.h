@@ -38,9 +38,9 @@ struct voice_reading voice_read(const struct mix_voice *voice);
 bool loudness_is_audible(float loudness);
 
 struct bus_reading {
-    float gain; /* its own volume and mute as they stand now, ducking aside */
-    float duck; /* 1 when not ducked */
-    float peak; /* of its output in the last block */
+    float gain;       /* its own volume and mute as they stand now, ducking aside */
+    float duck;       /* 1 when not ducked */
+    float peak;       /* of its output in the last block */
     float effects_db; /* the gain of its compressors */
 };
 

@@ -217,7 +217,8 @@ static void add_bus(struct explainer *explainer, const struct bus *bus) {
         add_stage(explainer, "duck", bus, db_from_gain(reading.duck),
                   "Bus \"%s\" is ducked by bus \"%s\"", bus->name, settings->duck.by);
     if (settings->highpass > 0)
-        say(explainer->details, "The highpass of bus \"%s\" cuts what is below %.0f Hz.", bus->name, settings->highpass);
+        say(explainer->details, "The highpass of bus \"%s\" cuts what is below %.0f Hz.", bus->name,
+            settings->highpass);
     if (settings->lowpass > 0)
         say(explainer->details, "The lowpass of bus \"%s\" cuts what is above %.0f Hz.", bus->name,
             settings->lowpass);

@@ -13,7 +13,8 @@ static pinna_voice play_with_everything(pinna_client *client, pinna_sound sound)
     options.cone = (pinna_cone){30, 90, 0.5f}, options.attenuation = PINNA_ATTENUATION_INVERSE;
     options.min_distance = 2, options.max_distance = 50, options.rolloff = 3;
     options.min_gain = 0.125f, options.doppler = 2;
-    options.highpass = 70, options.spread = 0.5f, options.size_spreads = 1, options.near_distance = 3;
+    options.highpass = 70, options.spread = 0.5f, options.size_spreads = 1,
+    options.near_distance = 3;
     return pinna_play(client, sound, &options);
 }
 

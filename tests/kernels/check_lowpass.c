@@ -62,7 +62,8 @@ static void check_gliding(struct trial *trial) {
     struct batch batch = make_batch(trial, count, frames);
     for (int i = 0; i < count; i += 2) batch.filters[i]->target = any_warp(trial);
     const struct lowpass_kernels *kernels = SIMD_SELECT(lowpass_kernels, trial->simd);
-    (trial_int(trial, 0, 1) ? kernels->run : kernels->run_highpass)(batch.filters, batch.signals, count, frames);
+    (trial_int(trial, 0, 1) ? kernels->run : kernels->run_highpass)(batch.filters, batch.signals,
+                                                                    count, frames);
     for (int i = 0; i < count; i++) {
         trial_expect(trial, batch.filters[i]->warp == batch.filters[i]->target, "the glide's end");
         trial_result(trial, batch.signals[i], frames);

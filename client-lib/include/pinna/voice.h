@@ -126,7 +126,8 @@ PINNA_API pinna_status pinna_voice_set_bus(pinna_client *client, pinna_voice voi
                                            const char *bus);
 PINNA_API pinna_status pinna_voice_set_lowpass(pinna_client *client, pinna_voice voice,
                                                float hertz);
-PINNA_API pinna_status pinna_voice_set_highpass(pinna_client *client, pinna_voice voice, float hertz);
+PINNA_API pinna_status pinna_voice_set_highpass(pinna_client *client, pinna_voice voice,
+                                                float hertz);
 PINNA_API pinna_status pinna_voice_set_occlusion(pinna_client *client, pinna_voice voice,
                                                  float occlusion);
 PINNA_API pinna_status pinna_voice_set_reverb_send(pinna_client *client, pinna_voice voice,
@@ -143,9 +144,12 @@ PINNA_API pinna_status pinna_voice_set_rolloff(pinna_client *client, pinna_voice
                                                float rolloff);
 PINNA_API pinna_status pinna_voice_set_cone(pinna_client *client, pinna_voice voice,
                                             pinna_cone cone);
-PINNA_API pinna_status pinna_voice_set_spread(pinna_client *client, pinna_voice voice, float spread, float fade);
-PINNA_API pinna_status pinna_voice_set_size_spreads(pinna_client *client, pinna_voice voice, int32_t size_spreads);
-PINNA_API pinna_status pinna_voice_set_near_distance(pinna_client *client, pinna_voice voice, float distance);
+PINNA_API pinna_status pinna_voice_set_spread(pinna_client *client, pinna_voice voice, float spread,
+                                              float fade);
+PINNA_API pinna_status pinna_voice_set_size_spreads(pinna_client *client, pinna_voice voice,
+                                                    int32_t size_spreads);
+PINNA_API pinna_status pinna_voice_set_near_distance(pinna_client *client, pinna_voice voice,
+                                                     float distance);
 PINNA_API pinna_status pinna_voice_set_min_gain(pinna_client *client, pinna_voice voice,
                                                 float min_gain);
 PINNA_API pinna_status pinna_voice_set_box_size(pinna_client *client, pinna_voice voice,

@@ -131,6 +131,40 @@ class DuckParams(TypedDict, total=False):
     release: Optional[float]
 
 
+EffectType = Literal["eq", "compressor", "drive", "chorus", "convolution"]
+
+
+EqShape = Literal["peak", "low_shelf", "high_shelf", "lowpass", "highpass", "bandpass", "notch"]
+
+
+Waveform = Literal["sine", "triangle"]
+
+
+class EffectParams(TypedDict, total=False):
+    type: EffectType
+    shape: Optional[EqShape]
+    frequency: Optional[float]
+    gain_db: Optional[float]
+    q: Optional[float]
+    threshold_db: Optional[float]
+    ratio: Optional[float]
+    attack: Optional[float]
+    release: Optional[float]
+    knee_db: Optional[float]
+    makeup_db: Optional[float]
+    sidechain: Optional[str]
+    amount: Optional[float]
+    delay: Optional[float]
+    depth: Optional[float]
+    rate: Optional[float]
+    feedback: Optional[float]
+    phase: Optional[float]
+    waveform: Optional[Waveform]
+    sound: Optional[Union[int, str]]
+    wet: Optional[float]
+    dry: Optional[float]
+
+
 class Reverb(TypedDict):
     preset: Optional[ReverbPreset]
     room_size: float
@@ -154,6 +188,31 @@ class Duck(TypedDict):
     release: float
 
 
+class Effect(TypedDict):
+    type: EffectType
+    shape: EqShape
+    frequency: float
+    gain_db: float
+    q: float
+    threshold_db: float
+    ratio: float
+    attack: float
+    release: float
+    knee_db: float
+    makeup_db: float
+    sidechain: str
+    amount: float
+    delay: float
+    depth: float
+    rate: float
+    feedback: float
+    phase: float
+    waveform: Waveform
+    sound: Union[int, str]
+    wet: float
+    dry: float
+
+
 class BusGetResult(TypedDict):
     name: str
     parent: Optional[str]
@@ -162,6 +221,7 @@ class BusGetResult(TypedDict):
     solo: bool
     paused: bool
     lowpass: float
+    highpass: float
     reverb: Reverb
     echo: Echo
     duck: Duck
@@ -169,6 +229,7 @@ class BusGetResult(TypedDict):
     tempo: float
     beats_per_bar: int
     beat_events: bool
+    effects: list[Effect]
     voices: int
     peak: float
     ducked: float
@@ -183,6 +244,7 @@ class BusState(TypedDict):
     solo: bool
     paused: bool
     lowpass: float
+    highpass: float
     reverb: Reverb
     echo: Echo
     duck: Duck
@@ -190,6 +252,7 @@ class BusState(TypedDict):
     tempo: float
     beats_per_bar: int
     beat_events: bool
+    effects: list[Effect]
     voices: int
     peak: float
     ducked: float
@@ -255,6 +318,7 @@ class CueLayerParams(TypedDict, total=False):
     muted: Optional[bool]
     solo: Optional[bool]
     lowpass: Optional[float]
+    highpass: Optional[float]
     occlusion: Optional[float]
     reverb_send: Optional[float]
     position: Optional[Vector]
@@ -269,6 +333,9 @@ class CueLayerParams(TypedDict, total=False):
     emitter: Optional[int]
     min_gain: Optional[float]
     size: Optional[Vector]
+    spread: Optional[float]
+    size_spreads: Optional[bool]
+    near_distance: Optional[float]
     doppler: Optional[float]
     use_geometry: Optional[bool]
     delay: Optional[float]
@@ -456,6 +523,7 @@ class SceneGetResult(TypedDict):
     reverb: Reverb
     zones: list[Zone]
     acoustics: Acoustics
+    effects: list[Effect]
     parameters: Optional[dict[str, float]]
     pitch: float
     reverb_now: Reverb
@@ -589,6 +657,7 @@ class VoiceGetResult(TypedDict):
     muted: bool
     solo: bool
     lowpass: float
+    highpass: float
     occlusion: float
     reverb_send: float
     position: Optional[list[float]]
@@ -603,6 +672,9 @@ class VoiceGetResult(TypedDict):
     emitter: Optional[int]
     min_gain: float
     size: list[float]
+    spread: float
+    size_spreads: bool
+    near_distance: Optional[float]
     doppler: float
     use_geometry: bool
     parameters: dict[str, float]
@@ -633,6 +705,7 @@ class VoiceReport(TypedDict):
     muted: bool
     solo: bool
     lowpass: float
+    highpass: float
     occlusion: float
     reverb_send: float
     position: Optional[list[float]]
@@ -647,6 +720,9 @@ class VoiceReport(TypedDict):
     emitter: Optional[int]
     min_gain: float
     size: list[float]
+    spread: float
+    size_spreads: bool
+    near_distance: Optional[float]
     doppler: float
     use_geometry: bool
     parameters: dict[str, float]

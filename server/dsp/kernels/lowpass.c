@@ -98,7 +98,8 @@ VECTOR_INLINE void run_group(struct lowpass *const *filters, float *const *signa
     }
 }
 
-VECTOR_INLINE void run_all(struct lowpass *const *filters, float *const *signals, int count, int frames, bool high) {
+VECTOR_INLINE void run_all(struct lowpass *const *filters, float *const *signals, int count,
+                           int frames, bool high) {
     for (int first = 0; first < count; first += GROUP) {
         int left = MIN(count - first, GROUP);
         if (CHAINS > 1 && left <= VECTOR_LANES)
@@ -112,7 +113,8 @@ static void run(struct lowpass *const *filters, float *const *signals, int count
     run_all(filters, signals, count, frames, false);
 }
 
-static void run_highpass(struct lowpass *const *filters, float *const *signals, int count, int frames) {
+static void run_highpass(struct lowpass *const *filters, float *const *signals, int count,
+                         int frames) {
     run_all(filters, signals, count, frames, true);
 }
 

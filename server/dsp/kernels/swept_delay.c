@@ -8,7 +8,7 @@
 #define CUBIC(a, b, c, d, t)                                                                       \
     ((b) + 0.5f * (t) *                                                                            \
                ((c) - (a) +                                                                        \
-                (t) * (2 * (a) - 5 * (b) + 4 * (c) - (d) + (t) * (3 * ((b) - (c)) + (d) - (a)))))
+                (t) * (2 * (a)-5 * (b) + 4 * (c) - (d) + (t) * (3 * ((b) - (c)) + (d) - (a)))))
 
 /* For lanes whose whole delays are `least` or one more. */
 VECTOR_INLINE vfloat read_together(const struct swept_delay *delay, vint whole, int least,

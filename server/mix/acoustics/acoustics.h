@@ -48,8 +48,8 @@ void mix_acoustics_begin(struct mix_acoustics *acoustics, const struct acoustics
 struct acoustics_direct acoustics_voice_render(struct acoustics_voice *voice,
                                                const struct acoustics_input *input, float *mono);
 
-/* The share of a sound's power in the treble that the main path leaves as it is, from 0 to 1, its gain aside. It is 0
- * for a path with a delay. */
+/* The share of a sound's power in the treble that the main path leaves as it is, from 0 to 1, its
+ * gain aside. It is 0 for a path with a delay. */
 float acoustics_voice_clarity(const struct acoustics_voice *voice);
 
 /* True while the line holds sound that has yet to be heard, unless a pause holds that sound. A

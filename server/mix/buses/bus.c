@@ -131,7 +131,8 @@ void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
         if (!offset) bus->filter.goal = bus->filter.asked;
     }
     if (changed & BUS_HIGHPASS) {
-        highpass_set(&bus->highpass, properties->highpass, mixer_fade_frames(mixer, fade, 0), quick);
+        highpass_set(&bus->highpass, properties->highpass, mixer_fade_frames(mixer, fade, 0),
+                     quick);
         bus->highpass_waits = offset > 0;
     }
     effect_chain_set(&bus->effects, properties, changed, glide_over(bus, fade));

@@ -56,8 +56,9 @@ struct mix_bus {
     bool freed;         /* the control thread has asked for its end */
     bool gone;          /* and it is about to be retired */
     uint64_t leaves_at; /* once freed: when its voices have had time to move off */
-    bool is_diffusing; /* its spread voices have given `diffuser` sound */
-    struct diffuser *diffuser; /* fixed by the control thread before the scene's first spread voice */
+    bool is_diffusing;  /* its spread voices have given `diffuser` sound */
+    struct diffuser
+        *diffuser; /* fixed by the control thread before the scene's first spread voice */
     struct filter filter;
     struct cutoff_glide filter_glide;
     struct lowpass filter_rows[LAYOUT_MAX_CHANNELS + 1];

@@ -91,10 +91,10 @@ void mix_bus_show(struct mix_bus *bus) {
 
 static void run_effects(struct mix_bus *bus, struct mixer *mixer) {
     struct effect_slice slice = {.channels = bus->outputs,
-/* Nothing lies above the scene to take its send. */
-.rows = mixer->channels + (bus->parent != NULL),
-.quick_frames = bus->sounding ? mixer->quick_frames : 0,
-.blend = mixer->blend,
+                                 /* Nothing lies above the scene to take its send. */
+                                 .rows = mixer->channels + (bus->parent != NULL),
+                                 .quick_frames = bus->sounding ? mixer->quick_frames : 0,
+                                 .blend = mixer->blend,
                                  .send = bus->rows[mixer->channels],
                                  .scratch = mixer->scratch.mono,
                                  .frames = mixer->frames,

@@ -85,8 +85,10 @@ static void finish_set(struct command *command) {
 
 static bool provide_return(struct mix_bus *bus, const struct bus_properties *properties,
                            property_mask changed) {
-    property_mask shaping =
-        inserts_turned_on(properties) | (properties->lowpass > 0 ? BUS_LOWPASS : 0) | (properties->highpass > 0 ? BUS_HIGHPASS : 0) | (properties->effects.count ? BUS_EFFECTS : 0);
+    property_mask shaping = inserts_turned_on(properties) |
+                            (properties->lowpass > 0 ? BUS_LOWPASS : 0) |
+                            (properties->highpass > 0 ? BUS_HIGHPASS : 0) |
+                            (properties->effects.count ? BUS_EFFECTS : 0);
     if (bus->control.wants_return || !(changed & shaping)) return true;
     if (!returns_provide(bus->scene, bus->scene->control.wanted_returns + 1)) return false;
     bus->scene->control.wanted_returns++;
@@ -128,7 +130,9 @@ bool command_set_bus(struct mix_bus *bus, const struct bus_properties *propertie
     struct set_bus *move = split ? prepare_set(bus, properties, BUS_PARENT, 0) : NULL;
     struct set_bus *set =
         prepare_set(bus, properties, split ? changed & ~BUS_PARENT : changed, fade);
-    if (!set || (split && !move) || (changed & BUS_EFFECTS && !insert_change_prepare(&set->inserts, bus, properties->effects, at))) {
+    if (!set || (split && !move) ||
+        (changed & BUS_EFFECTS &&
+         !insert_change_prepare(&set->inserts, bus, properties->effects, at))) {
         free(move);
         free(set);
         return false;

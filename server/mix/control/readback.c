@@ -32,7 +32,7 @@ struct voice_reading voice_read(const struct mix_voice *voice) {
 struct bus_reading bus_read(const struct mix_bus *bus) {
     return (struct bus_reading){.gain = SHOWN(bus->shown.gain),
                                 .duck = SHOWN(bus->shown.duck),
-.effects_db = SHOWN(bus->shown.effects_db),
+                                .effects_db = SHOWN(bus->shown.effects_db),
                                 .peak = SHOWN(bus->shown.peak)};
 }
 
@@ -76,7 +76,8 @@ struct voice_geometry voice_measure(const struct mixer *mixer, const struct voic
                                    .occlusion_gain = lanes.occlusion_gain[0],
                                    .gain = lanes.gain.to[0],
                                    .doppler = lanes.doppler[0],
-.spread = lanes_spread(&lanes, masks, 0, spatial.position, voice->spread, voice->size_spreads),
+                                   .spread = lanes_spread(&lanes, masks, 0, spatial.position,
+                                                          voice->spread, voice->size_spreads),
                                    .direction = spatial_bearing(&lanes, 0)};
 }
 

@@ -109,7 +109,9 @@ bool command_set_scene(struct mix_scene *scene, const struct scene_properties *p
     if (!set || (zone_bytes && !zones) ||
         !effect_chain_provide(&scene->root->control.effects, &scene->mixer->options,
                               &(struct bus_properties){.reverb = properties->reverb},
-                              reverb ? BUS_REVERB : 0) || (changed & SCENE_EFFECTS && !insert_change_prepare(&inserts, scene->root, properties->effects, at))) {
+                              reverb ? BUS_REVERB : 0) ||
+        (changed & SCENE_EFFECTS &&
+         !insert_change_prepare(&inserts, scene->root, properties->effects, at))) {
         free(set);
         free(zones);
         return false;

@@ -142,7 +142,8 @@ static void apply_set(struct command *command) {
 
 static bool provide_for_change(struct mix_voice *voice, const struct voice_properties *properties,
                                property_mask changed, float fade) {
-    if (glides_are_asked(properties, changed, fade) && !provide_extras(&voice->control.extras)) return false;
+    if (glides_are_asked(properties, changed, fade) && !provide_extras(&voice->control.extras))
+        return false;
     return !spread_is_asked(properties, changed) || mix_buses_provide_diffusers(voice->pack->scene);
 }
 
@@ -263,6 +264,7 @@ static void return_receipt(struct command *command) {
 bool command_set_voice_on_beat(struct mix_voice *voice, const struct voice_properties *properties,
                                property_mask changed, float fade, struct beat_timing timing,
                                struct command_receipt *receipt) {
+    if (!provide_for_change(voice, properties, changed, fade)) return false;
     struct set_voice *set = create_on_beat(voice, sizeof *set, apply_set, timing.quantum);
     if (!set) return false;
     set->command.finish = return_receipt;

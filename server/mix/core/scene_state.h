@@ -82,8 +82,8 @@ struct mix_scene {
         size_t references, commands;
         size_t insert_bytes; /* of all its chains that have yet to come back */
         struct link packs, open_packs;
-        struct link buses; /* the root too */
-        bool has_diffusers; /* on all of those */
+        struct link buses;                   /* the root too */
+        bool has_diffusers;                  /* on all of those */
         enum spatializer_memory spatializer; /* what its packs have been given */
         int empty_packs;
         struct mix_acoustics *acoustics;

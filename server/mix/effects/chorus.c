@@ -36,8 +36,8 @@ static int line_length(const struct mixer_options *options) {
 
 static size_t measure(const struct mixer_options *options, const void *settings) {
     (void)settings;
-    return sizeof(struct chorus) +
-           (size_t)effect_rows(options) * (line_length(options) + SWEPT_DELAY_GUARD) * sizeof(float);
+    return sizeof(struct chorus) + (size_t)effect_rows(options) *
+                                       (line_length(options) + SWEPT_DELAY_GUARD) * sizeof(float);
 }
 
 static struct effect *create(const struct mixer_options *options, const void *settings) {
@@ -57,10 +57,13 @@ static struct effect *create(const struct mixer_options *options, const void *se
 static void set(struct effect *effect, const void *given, struct effect_glide glide) {
     struct chorus *chorus = (struct chorus *)effect;
     const struct insert_settings *settings = given;
-    const float values[VALUES] = {
-        settings->delay * chorus->rate, settings->depth,    settings->rate / chorus->rate,
-        settings->phase / 360,          settings->triangle, settings->feedback,
-        settings->wet};
+    const float values[VALUES] = {settings->delay * chorus->rate,
+                                  settings->depth,
+                                  settings->rate / chorus->rate,
+                                  settings->phase / 360,
+                                  settings->triangle,
+                                  settings->feedback,
+                                  settings->wet};
     for (int i = 0; i < VALUES; i++) ramp_aim(&chorus->values[i], values[i], glide.fade);
 }
 

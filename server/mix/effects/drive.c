@@ -44,7 +44,8 @@ static void set(struct effect *effect, const void *given, struct effect_glide gl
     ramp_aim(&drive->wet, settings->wet, glide.fade);
 }
 
-/* Gives a row a level past, since the edge of a silent one would come out of the delay as a step. */
+/* Gives a row a level past, since the edge of a silent one would come out of the delay as a step.
+ */
 static void prime(struct drive *drive, int row, float level, float hardness, float wet) {
     float past[TAIL_FRAMES];
     for (int i = 0; i < TAIL_FRAMES; i++) past[i] = level;

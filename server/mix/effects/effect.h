@@ -27,14 +27,14 @@ struct effect_glide {
 /* One slice of a bus, which an effect changes in place. */
 struct effect_slice {
     float *const *channels; /* and after them, the send */
-    int rows; /* how many of those an insert works on */
-    float *send;           /* the mono reverb send; what is left in it goes up to the parent bus */
-    float *scratch;        /* one row */
-    int frames;            /* a multiple of 32, at most MIX_MAX_SLICE */
-    bool silent;           /* the channels and the send are all zeros */
-    bool paused;           /* the bus is paused, or one above it is: hold all but a reverb */
-    uint32_t pause_frames; /* the fade into a pause, and out of it */
-    uint32_t quick_frames; /* as in effect_glide */
+    int rows;               /* how many of those an insert works on */
+    float *send;            /* the mono reverb send; what is left in it goes up to the parent bus */
+    float *scratch;         /* one row */
+    int frames;             /* a multiple of 32, at most MIX_MAX_SLICE */
+    bool silent;            /* the channels and the send are all zeros */
+    bool paused;            /* the bus is paused, or one above it is: hold all but a reverb */
+    uint32_t pause_frames;  /* the fade into a pause, and out of it */
+    uint32_t quick_frames;  /* as in effect_glide */
     const float *sidechain_peaks; /* one for each DYNAMICS_STEP, or NULL for silence */
     const struct blend_kernels *blend;
 };

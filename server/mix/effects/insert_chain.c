@@ -112,12 +112,12 @@ float insert_chain_gain_db(const struct insert_chain *chain) {
     return db;
 }
 
-static void apply_ramp(struct ramp *ramp,
-                       struct effect_slice *slice) {
+static void apply_ramp(struct ramp *ramp, struct effect_slice *slice) {
     struct gain_span gain = ramp_span(ramp, slice->frames);
     if (slice->silent || (gain.from == 1 && gain.to == 1)) return;
     for (int i = 0; i < slice->rows; i++) {
-        struct blend_target line = blend_line(slice->channels[i], gain.from, gain.to, slice->frames);
+        struct blend_target line =
+            blend_line(slice->channels[i], gain.from, gain.to, slice->frames);
         slice->blend->scale(slice->channels[i], slice->frames, &line);
     }
     slice->silent = gain.from == 0 && gain.to == 0;
@@ -139,7 +139,8 @@ bool insert_chain_process(struct insert_chain *chain, struct effect_slice slice)
     /* Most buses send nothing to a reverb, and the send then takes no work. */
     if (slice.silent && chain->uses_send) chain->uses_send = insert_chain_is_ringing(chain);
     if (!slice.silent && !chain->uses_send && slice.rows > chain->channels)
-        chain->uses_send = chain->dynamics->bound(slice.channels[chain->channels], slice.frames) > 0;
+        chain->uses_send =
+            chain->dynamics->bound(slice.channels[chain->channels], slice.frames) > 0;
     slice.rows = chain->channels + chain->uses_send;
     chain->has_run = true;
     for (int i = 0; i <= chain->types.count; i++) {

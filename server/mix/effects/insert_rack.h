@@ -5,7 +5,7 @@
 #include "mix/effects/insert_chain.h"
 
 struct insert_rack {
-    struct insert_chain *newest; /* the others follow by `older` */
+    struct insert_chain *newest;  /* the others follow by `older` */
     struct insert_chain *waiting; /* for its impulse responses, to become the newest */
     struct effect_glide waiting_glide;
     bool is_cleared;      /* the list is now empty, so even the newest is on its way out */

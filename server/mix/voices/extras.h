@@ -82,9 +82,9 @@ struct sync {
 struct spread {
     float asked, now;
     bool follows_size;
-    float gains[LAYOUT_MAX_CHANNELS]; /* into the diffuser, at the last slice's end */
+    float gains[LAYOUT_MAX_CHANNELS];          /* into the diffuser, at the last slice's end */
     float mean_power, side_power, point_power; /* of late: see match_level() */
-    float clarity;                    /* the share of the difference between them that is kept */
+    float clarity; /* the share of the difference between them that is kept */
 };
 
 struct voice_extras {

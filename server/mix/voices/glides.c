@@ -27,7 +27,8 @@ static const struct {
     [GLIDE_REVERB_SEND] = {VOICE_REVERB_SEND, 1, 0},
 };
 
-bool glides_are_asked(const struct voice_properties *properties, property_mask changed, float fade) {
+bool glides_are_asked(const struct voice_properties *properties, property_mask changed,
+                      float fade) {
     if (changed & VOICE_HIGHPASS && properties->highpass > 0) return true;
     if (spread_is_asked(properties, changed)) return true;
     property_mask gliding = VOICE_LOWPASS;
@@ -65,7 +66,8 @@ void glides_set(struct mix_voice *voice, const struct voice_properties *properti
     lanes_configure(&voice->pack->lanes, &voice->pack->masks, voice->lane, properties, changed);
     if (changed & VOICE_OCCLUSION) voice->occlusion = properties->occlusion;
     if (changed & VOICE_SPREAD && extras) extras->spread.asked = properties->spread;
-    if (changed & VOICE_SIZE_SPREADS && extras) extras->spread.follows_size = properties->size_spreads;
+    if (changed & VOICE_SIZE_SPREADS && extras)
+        extras->spread.follows_size = properties->size_spreads;
     if (changed & VOICE_REVERB_SEND) send = properties->reverb_send;
     if (changed & VOICE_LOWPASS && extras)
         cutoff_glide_start(&extras->glides.lowpass, &voice->filters[FILTER_LOWPASS],
@@ -74,7 +76,8 @@ void glides_set(struct mix_voice *voice, const struct voice_properties *properti
         mix_voice_set_cutoff(voice, FILTER_LOWPASS, properties->lowpass);
 
     if (changed & VOICE_HIGHPASS && extras) {
-        highpass_set(&extras->highpass, properties->highpass, frames, mix_voice_quick_frames(voice));
+        highpass_set(&extras->highpass, properties->highpass, frames,
+                     mix_voice_quick_frames(voice));
         voice->filtered |= highpass_is_needed(&extras->highpass);
         voice->gliding |= highpass_is_moving(&extras->highpass);
     }

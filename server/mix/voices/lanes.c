@@ -11,7 +11,8 @@ void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, i
     if (changed & VOICE_MIN_DISTANCE)
         lanes->min_distance[lane] = MAX(properties->min_distance, SMALLEST_DISTANCE);
     if (changed & VOICE_NEAR_DISTANCE)
-        lanes->near_distance[lane] = properties->near_distance < 0 ? 0 : MAX(properties->near_distance, SMALLEST_DISTANCE);
+        lanes->near_distance[lane] =
+            properties->near_distance < 0 ? 0 : MAX(properties->near_distance, SMALLEST_DISTANCE);
     if (changed & VOICE_MAX_DISTANCE) lanes->max_distance[lane] = properties->max_distance;
     if (changed & VOICE_ROLLOFF) lanes->rolloff[lane] = properties->rolloff;
     if (changed & VOICE_MIN_GAIN) lanes->min_gain[lane] = properties->min_gain;

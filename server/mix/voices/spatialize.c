@@ -77,7 +77,8 @@ static struct gain_span mix_spread(const struct spatializing *spatializing, cons
                                    float *const *point, struct gain_span gain, vec3 direction) {
     const struct mix_voice *voice = spatializing->voice;
     const struct route routes[] = {voice->old_route, voice->route};
-    struct spread_slice slice = {.gain = gain, .mono = mono, .point = point, .direction = direction};
+    struct spread_slice slice = {
+        .gain = gain, .mono = mono, .point = point, .direction = direction};
     for (int i = 0; i < 2; i++) {
         struct gain_span share = spatializing->route_shares[i];
         if (share.from + share.to == 0 || !routes[i].positional) continue;
@@ -88,8 +89,9 @@ static struct gain_span mix_spread(const struct spatializing *spatializing, cons
 }
 
 /* The point is rendered apart and with no gain, so that the spread can match its level. */
-static void spatialize_with_spread(const struct spatializing *spatializing, struct spatial_input spatial,
-                                   const float *mono, float *const *outputs) {
+static void spatialize_with_spread(const struct spatializing *spatializing,
+                                   struct spatial_input spatial, const float *mono,
+                                   float *const *outputs) {
     const struct mixer *mixer = spatializing->mixer;
     const struct mix_voice *voice = spatializing->voice;
     float rows[LAYOUT_MAX_CHANNELS][MIX_ROW], *point[LAYOUT_MAX_CHANNELS];
@@ -117,7 +119,7 @@ static void spatialize_by_position(const struct spatializing *spatializing, floa
 
     struct gain_span gain = span_scaled(span_of(&lanes->gain, lane), level);
     if (by_lanes) {
-    struct gain_span point = {1, 1};
+        struct gain_span point = {1, 1};
         if (mix_voice_is_spread(voice))
             point = mix_spread(spatializing, mono, NULL, gain,
                                (vec3){pan_of(lanes->left.to[lane], lanes->right.to[lane]), 0, 0});
@@ -130,16 +132,17 @@ static void spatialize_by_position(const struct spatializing *spatializing, floa
                                                     scene->properties.meters_per_unit};
         if (voice->acoustics) gain = pass_through_acoustics(voice, mono, &spatial);
         vec3 before = spatial.direction;
-        if (scene->was_plain_stereo && !voice->acoustics) before.x = pan_of(lanes->left.from[lane], lanes->right.from[lane]);
+        if (scene->was_plain_stereo && !voice->acoustics)
+            before.x = pan_of(lanes->left.from[lane], lanes->right.from[lane]);
         if (!spatializing->buffer->fresh) spatial.panned_at = &before;
         spatial.gain_from = gain.from, spatial.gain_to = gain.to;
         if (binaural_is_wide(scene->binaural))
             spatial.older_history = mix_voice_older_history(voice);
         if (mix_voice_is_spread(voice))
- spatialize_with_spread(spatializing, spatial, mono, outputs);
- else
-        binaural_spatialize(scene->binaural, mix_voice_binaural(voice), &spatial, mono, outputs,
-                            mixer->frames);
+            spatialize_with_spread(spatializing, spatial, mono, outputs);
+        else
+            binaural_spatialize(scene->binaural, mix_voice_binaural(voice), &spatial, mono, outputs,
+                                mixer->frames);
     }
     if (!voice->acoustics) voice->acoustics_gain = lanes->gain.to[lane];
     add(mixer, mono, outputs[mixer->channels], span_times(gain, spatializing->send));

@@ -21,8 +21,9 @@ static float wanted_spread(const struct mix_voice *voice, const struct spread *s
     const struct pack *pack = voice->pack;
     const struct mix_scene *scene = pack->scene;
     if (scene->mixer->options.layout == LAYOUT_MONO) return 0;
-    float wanted = lanes_spread(&pack->lanes, pack->masks, voice->lane,
-                                scene->spatial_listener.position, spread->asked, spread->follows_size);
+    float wanted =
+        lanes_spread(&pack->lanes, pack->masks, voice->lane, scene->spatial_listener.position,
+                     spread->asked, spread->follows_size);
     return wanted * (1 - (float)scene->centring.value);
 }
 

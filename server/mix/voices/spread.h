@@ -18,7 +18,8 @@ struct spread_slice {
 };
 
 /* Whether a change needs the voice's extras, and a diffuser on each bus that it may come to. */
-static inline bool spread_is_asked(const struct voice_properties *properties, property_mask changed) {
+static inline bool spread_is_asked(const struct voice_properties *properties,
+                                   property_mask changed) {
     return (changed & VOICE_SPREAD && properties->spread > 0) ||
            (changed & VOICE_SIZE_SPREADS && properties->size_spreads);
 }

@@ -82,8 +82,8 @@ static void choose_state(struct mix_voice *voice) {
     if (resting || voice->phase == VOICE_WAITING) lane_mark(&pack->masks.fresh, voice->lane, true);
     if (steady) lane_mark(&pack->positional, voice->lane, voice->route.positional);
     voice->level = mix_voice_level(voice);
-    voice->simple =
-        voice->route.positional && voice->reader.source.channels == 1 && !voice->acoustics && !mix_voice_is_spread(voice);
+    voice->simple = voice->route.positional && voice->reader.source.channels == 1 &&
+                    !voice->acoustics && !mix_voice_is_spread(voice);
     SHOW(voice->shown.loudness, mix_voice_loudness(voice));
     mix_voice_show(voice);
 }

@@ -95,7 +95,8 @@ static void undo_buses(const struct bus_step *steps, size_t count) {
     struct fault ignored;
     for (size_t index = count; index--;) {
         struct bus *bus = steps[index].bus;
-        if (steps[index].before) change_bus(bus, *steps[index].before, &bus->settings, false, 0, &ignored);
+        if (steps[index].before)
+            change_bus(bus, *steps[index].before, &bus->settings, false, 0, &ignored);
     }
     for (size_t index = 0; index < count; index++)
         if (steps[index].bus && steps[index].is_new) bus_free(steps[index].bus);
@@ -211,9 +212,11 @@ bool bank_apply(struct bank *bank) {
         return false;
     struct fault fault;
     struct bank_load *load = bank->next;
-    struct bank_responses responses = {bank, calloc(load->sound_count + 1, sizeof(struct scene_response *)), 0};
+    struct bank_responses responses = {
+        bank, calloc(load->sound_count + 1, sizeof(struct scene_response *)), 0};
     if (responses.held) bank_each_sound(&load->content, load->path, hold_response, &responses);
-    if (!load->fault.code && !((responses.held || fail_no_memory(&fault)) && apply_all(bank, &fault)))
+    if (!load->fault.code &&
+        !((responses.held || fail_no_memory(&fault)) && apply_all(bank, &fault)))
         bank_load_report(load, &fault);
     for (size_t index = 0; index < responses.count; index++)
         if (responses.held[index]) impulse_response_release(&responses.held[index]->mix);

@@ -108,7 +108,8 @@ static bool stage_change(const struct bus *bus, const struct wire_bus_properties
     size_t count = change->named.effects ? settings->effects.count : 0;
     properties->effects = (struct inserts){message->inserts, (int)count};
     return check_parent(bus, staged->parent, fault) && check_effects(bus, staged, fault) &&
-           effect_list_convert(bus->scene, staged, settings->effects.items, count, message->inserts, fault);
+           effect_list_convert(bus->scene, staged, settings->effects.items, count, message->inserts,
+                               fault);
 }
 
 static void link_to_others(struct bus *bus) {
@@ -192,7 +193,8 @@ bool bus_set(struct bus *bus, const struct wire_bus_properties *change, float fa
     uint64_t at = core_at(bus->scene->core, AT_ONCE);
     if (scheduled_is_later(bus->scene->core, at)) return schedule(bus, change, fade, at, fault);
     if (!stage_change(bus, &bus->settings, change, &staged, &message, fault)) return false;
-    if (!command_set_bus(bus->mix, &message.properties, changed, fade, at)) return fail_no_memory(fault);
+    if (!command_set_bus(bus->mix, &message.properties, changed, fade, at))
+        return fail_no_memory(fault);
     if (change->named.volume) staged.fades = fade > 0 || at != AT_ONCE;
     commit(bus, &staged);
     return true;

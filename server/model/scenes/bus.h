@@ -28,8 +28,8 @@ struct bus {
     struct link voices;                  /* of layers, by in_bus */
     struct link in_reporting;            /* among the buses that send beat events */
     struct wire_bus_properties settings; /* as they stand, or will once a fade is over */
-    void *effect_memory; /* holds settings.effects */
-    bool is_sidechain; /* or once was */
+    void *effect_memory;                 /* holds settings.effects */
+    bool is_sidechain;                   /* or once was */
     int64_t voice_count;
     property_mask effects; /* those ever turned on, as each then keeps its memory */
     bool fades;            /* its volume was last given a fade or a time */

@@ -137,9 +137,8 @@ static bool schedule(struct scene *scene, const struct wire_scene_properties *ch
         return discard(&staged_later), false;
     struct scheduled_change *scheduled = scheduled_add(scene->core, &scene_change_class, scene,
                                                        staged_later.settings, &later, fade, at);
-    bool good =
-        (scheduled || fail_no_memory(fault)) &&
-        tell_mixer(scene, &staged_later, scene_properties_named(change), fade, fault);
+    bool good = (scheduled || fail_no_memory(fault)) &&
+                tell_mixer(scene, &staged_later, scene_properties_named(change), fade, fault);
     discard(&staged_later);
     if (!good) return scheduled_remove(scene->core, scheduled), discard(&staged_now), false;
     commit(scene, &staged_now, change, fade);

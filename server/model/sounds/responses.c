@@ -172,7 +172,8 @@ bool responses_hold(struct scene *scene, const struct wire_effect *effects, size
             held->is_loading = true;
             return false;
         }
-        struct scene_response *made = sound ? create(scene, sound, name->handle, NULL, fault) : NULL;
+        struct scene_response *made =
+            sound ? create(scene, sound, name->handle, NULL, fault) : NULL;
         if (!made) return fault_prefix(fault, "effects[%zu].sound", i), false;
         held->items[held->count++] = made;
     }
