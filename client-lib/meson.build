@@ -7,7 +7,7 @@ library_sources = files(
   'src/client.c', 'src/clocks.c', 'src/connection.c', 'src/events.c', 'src/fields.c',
   'src/forks.c', 'src/handshake.c', 'src/held.c', 'src/incoming.c', 'src/launcher.c', 'src/leases.c',
   'src/moves.c', 'src/outgoing.c', 'src/params.c', 'src/reply.c',
-  'src/requests.c', 'src/send.c', 'src/status.c', 'src/wait.c',
+  'src/requests.c', 'src/send.c', 'src/status.c', 'src/upload.c', 'src/wait.c',
 )
 
 # The structs' field tables and the plain setters, from the schema and the public headers.

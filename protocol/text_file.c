@@ -1,30 +1,51 @@
 #include "protocol/text_file.h"
 
 #include <errno.h>
+#include <inttypes.h>
 
 #include "platform/encodings.h"
 #include "platform/files.h"
 #include "protocol/escape.h"
 
-static bool read_all(struct wire_writer *out, int file, const char *path, size_t most,
-                     struct fault *fault) {
+bool file_range_check(const char *path, int64_t size, int64_t offset, int64_t *length,
+                      struct fault *fault) {
+    if (offset < 0 || (offset > 0 && offset >= size))
+        return fail(fault, FAULT_INVALID,
+                    "%s: byte_offset %" PRId64 " is outside the file, which has %" PRId64 " bytes",
+                    path, offset, size);
+    if (*length == 0) *length = size - offset;
+    return (*length >= 0 && *length <= size - offset) ||
+           fail(fault, FAULT_INVALID,
+                "%s: the range of byte_length %" PRId64 " from byte_offset %" PRId64
+                " ends outside the file, which has %" PRId64 " bytes",
+                path, *length, offset, size);
+}
+
+static bool read_all(struct wire_writer *out, int file, const char *path, int64_t offset,
+                     int64_t length, size_t most, struct fault *fault) {
     struct os_file_status status;
     if (!os_file_status(file, &status) || status.kind != OS_FILE_REGULAR)
         return fail(fault, FAULT_BAD_FILE, "%s: not a regular file", path);
-    size_t size = (size_t)status.size;
+    if (!file_range_check(path, status.size, offset, &length, fault)) return false;
+    size_t size = (size_t)length;
     if (size > most) return fail(fault, FAULT_LIMIT, "%s: over the limit of %zu bytes", path, most);
     char *room = wire_writer_reserve(out, size);
     if (!room) return fail_no_memory(fault);
-    size_t got = os_read_at(file, 0, room, size);
+    size_t got = os_read_at(file, offset, room, size);
     if (got < size && errno) return fault_from_errno(fault, errno, path), false;
     out->size += got;
     return true;
 }
 
 bool text_file_read(struct wire_writer *out, const char *path, size_t most, struct fault *fault) {
+    return text_file_read_range(out, path, 0, 0, most, fault);
+}
+
+bool text_file_read_range(struct wire_writer *out, const char *path, int64_t offset, int64_t length,
+                          size_t most, struct fault *fault) {
     int file = os_open(path, OS_READ);
     if (file < 0) return fault_from_errno(fault, errno, path), false;
-    bool done = read_all(out, file, path, most, fault);
+    bool done = read_all(out, file, path, offset, length, most, fault);
     os_file_close(file);
     return done;
 }

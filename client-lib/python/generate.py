@@ -86,8 +86,8 @@ def parameter(key: Field, types: Types) -> str:
 
 def function(method: Method, types: Types) -> str:
     keys = [key for _, key in method.params_struct.keys()]
-    required = [parameter(key, types) for key in keys if key.required]
-    optional = [parameter(key, types) for key in keys if not key.required]
+    required = [parameter(key, types) for key in keys if key.required or key.positional]
+    optional = [parameter(key, types) for key in keys if not (key.required or key.positional)]
     if method.params_struct.resettable:
         optional.append("reset: Sequence[str] = UNSET")
     results = [key.name for _, key in method.result_struct.keys()] if method.result_struct else []

@@ -12,7 +12,8 @@ static size_t unsent(const struct outgoing *outgoing) {
 }
 
 static bool is_over_limit(const struct outgoing *outgoing) {
-    return unsent(outgoing) >= outgoing->limit + MIN(outgoing->upload_bytes, (size_t)UPLOADS_MAX);
+    return unsent(outgoing) >=
+           outgoing->limit + MIN(outgoing->upload_bytes, UPLOADS_MAX + outgoing->allowance);
 }
 
 bool outgoing_is_full(const struct outgoing *outgoing) {
@@ -41,6 +42,11 @@ bool outgoing_add(struct outgoing *outgoing, uint32_t id, const char *method,
     return true;
 }
 
+void outgoing_allow_for(struct outgoing *outgoing, size_t bytes) {
+    outgoing->allowance = MAX(outgoing->allowance, bytes);
+    outgoing->upload_bytes = unsent(outgoing); /* its headers and its smallest pieces count too */
+}
+
 void outgoing_write_moves(struct outgoing *outgoing, bool even_if_stuck) {
     if (moves_are_empty(&outgoing->moves)) return;
     bool is_stuck = outgoing->is_behind && outgoing->sent < outgoing->moves_end;
@@ -64,6 +70,7 @@ static void forget_sent(struct outgoing *outgoing) {
     struct wire_writer *messages = &outgoing->messages;
     size_t remaining = unsent(outgoing);
     outgoing->upload_bytes = MIN(outgoing->upload_bytes, remaining);
+    outgoing->allowance = MIN(outgoing->allowance, remaining);
     if (outgoing->sent < remaining) return;
     memmove(messages->data, messages->data + outgoing->sent, remaining);
     messages->size = remaining;
@@ -93,7 +100,7 @@ bool outgoing_flush(struct outgoing *outgoing, int socket) {
 
 void outgoing_clear(struct outgoing *outgoing) {
     wire_writer_free(&outgoing->messages);
-    outgoing->sent = outgoing->moves_end = outgoing->upload_bytes = 0;
+    outgoing->sent = outgoing->moves_end = outgoing->upload_bytes = outgoing->allowance = 0;
     outgoing->is_behind = false;
     moves_clear(&outgoing->moves);
     held_clear(&outgoing->held);

@@ -15,7 +15,8 @@ struct outgoing {
     size_t moves_end; /* where the last message of moves ends in `messages` */
     size_t limit;     /* on unsent bytes, those of uploads aside */
     size_t upload_bytes;
-    bool is_behind; /* the last flush could not send everything */
+    size_t allowance; /* for the largest unsent sound that took many messages */
+    bool is_behind;   /* the last flush could not send everything */
     struct moves moves;
     struct held held;
 };
@@ -26,6 +27,10 @@ bool outgoing_is_full(const struct outgoing *outgoing);
  * the parameters unless it is 0. False when out of memory. */
 bool outgoing_add(struct outgoing *outgoing, uint32_t id, const char *method,
                   const pinna_params *params, uint64_t handle);
+
+/* Lets a sound of any size, whose messages have just been added, wait in the buffer without filling
+ * it. */
+void outgoing_allow_for(struct outgoing *outgoing, size_t bytes);
 
 /* Turns the pending moves into a message. `even_if_stuck` does so while the last one is unsent,
  * for a call that waits and so must come after every move. */

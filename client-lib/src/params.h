@@ -35,6 +35,11 @@ void params_float(pinna_params *params, const char *key, float value); /* unset 
 void params_floats(pinna_params *params, const char *key, const float *values, size_t count);
 void params_cone(pinna_params *params, const char *key, pinna_cone cone);
 
+/* Names the format of `pcm` by the size of one sample. Floats are the default, and add nothing. */
+static inline void params_format(pinna_params *params, size_t sample_size) {
+    if (sample_size == sizeof(int16_t)) pinna_params_text(params, "format", "int16");
+}
+
 /* `names` ends with NULL. A value outside it is a mistake. */
 void params_choice(pinna_params *params, const char *key, const char *const *names, int32_t value);
 

@@ -2,6 +2,7 @@
 
 #include "connection.h"
 #include "leases.h"
+#include "upload.h"
 
 enum { MESSAGE_OVERHEAD = 64 }; /* more than a message's header and a leased handle */
 
@@ -9,7 +10,10 @@ enum { MESSAGE_OVERHEAD = 64 }; /* more than a message's header and a leased han
 struct sending {
     const char *method;
     const pinna_params *params;
-    bool is_setting, creates;
+    bool is_setting;
+    unsigned creates; /* the handles that it takes */
+    const struct wire_bytes *upload;
+    pinna_params *load;     /* with `upload`: `params`, to which it adds */
     struct request request; /* a notification if it has no answer */
 };
 
@@ -37,8 +41,8 @@ pinna_status send_check(const pinna_client *client, const char *method, const pi
                      method, params->entries.size, client->message_bytes);
 }
 
-static bool has_room(const pinna_client *client, bool creates) {
-    return !outgoing_is_full(&client->outgoing) && (!creates || client->leases.count);
+static bool has_room(const pinna_client *client, unsigned creates) {
+    return !outgoing_is_full(&client->outgoing) && client->leases.count >= creates;
 }
 
 static pinna_status buffer_call(pinna_client *client, struct sending *call, pinna_error *error) {
@@ -56,6 +60,10 @@ static pinna_status buffer_call(pinna_client *client, struct sending *call, pinn
     }
     client->has_reported_busy = false;
     if (!call->is_setting) outgoing_write_moves(&client->outgoing, false);
+    if (call->upload)
+        return upload_buffer(client, *call->upload, call->load, &call->request)
+                   ? PINNA_OK
+                   : error_set(error, PINNA_LIMIT, "%s: out of memory", call->method);
     uint64_t leased = call->creates ? leases_take(&client->leases) : 0;
     if (leased) call->request.handle = leased;
     if (call->request.answer) {
@@ -118,7 +126,17 @@ pinna_status send_setting(pinna_client *client, const char *method, pinna_params
 
 uint64_t send_creation(pinna_client *client, const char *method, pinna_params *params,
                        request_answer *answer) {
-    struct sending call = {.method = method, .creates = true, .request.answer = answer};
+    struct sending call = {.method = method, .creates = 1, .request.answer = answer};
+    return send_and_free(client, &call, params) == PINNA_OK ? call.request.handle : 0;
+}
+
+uint64_t send_upload(pinna_client *client, struct wire_bytes bytes, pinna_params *params,
+                     request_answer *answer) {
+    struct sending call = {.method = "sound.load",
+                           .creates = 2,
+                           .upload = &bytes,
+                           .load = params,
+                           .request = {answer, .count = 1}};
     return send_and_free(client, &call, params) == PINNA_OK ? call.request.handle : 0;
 }
 

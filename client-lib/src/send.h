@@ -23,6 +23,10 @@ pinna_status send_setting(pinna_client *client, const char *method, pinna_params
 uint64_t send_creation(pinna_client *client, const char *method, pinna_params *params,
                        request_answer *answer);
 
+/* A sound.load of `bytes`, in as many messages as they need. The request's `count` is 1. */
+uint64_t send_upload(pinna_client *client, struct wire_bytes bytes, pinna_params *params,
+                     request_answer *answer);
+
 /* A request whose answer comes later. */
 pinna_status send_question(pinna_client *client, const char *method, pinna_params *params,
                            struct request request);

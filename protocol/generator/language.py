@@ -48,6 +48,7 @@ class Field:
     unit: str = ""
     optional: bool = False
     omit: bool = False
+    positional: bool = False  # in Python, though it is not required
 
 
 @dataclass(frozen=True)

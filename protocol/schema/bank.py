@@ -1,5 +1,6 @@
 """Banks: files of buses, cues and contact rules."""
-from generator.language import LARGEST_INTEGER, Bool, Event, Int, List, Map, Method, Struct, Text
+from generator.language import (LARGEST_INTEGER, Anything, Bool, Bytes, Event, Int, List, Map,
+                                Method, Name, Struct, Text)
 from schema.bus import BUS
 from schema.contact import RULE
 from schema.cue import CUE
@@ -15,17 +16,25 @@ BANK = Struct("bank", [
 
 FILES = [BANK]
 
-PATH = Text("path", "The bank's file.", required=True)
+PATH = Text("path", "The bank's file.", positional=True)
 
 METHODS = [
-    Method("bank.load", "Loads a bank into the scene, or loads it again. If anything in it is "
-           "wrong, nothing changes.", [
+    Method("bank.load", "Loads a bank from `path` or `data` into the scene, or loads it again. If "
+           "anything in it is wrong, nothing changes.", [
                PATH,
                Bool("watch", "Loads it again whenever it or one of its sounds is saved.",
                     default=False),
-           ], [Int("cues", "How many it defines.")], slow=True),
+               Bytes("data", "The bytes of a bank's file."),
+               Anything("sounds", "With `data`: a map from each path that the bank has, as it is "
+                        "written there, to a sound's handle."),
+               Name("name", "With `data`: it replaces the bank of this name. Unless told, the name "
+                    "is made from the bytes."),
+           ], [
+               Int("cues", "How many it defines."),
+               Text("name", "Of a bank from `data`.", omit=True),
+           ], slow=True),
     Method("bank.free", "Forgets a bank's cues and contact rules. Voices play on, and buses stay.",
-           [PATH]),
+           [PATH, Name("name", "In place of `path`, for a bank from `data`.")]),
 ]
 
 EVENTS = [

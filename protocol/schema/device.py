@@ -1,6 +1,7 @@
 """Sound cards, and their microphones."""
 from generator.language import (Bool, Bytes, Double, Event, Float, Handle, Int, List, Method, Name,
                                 Record, Text)
+from schema.sound import PCM_FORMAT
 
 ID_BYTES = 127
 
@@ -47,8 +48,9 @@ METHODS = [
     Method("capture.read", "Takes what has been captured, oldest first. It never waits.", [
         CAPTURE,
         Int("frames", "The most to take; unless told, all.", 0, 2**31, unit="frames"),
+        PCM_FORMAT,
     ], [
-        Bytes("pcm", "Interleaved little-endian float32."),
+        Bytes("pcm", "Interleaved little-endian samples."),
         Float("level", "The peak of the last 100 to 200 ms, read or not."),
         Int("buffered", "What is left to read.", unit="frames"),
         Int("dropped", "All that has been lost since the capture opened.", unit="frames"),

@@ -2,6 +2,7 @@
 from generator.language import (LARGEST_INTEGER, Bool, Bytes, Choice, Double, Float, Handle, Int,
                                 List, Method, Name, Record, Text)
 from schema.settings import CLOCK, SIMD
+from schema.sound import PCM_FORMAT
 
 SCENE_COST = Record("scene_cost", [
     Name("name", "The scene."),
@@ -21,10 +22,11 @@ METHODS = [
         Int("frames", "How far, rounded up to whole blocks.", 0, LARGEST_INTEGER, required=True,
             unit="frames"),
         Bool("discard", "Leaves `pcm` out.", default=False),
+        PCM_FORMAT,
     ], [
         Int("frames", "How many were mixed.", unit="frames"),
         Int("time", "The mixer's time afterwards.", unit="frames"),
-        Bytes("pcm", "The output: interleaved little-endian float32.", omit=True),
+        Bytes("pcm", "The output: interleaved little-endian samples.", omit=True),
     ], slow=True, after_earlier=True, blocks_later=True),
     Method("stats", "Measures the whole daemon.", [], [
         Int("time", "The mixer's time.", unit="frames"),

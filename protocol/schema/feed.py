@@ -1,7 +1,7 @@
 """Feeds: audio that a client produces as it goes."""
 from generator.language import Bool, Bytes, Double, Event, Handle, Int, Method
 from schema.common import DETACH, LEASE
-from schema.sound import HIGHEST_RATE, LOWEST_RATE, MOST_CHANNELS
+from schema.sound import HIGHEST_RATE, LOWEST_RATE, MOST_CHANNELS, PCM_FORMAT
 
 HANDLE = Handle("handle", "The feed.", required=True)
 BUFFERED = Int("buffered", "What it holds that has not been played.", unit="frames")
@@ -18,7 +18,8 @@ METHODS = [
     ], [Handle("handle", "The feed."), CAPACITY]),
     Method("feed.write", "Appends as much as fits.", [
         HANDLE,
-        Bytes("pcm", "Interleaved little-endian float32 samples.", required=True),
+        Bytes("pcm", "Interleaved little-endian samples.", required=True),
+        PCM_FORMAT,
     ], [Int("accepted", "How much of it was taken.", unit="frames"), BUFFERED]),
     Method("feed.end", "Says that no more will come: its voice ends when it has played out.",
            [HANDLE]),

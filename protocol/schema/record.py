@@ -1,6 +1,7 @@
 """Recordings."""
 from generator.language import (Bool, Bytes, Choice, Double, Enum, Event, Float, Group, Handle, Int,
                                 Method, OneOf, Record, Struct, Text)
+from schema.sound import PCM_FORMAT
 
 LIMITS = [
     Int("recordings", "Recordings that run or hold memory.", 1, 1024, default=32),
@@ -38,7 +39,7 @@ METHODS = [
         Bool("ended", "Whether it has ended."),
     ], unix_only=True),
     Method("record.stop", "Ends a recording if it still runs, and answers once the file is whole. "
-           "It fails if the recording did.", [RECORDING], [
+           "It fails if the recording did.", [RECORDING, PCM_FORMAT], [
                Int("frames", "Its length.", unit="frames"), *FORMAT,
                Bytes("pcm", "The audio of a recording into memory.", omit=True),
            ], unix_only=True, slow=True),

@@ -1,11 +1,14 @@
 """Sounds: what voices play."""
-from generator.language import (Bool, Bytes, Choice, Double, Enum, Handle, Include, Int, List,
-                                Method, Record, Text)
+from generator.language import (LARGEST_INTEGER, Bool, Bytes, Choice, Double, Enum, Handle,
+                                Include, Int, List, Method, Record, Text)
 from schema.common import DETACH, LEASE
 
 LOWEST_RATE, HIGHEST_RATE, MOST_CHANNELS = 1000, 384000, 8
 
 KIND = Enum("sound_kind", ["loaded", "streamed", "feed"])
+
+PCM_FORMAT = Choice("format", "Of the samples in `pcm`; int16's full scale is 32,768.",
+                    Enum("pcm_format", ["float32", "int16"]), default="float32")
 
 SOUND = Record("sound_info", [
     Handle("handle", "The sound."),
@@ -24,10 +27,10 @@ SOUND = Record("sound_info", [
 HANDLE = Handle("handle", "The sound.", required=True)
 
 METHODS = [
-    Method("sound.load", "Makes a sound from one of `path`, `data`, `pcm` and `tone`.", [
+    Method("sound.load", "Makes a sound from one of `path`, `data`, `pcm`, `upload` and `tone`.", [
         Text("path", "A WAV, AIFF, FLAC, WavPack, Ogg Vorbis, Opus, MP3 or tracker file."),
         Bytes("data", "The bytes of such a file."),
-        Bytes("pcm", "Interleaved little-endian float32 samples; needs `rate` and `channels`."),
+        Bytes("pcm", "Interleaved little-endian samples; needs `rate` and `channels`."),
         Double("tone", "A sine wave of peak 0.5, below half the rate.", 0, HIGHEST_RATE / 2,
                above=True, unit="Hz"),
         Double("seconds", "The length of a `tone`.", 0, 1e9, default=1, unit="seconds"),
@@ -36,6 +39,13 @@ METHODS = [
         Int("channels", "Of `pcm`, in WAV order, or of a `tone`, which otherwise has one.", 1,
             MOST_CHANNELS),
         Bool("stream", "Decodes a `path` or `data` as it plays, about 2 s ahead.", default=False),
+        Int("byte_offset", "Where the sound begins in the file at `path`, such as a pack.", 0,
+            LARGEST_INTEGER, default=0, unit="bytes"),
+        Int("byte_length", "Its size there; unless told, the rest of the file.", 1,
+            LARGEST_INTEGER, unit="bytes"),
+        Handle("upload", "A full upload, which it uses up: `pcm` if `rate` or `channels` is given, "
+               "and otherwise `data`."),
+        PCM_FORMAT,
         DETACH,
         LEASE,
     ], [Include("sound", SOUND)], slow=True),

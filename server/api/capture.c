@@ -2,6 +2,7 @@
 #include "model/devices/capture.h"
 
 #include "api/call.h"
+#include "api/pcm.h"
 #include "base/numbers.h"
 #include "model/core/core.h"
 
@@ -39,7 +40,7 @@ static bool read_capture(struct call *call, const struct wire_capture_read *para
     if (!pcm) return fail_no_memory(fault);
     ring_read(&capture->unread, pcm, frames);
     *result =
-        (struct wire_capture_read_result){.pcm = {pcm, size},
+        (struct wire_capture_read_result){.pcm = pcm_encode(pcm, size, params->format),
                                           .level = capture_level(capture),
                                           .buffered = (int64_t)ring_readable(&capture->unread),
                                           .dropped = capture->dropped};

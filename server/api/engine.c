@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "api/pcm.h"
 #include "api/session.h"
 #include "device/clock.h"
 #include "mix/readback.h"
@@ -49,13 +50,15 @@ static size_t pcm_bytes(const struct core *core, int64_t frames) {
 
 static void answer_render(struct render *render) {
     struct call *call = CONTAINER_OF(render, struct pending_render, render)->call;
+    const struct wire_render *params = call->params;
     float *pcm = render->pcm;
-    call_reply(call, &(struct wire_render_result){
-                         .frames = render->mixed,
-                         .time = (int64_t)core_time(call->core),
-                         .pcm = {pcm, pcm_bytes(call->core, render->mixed)},
-                         .has.pcm = pcm != NULL,
-                     });
+    call_reply(call,
+               &(struct wire_render_result){
+                   .frames = render->mixed,
+                   .time = (int64_t)core_time(call->core),
+                   .pcm = pcm_encode(pcm, pcm_bytes(call->core, render->mixed), params->format),
+                   .has.pcm = pcm != NULL,
+               });
     free(pcm);
 }
 

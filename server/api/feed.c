@@ -5,6 +5,7 @@
 
 #include "api/call.h"
 #include "api/pcm.h"
+#include "base/numbers.h"
 #include "dsp/stream.h"
 #include "model/core/client.h"
 #include "model/core/core.h"
@@ -32,17 +33,32 @@ static struct feed *find(struct call *call, uint64_t handle) {
     return feed;
 }
 
+/* The samples as floats, and no more of them than the feed can hold. NULL once it has failed the
+ * call. */
+static const void *widen(struct call *call, const struct feed *feed, const void *pcm,
+                         int64_t *frames) {
+    *frames = MIN(*frames, feed->capacity);
+    size_t count = (size_t)*frames * sound_info(feed->sound)->channels;
+    float *wide = call_allocate(call, (count + 1) * sizeof *wide);
+    for (size_t i = 0; wide && i < count; i++) wide[i] = int16_read(pcm, i);
+    return wide;
+}
+
 void api_feed_write(struct call *call, const struct wire_feed_write *params) {
     struct fault fault;
     int64_t frames;
     struct feed *feed = find(call, params->handle);
     if (!feed) return;
-    if (!pcm_count_frames(params->pcm, sound_info(feed->sound)->channels, &frames, &fault)) {
+    if (!pcm_count_frames(params->pcm.size, params->format, sound_info(feed->sound)->channels,
+                          &frames, &fault)) {
         call_fail(call, &fault);
     } else if (stream_is_complete(feed->stream)) {
         call_refuse(call, FAULT_INVALID, "the feed has been ended");
     } else {
-        int64_t accepted = feed_write(feed, call->client, params->pcm.data, frames);
+        const void *pcm = params->pcm.data;
+        if (params->format == WIRE_PCM_FORMAT_INT16 && !(pcm = widen(call, feed, pcm, &frames)))
+            return;
+        int64_t accepted = feed_write(feed, call->client, pcm, frames);
         call_reply(call, &(struct wire_feed_write_result){
                              .accepted = accepted, .buffered = stream_buffered(feed->stream)});
     }

@@ -1,5 +1,6 @@
 /* record.*. */
 #include "api/call.h"
+#include "api/pcm.h"
 #include "model/devices/recording.h"
 
 static void answer_start(void *call, const struct recording *recording, const struct fault *fault) {
@@ -50,14 +51,15 @@ static void answer_stop(void *call, const struct recording *recording, const str
         call_fail(call, fault);
         return;
     }
+    const struct wire_record_stop *params = ((const struct call *)call)->params;
     const struct recorder *recorder = &recording->recorder;
     struct wire_record_stop_result result = {.frames = recording->frames,
                                              .rate = recorder->description.rate,
                                              .channels = recorder->description.channels,
                                              .has.pcm = recorder->in_memory};
     if (recorder->in_memory)
-        result.pcm =
-            (struct wire_bytes){recorder->ring.items, recorder->ring.item_size * recorder->frames};
+        result.pcm = pcm_encode((float *)recorder->ring.items,
+                                recorder->ring.item_size * recorder->frames, params->format);
     call_reply(call, &result);
 }
 

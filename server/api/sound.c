@@ -8,6 +8,7 @@
 #include "model/scenes/object.h"
 #include "model/scenes/scene.h"
 #include "model/sounds/sound_save.h"
+#include "model/sounds/upload.h"
 
 static struct wire_sound_info describe(const struct sound *sound) {
     const struct sound_info *info = sound_info(sound);
@@ -26,42 +27,72 @@ static struct wire_sound_info describe(const struct sound *sound) {
                                     .has.path = sound_path(sound)};
 }
 
+static bool gives_pcm(const struct wire_sound_load *params) {
+    return params->has.pcm || (params->has.upload && (params->has.rate || params->has.channels));
+}
+
 static bool check_origin(const struct wire_sound_load *params, struct fault *fault) {
-    if (params->has.path + params->has.data + params->has.pcm + params->has.tone != 1)
-        return fail(fault, FAULT_INVALID, "give exactly one of path, data, pcm and tone");
+    if (params->has.path + params->has.data + params->has.pcm + params->has.upload +
+            params->has.tone !=
+        1)
+        return fail(fault, FAULT_INVALID,
+                    "give exactly one of path, data, pcm and tone, or an upload");
     if (params->has.seconds && !params->has.tone)
         return fail(fault, FAULT_INVALID, "seconds is only for a tone");
-    if (params->has.pcm && !(params->has.rate && params->has.channels))
+    if (gives_pcm(params) && !(params->has.rate && params->has.channels))
         return fail(fault, FAULT_INVALID, "pcm needs %s", params->has.rate ? "channels" : "rate");
     if ((params->has.path || params->has.data) && (params->has.rate || params->has.channels))
         return fail(fault, FAULT_INVALID, "%s is only for pcm and tone: a file says its own",
                     params->has.rate ? "rate" : "channels");
+    if (params->format != WIRE_PCM_FORMAT_FLOAT32 && !gives_pcm(params))
+        return fail(fault, FAULT_INVALID, "format is only for pcm");
+    if ((params->byte_offset || params->has.byte_length) && !params->has.path)
+        return fail(fault, FAULT_INVALID, "%s is only for a path",
+                    params->byte_offset ? "byte_offset" : "byte_length");
     return true;
 }
 
-static bool read_recipe(const struct wire_sound_load *params, int mixer_rate,
-                        struct sound_recipe *recipe, struct fault *fault) {
-    *recipe = (struct sound_recipe){.rate = params->has.rate ? (int)params->rate : mixer_rate,
-                                    .channels = params->has.channels ? (int)params->channels : 1,
-                                    .pcm = params->has.pcm ? params->pcm.data : NULL,
-                                    .tone = params->tone};
-    if (params->has.pcm)
-        return pcm_count_frames(params->pcm, recipe->channels, &recipe->frames, fault);
-    recipe->frames = llround(params->seconds * recipe->rate);
-    return params->tone < recipe->rate / 2.0 ||
-           fail(fault, FAULT_INVALID, "tone must be below half the rate, %g Hz, got %g",
-                recipe->rate / 2.0, params->tone);
+static struct sound *make_tone(const struct call *call, const struct wire_sound_load *params,
+                               struct fault *fault) {
+    struct sound_recipe recipe = {.rate = params->has.rate ? (int)params->rate : call->core->rate,
+                                  .channels = params->has.channels ? (int)params->channels : 1,
+                                  .tone = params->tone};
+    recipe.frames = llround(params->seconds * recipe.rate);
+    if (params->tone < recipe.rate / 2.0) return sound_make(call->client, &recipe, fault);
+    fault_format(fault, FAULT_INVALID, "tone must be below half the rate, %g Hz, got %g",
+                 recipe.rate / 2.0, params->tone);
+    return NULL;
 }
 
-static struct sound *create(struct client *client, const struct wire_sound_load *params,
+static struct sound *make_from_pcm(const struct call *call, const struct wire_sound_load *params,
+                                   struct upload *upload, struct fault *fault) {
+    struct sound_recipe recipe = {.rate = (int)params->rate,
+                                  .channels = (int)params->channels,
+                                  .is_int16 = params->format == WIRE_PCM_FORMAT_INT16,
+                                  .adopts_pcm = upload};
+    size_t size = upload ? (size_t)upload->size : params->pcm.size;
+    if (!pcm_count_frames(size, params->format, recipe.channels, &recipe.frames, fault))
+        return NULL;
+    recipe.pcm = upload ? upload_take(upload) : params->pcm.data;
+    return sound_make(call->client, &recipe, fault);
+}
+
+static struct sound *create(const struct call *call, const struct wire_sound_load *params,
                             struct fault *fault) {
-    struct sound_recipe recipe;
     if (!check_origin(params, fault)) return NULL;
-    if (params->has.path) return sound_load_path(client, params->path, params->stream, fault);
-    if (params->has.data)
-        return sound_load_data(client, params->data.data, params->data.size, params->stream, fault);
-    if (!read_recipe(params, client->core->rate, &recipe, fault)) return NULL;
-    return sound_make(client, &recipe, fault);
+    if (params->has.tone) return make_tone(call, params, fault);
+    struct upload *upload =
+        params->has.upload ? upload_find(call->scene, params->upload, fault) : NULL;
+    if (params->has.upload && !(upload && upload_check_complete(upload, fault))) return NULL;
+    if (gives_pcm(params)) return make_from_pcm(call, params, upload, fault);
+    const struct sound_options options = {.streamed = params->stream,
+                                          .byte_offset = params->byte_offset,
+                                          .byte_length = params->byte_length};
+    if (params->has.path) return sound_load_path(call->client, params->path, &options, fault);
+    if (!upload)
+        return sound_load_data(call->client, params->data.data, params->data.size, &options, fault);
+    size_t size = (size_t)upload->size;
+    return sound_adopt_data(call->client, upload_take(upload), size, &options, fault);
 }
 
 struct pending_load {
@@ -87,7 +118,7 @@ void api_sound_load(struct call *call, const struct wire_sound_load *params) {
     struct object_terms terms = {call->client, call->scene, params->handle, params->detach};
     struct pending_load *pending = wire_arena_alloc(call->arena, sizeof *pending);
     if (!pending) (void)fail_no_memory(&fault);
-    struct sound *sound = pending ? create(call->client, params, &fault) : NULL;
+    struct sound *sound = pending ? create(call, params, &fault) : NULL;
     if (!sound || !sound_give_handle(sound, &terms, &fault)) {
         call_fail(call, &fault);
     } else if (sound_state(sound) == SOUND_LOADING) {

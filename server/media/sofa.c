@@ -46,7 +46,8 @@ static struct MYSOFA_HRTF *parse(const char *bytes, size_t size, struct fault *f
     if (sofa && error == MYSOFA_OK) return sofa;
     if (sofa) mysofa_free(sofa);
     fault_format(fault, FAULT_BAD_FILE,
-                 "damaged, or not a SOFA file of HRTFs that libmysofa can read (its error %d)",
+                 "damaged, or not a SOFA file of HRTFs that libmysofa can read (its error %d); "
+                 "if other programs open it, rewrite it with `nccopy -k nc4 -d 1 OLD NEW`",
                  error);
     return NULL;
 }

@@ -57,7 +57,7 @@ void sound_file_release(struct sound_file *file) {
 }
 
 int64_t sound_file_part_frames(const struct sound_file *file, const struct part *part) {
-    return part->frames * file->format.rate / part->rate;
+    return part->frames * file->format.rate / MAX(part->rate, 1);
 }
 
 static int64_t longest(const struct part *part) {

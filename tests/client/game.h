@@ -35,6 +35,6 @@ pinna_voice play_loop(pinna_client *client, pinna_sound sound);
 void scenario_settings(void), scenario_world(void), scenario_devices(void), scenario_any_call(void);
 void scenario_flat(void), scenario_events(void), scenario_sounds(void), scenario_leases(void);
 void scenario_moves(void), scenario_threads(void), scenario_versions(void);
-void scenario_groups(void);
+void scenario_groups(void), scenario_packs(void);
 void scenario_stuck(void), scenario_reborn(void), scenario_visit(void), scenario_private(void);
 void scenario_desk(void);

@@ -1,2 +1,3 @@
-executable('game', 'game.c', 'game_calls.c', 'game_desk.c', 'game_frames.c', 'game_trouble.c',
+executable('game', 'game.c', 'game_calls.c', 'game_desk.c', 'game_frames.c', 'game_packs.c',
+  'game_trouble.c',
   dependencies: [pinna_dep, math_dep, threads_dep])

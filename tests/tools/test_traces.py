@@ -1,7 +1,6 @@
 """pinnactl trace and replay."""
 import json
 import shutil
-import signal
 
 import msgpack
 import numpy as np
@@ -9,25 +8,9 @@ import pytest
 
 from support.audio import RATE, noise, sine
 from support.client import PATIENCE, eventually, record
-from support.daemon import BUILD, PINNACTL
-from support.programs import read_wav
+from support.daemon import BUILD
 from support.sound_files import wav
-
-
-def begin_trace(sandbox, scene):
-    tracer = sandbox.spawn(PINNACTL, "--scene", scene, "trace", "game.trace")
-    assert "tracing" in tracer.stderr.readline()
-    return tracer
-
-
-def end_trace(tracer):
-    tracer.send_signal(signal.SIGINT)
-    assert tracer.wait(PATIENCE) == 0, tracer.stderr.read()
-
-
-def replay(sandbox, name="game.trace"):
-    sandbox.run("replay", name, "--out", "replay.wav")
-    return read_wav(sandbox.folder / "replay.wav")
+from support.traces import begin_trace, end_trace, replay
 
 
 def write_trace(sandbox, *records, **header):

@@ -83,6 +83,8 @@ PINNA_API int64_t pinna_estimate_time(pinna_client *client);
  * a multiple of the block. With a NULL `pcm` the audio is discarded. */
 PINNA_API pinna_status pinna_render(pinna_client *client, float *pcm, uint32_t frames,
                                     double timeout, pinna_error *error);
+PINNA_API pinna_status pinna_render_int16(pinna_client *client, int16_t *pcm, uint32_t frames,
+                                          double timeout, pinna_error *error);
 
 /* Figures for the whole daemon. */
 typedef struct pinna_stats {

@@ -10,6 +10,16 @@ PINNA_API pinna_status pinna_bank_load(pinna_client *client, const char *path, i
                                        double timeout, pinna_error *error);
 PINNA_API pinna_status pinna_bank_free(pinna_client *client, const char *path);
 
+/* A bank from its file's bytes, such as those of an encrypted pack. Each path that the bank has
+ * must be among `paths`, as it is written there, and stands for the sound at the same index. The
+ * sounds may be freed afterwards. It replaces the bank of the same `name`, which may be NULL. */
+PINNA_API pinna_status pinna_bank_load_memory(pinna_client *client, const char *name,
+                                              const void *bytes, uint64_t count,
+                                              const char *const *paths, const pinna_sound *sounds,
+                                              uint32_t sound_count, double timeout,
+                                              pinna_error *error);
+PINNA_API pinna_status pinna_bank_free_named(pinna_client *client, const char *name);
+
 /* How a cue chooses among its sounds. SHUFFLE never picks one twice running. */
 enum { PINNA_PICK_SHUFFLE = 0, PINNA_PICK_RANDOM = 1, PINNA_PICK_SEQUENCE = 2 };
 

@@ -68,6 +68,10 @@ PINNA_API pinna_status pinna_capture_read(pinna_client *client, pinna_capture ca
                                           uint32_t frames, int32_t channels,
                                           pinna_capture_info *info, double timeout,
                                           pinna_error *error);
+PINNA_API pinna_status pinna_capture_read_int16(pinna_client *client, pinna_capture capture,
+                                                int16_t *pcm, uint32_t frames, int32_t channels,
+                                                pinna_capture_info *info, double timeout,
+                                                pinna_error *error);
 
 /* The capture as something to play: voice chat in a room. */
 PINNA_API pinna_sound pinna_capture_sound(pinna_capture capture);
@@ -107,14 +111,18 @@ typedef struct pinna_audio {
     int32_t rate;
     int32_t channels;
     uint32_t frames;
-    float *pcm; /* interleaved; for pinna_audio_free() */
+    float *pcm;         /* interleaved; for pinna_audio_free() */
+    int16_t *pcm_int16; /* in its place, from pinna_record_take_int16() */
 } pinna_audio;
 
 /* clang-format off */
-#define PINNA_AUDIO_INIT {sizeof(pinna_audio), 0, 0, 0, NULL}
+#define PINNA_AUDIO_INIT {sizeof(pinna_audio), 0, 0, 0, NULL, NULL}
 /* clang-format on */
 
 /* Stops a recording into memory, and waits for its samples. */
 PINNA_API pinna_status pinna_record_take(pinna_client *client, pinna_recording recording,
                                          pinna_audio *audio, double timeout, pinna_error *error);
+PINNA_API pinna_status pinna_record_take_int16(pinna_client *client, pinna_recording recording,
+                                               pinna_audio *audio, double timeout,
+                                               pinna_error *error);
 PINNA_API void pinna_audio_free(pinna_audio *audio);

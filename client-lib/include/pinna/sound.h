@@ -12,20 +12,24 @@ typedef struct pinna_sound_options {
     int32_t detach;    /* outlive this client; needs a named scene */
     int32_t reserved;  /* 0 */
     const char *group; /* for pinna_group_free() */
+    /* For pinna_sound_load(): a part of the file, such as a pack. A length of 0 is the rest. */
+    int64_t byte_offset, byte_length;
 } pinna_sound_options;
 
 /* clang-format off */
-#define PINNA_SOUND_OPTIONS_INIT {sizeof(pinna_sound_options), 0, 0, 0, NULL}
+#define PINNA_SOUND_OPTIONS_INIT {sizeof(pinna_sound_options), 0, 0, 0, NULL, 0, 0}
 /* clang-format on */
 PINNA_API void pinna_sound_options_init(pinna_sound_options *options, uint32_t size);
 
-/* Loads WAV, AIFF, FLAC, Vorbis, Opus, MP3 or a tracker module. A relative path is relative to the
- * working directory. When the daemon is remote, this call reads the file and uploads its bytes;
- * a path that names no file here is then looked for under the daemon's --sound-root. */
+/* Loads WAV, AIFF, FLAC, WavPack, Vorbis, Opus, MP3 or a tracker module. A relative path is
+ * relative to the working directory. When the daemon is remote, this call reads the file and
+ * uploads its bytes; a path that names no file here is then looked for under the daemon's
+ * --sound-root. */
 PINNA_API pinna_sound pinna_sound_load(pinna_client *client, const char *path,
                                        const pinna_sound_options *options);
 
-/* The same from a file's bytes, which are copied. */
+/* The same from a file's bytes, which are copied. Bytes and samples may have any size that the
+ * daemon's sound limits allow. */
 PINNA_API pinna_sound pinna_sound_load_memory(pinna_client *client, const void *bytes,
                                               uint64_t count, const pinna_sound_options *options);
 
@@ -33,6 +37,9 @@ PINNA_API pinna_sound pinna_sound_load_memory(pinna_client *client, const void *
 PINNA_API pinna_sound pinna_sound_load_pcm(pinna_client *client, const float *pcm, uint32_t frames,
                                            int32_t rate, int32_t channels,
                                            const pinna_sound_options *options);
+PINNA_API pinna_sound pinna_sound_load_int16(pinna_client *client, const int16_t *pcm,
+                                             uint32_t frames, int32_t rate, int32_t channels,
+                                             const pinna_sound_options *options);
 
 /* A sine wave of peak 0.5. */
 PINNA_API pinna_sound pinna_sound_load_tone(pinna_client *client, double hertz, double seconds,
@@ -75,11 +82,18 @@ PINNA_API pinna_sound pinna_feed_sound(pinna_feed feed);
  * PINNA_EVENT_ERROR with the code PINNA_LIMIT gives in `count` the frames that it took. */
 PINNA_API pinna_status pinna_feed_write(pinna_client *client, pinna_feed feed, const float *pcm,
                                         uint32_t frames, int32_t channels);
+PINNA_API pinna_status pinna_feed_write_int16(pinna_client *client, pinna_feed feed,
+                                              const int16_t *pcm, uint32_t frames,
+                                              int32_t channels);
 
 /* The same, but waits to learn how many frames it took and now holds. Either may be NULL. */
 PINNA_API pinna_status pinna_feed_offer(pinna_client *client, pinna_feed feed, const float *pcm,
                                         uint32_t frames, int32_t channels, uint32_t *accepted,
                                         uint32_t *buffered, double timeout, pinna_error *error);
+PINNA_API pinna_status pinna_feed_offer_int16(pinna_client *client, pinna_feed feed,
+                                              const int16_t *pcm, uint32_t frames, int32_t channels,
+                                              uint32_t *accepted, uint32_t *buffered,
+                                              double timeout, pinna_error *error);
 
 /* No more will come: its voice ends when the feed has played out. */
 PINNA_API pinna_status pinna_feed_end(pinna_client *client, pinna_feed feed);

@@ -4,7 +4,7 @@ import math
 import os
 import sys
 from contextlib import contextmanager, suppress
-from typing import Any, Iterator, Literal, Optional, Sequence, cast
+from typing import Any, Iterator, Literal, Optional, Sequence, Union, cast
 
 from . import _daemon, types
 from ._connection import Dialer, Redial
@@ -12,7 +12,8 @@ from ._errors import Disconnected, Error, TimedOut
 from ._flat import from_2d
 from ._reply import Reply
 from ._session import Session
-from ._values import Path, Vector
+from ._upload import read_range
+from ._values import Buffer, Path, Vector
 from ._wire import Event
 from .methods import Methods
 
@@ -68,13 +69,20 @@ class Client(Methods):
         """Any method, by name. It does not wait, and a failure comes as an `error` event."""
         self._session.notify(method, params)
 
-    def load(self, path: Path, *, stream: bool = False, detach: bool = False) -> int:
-        """A sound's handle. Over TCP, a file that exists here is uploaded."""
-        params: dict[str, Any] = {"path": path}
-        if self._session.remote and os.path.isfile(path):
-            with open(path, "rb") as file:
-                params = {"data": file.read()}
-        return self._session.create("sound.load", {**params, "stream": stream, "detach": detach})
+    def load(self, path: Union[Path, Buffer], *, stream: bool = False, detach: bool = False,
+             **keys: Any) -> int:
+        """A sound's handle, from a path or a file's bytes, and any other keys of `sound.load`.
+
+        Over TCP, a file that exists here is uploaded.
+        """
+        if not isinstance(path, (str, os.PathLike)):
+            keys["data"] = path
+        elif self._session.remote and os.path.isfile(path):
+            keys["data"] = read_range(path, keys.pop("byte_offset", None) or 0,
+                                      keys.pop("byte_length", None))
+        else:
+            keys["path"] = path
+        return self._session.create("sound.load", {**keys, "stream": stream, "detach": detach})
 
     @contextmanager
     def frame(self, timestamp: Optional[float] = None) -> Iterator[None]:

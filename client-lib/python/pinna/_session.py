@@ -9,6 +9,7 @@ from ._connection import Connection
 from ._errors import Error, TimedOut
 from ._leases import Leases
 from ._reply import Reply
+from ._upload import oversized_key, upload
 from ._values import Vector, samples_to_bytes
 from ._wire import NOTIFICATION, Event
 
@@ -43,6 +44,7 @@ class Session:
         self.leases = Leases(self.wire, connection.leases)
         self.clock = MixerClock(self.wire, connection.info)
         self._is_behind = False  # the daemon has left much of the earlier frames unread
+        self._allowance = 0  # for the unsent bytes of uploads, which do not count as that
         self._has_reported_busy = False
         self._held: dict[tuple[Any, ...], bytes] = {}  # the latest settings, while it is behind
         self._moves: dict[int, list[Any]] = {}  # as RECORD has them
@@ -56,18 +58,42 @@ class Session:
             if key in ("path", "hrtf") and value and not self.remote:
                 params[key] = os.path.join(os.getcwd(), value)
             elif key == "pcm":
-                params[key] = samples_to_bytes(value)
+                params[key] = samples_to_bytes(value, params.get("format") == "int16")
             elif key in ("data", "packed", "listener") and hasattr(value, "tobytes"):
                 params[key] = value.tobytes()
         if params.get("handle") in self._moves:  # an earlier move must not undo this call
             self._queue_moves()
         return params
 
+    @contextmanager
+    def _fitted(self, method: str, params: dict[str, Any],
+                waits: bool = False) -> Iterator[dict[str, Any]]:
+        """Gives prepared parameters that fit a message, for the call that is made inside it."""
+        key = oversized_key(self.wire, method, params)
+        if not key:
+            yield params
+            return
+        wire, refusals = self.wire, []
+
+        def on_refusal(error: Any) -> None:
+            refusals.append(Error(error["code"], error["message"]))
+            if not waits:
+                wire.add_event(Event("error", {"method": method, "handle": params.get("handle"),
+                                               **error}))
+
+        with upload(wire, self.leases, params[key], on_refusal) as handle:
+            self._allowance = len(wire.unsent)
+            try:
+                yield {**params, key: None, "upload": handle}
+            except Error as error:  # without its upload, the load can only tell of a stale handle
+                raise (refusals[0] if refusals else error) from None
+
     def call(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
         """Waits, even inside a frame."""
         self._release_held()
         self._queue_moves()
-        result = self.wire.call(method, self._prepared(params), self.timeout)
+        with self._fitted(method, self._prepared(params), waits=True) as fitted:
+            result = self.wire.call(method, fitted, self.timeout)
         if method in WAITS:
             self.clock.note(result)
         return result
@@ -101,7 +127,8 @@ class Session:
             with self._lease(params, makes_handle):
                 self._check_room(method)
                 self._queue_moves()
-                wire.request(method, self._prepared(params), settle)
+                with self._fitted(method, self._prepared(params)) as fitted:
+                    wire.request(method, fitted, settle)
             handle = params.get("handle")
         except Error as error:
             self._forgive(method, error)
@@ -157,7 +184,8 @@ class Session:
             self._check_room(method)
         else:
             self._check_room(method)
-        self.wire.notify(method, params)
+        with self._fitted(method, params) as fitted:
+            self.wire.notify(method, fitted)
 
     def _release_held(self) -> None:
         self.wire.unsent += b"".join(self._held.values())
@@ -227,7 +255,9 @@ class Session:
 
     def _flush(self) -> None:
         self.wire.exchange()
-        self._is_behind = self.wire.is_open and len(self.wire.unsent) > BEHIND_BYTES
+        unsent = len(self.wire.unsent)
+        self._allowance = min(self._allowance, unsent)
+        self._is_behind = self.wire.is_open and unsent > BEHIND_BYTES + self._allowance
         if not self._is_behind:
             self._release_held()
 

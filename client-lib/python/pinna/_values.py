@@ -27,12 +27,15 @@ def plain(value: Any) -> Any:
     return list(value)
 
 
-def samples_to_bytes(pcm: Any) -> bytes:
-    """Little-endian float32, from bytes that are that already, or from an array of floats."""
+def samples_to_bytes(pcm: Any, is_int16: bool = False) -> bytes:
+    """Little-endian samples, from bytes that are that already, or from an array."""
     view = memoryview(pcm)
-    if isinstance(view.obj, (bytes, bytearray)) or view.format == "f":
+    if isinstance(view.obj, (bytes, bytearray)) or view.format == ("h" if is_int16 else "f"):
         return view.tobytes()
+    if is_int16:
+        raise TypeError(f"int16 pcm must hold 16-bit integers, not items of type {view.format!r}")
     if view.format != "d":
-        raise TypeError(f"pcm must hold floats from -1 to 1, not items of type {view.format!r}")
+        raise TypeError(f"pcm must hold floats from -1 to 1, not items of type {view.format!r}; "
+                        'for 16-bit integers, give format="int16"')
     doubles = memoryview(view.tobytes()).cast("d")
     return struct.pack(f"<{len(doubles)}f", *doubles)

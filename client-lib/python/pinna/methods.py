@@ -16,14 +16,16 @@ class AcousticsMethods(Caller):
 
 
 class BankMethods(Caller):
-    def free(self, path: Path, *, scene: Optional[str] = UNSET) -> None:
+    def free(self, path: Optional[Path] = UNSET, *, name: Optional[str] = UNSET,
+             scene: Optional[str] = UNSET) -> None:
         """Forgets a bank's cues and contact rules. Voices play on, and buses stay."""
         self._send("bank.free", locals())
 
-    def load(self, path: Path, *, watch: Optional[bool] = UNSET,
-             scene: Optional[str] = UNSET) -> t.BankLoadResult:
-        """Loads a bank into the scene, or loads it again. If anything in it is wrong, nothing
-        changes."""
+    def load(self, path: Optional[Path] = UNSET, *, watch: Optional[bool] = UNSET,
+             data: Optional[Buffer] = UNSET, sounds: Optional[Any] = UNSET,
+             name: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> t.BankLoadResult:
+        """Loads a bank from `path` or `data` into the scene, or loads it again. If anything in it
+        is wrong, nothing changes."""
         return cast(t.BankLoadResult, self._ask("bank.load", locals()))
 
 
@@ -79,6 +81,7 @@ class CaptureMethods(Caller):
         return cast(t.CaptureOpenResult, self._open("capture.open", locals()))
 
     def read(self, handle: int, *, frames: Optional[int] = UNSET,
+             format: Optional[t.PcmFormat] = UNSET,
              scene: Optional[str] = UNSET) -> t.CaptureReadResult:
         """Takes what has been captured, oldest first. It never waits."""
         return cast(t.CaptureReadResult, self._ask("capture.read", locals()))
@@ -214,7 +217,8 @@ class FeedMethods(Caller):
         """Makes a feed. Play it as a `sound`, and free it with `sound.free`."""
         return cast(t.FeedOpenResult, self._open("feed.open", locals()))
 
-    def write(self, handle: int, pcm: Buffer, *, scene: Optional[str] = UNSET) -> t.FeedWriteResult:
+    def write(self, handle: int, pcm: Buffer, *, format: Optional[t.PcmFormat] = UNSET,
+              scene: Optional[str] = UNSET) -> t.FeedWriteResult:
         """Appends as much as fits."""
         return cast(t.FeedWriteResult, self._ask("feed.write", locals()))
 
@@ -313,7 +317,8 @@ class RecordMethods(Caller):
         """Records to a file, or into memory."""
         return cast(t.RecordStartResult, self._open("record.start", locals()))
 
-    def stop(self, handle: int, *, scene: Optional[str] = UNSET) -> t.RecordStopResult:
+    def stop(self, handle: int, *, format: Optional[t.PcmFormat] = UNSET,
+             scene: Optional[str] = UNSET) -> t.RecordStopResult:
         """Ends a recording if it still runs, and answers once the file is whole. It fails if the
         recording did."""
         return cast(t.RecordStopResult, self._ask("record.stop", locals()))
@@ -366,15 +371,33 @@ class SoundMethods(Caller):
              pcm: Optional[Buffer] = UNSET, tone: Optional[float] = UNSET,
              seconds: Optional[float] = UNSET, rate: Optional[int] = UNSET,
              channels: Optional[int] = UNSET, stream: Optional[bool] = UNSET,
+             byte_offset: Optional[int] = UNSET, byte_length: Optional[int] = UNSET,
+             upload: Optional[int] = UNSET, format: Optional[t.PcmFormat] = UNSET,
              detach: Optional[bool] = UNSET, handle: Optional[int] = UNSET,
              group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> t.SoundLoadResult:
-        """Makes a sound from one of `path`, `data`, `pcm` and `tone`."""
+        """Makes a sound from one of `path`, `data`, `pcm`, `upload` and `tone`."""
         return cast(t.SoundLoadResult, self._open("sound.load", locals()))
 
     def save(self, handle: int, path: Path, *, overwrite: Optional[bool] = UNSET,
              scene: Optional[str] = UNSET) -> None:
         """Writes a sound to a file, which appears whole or not at all."""
         self._send("sound.save", locals())
+
+
+class UploadMethods(Caller):
+    def free(self, handle: int, *, scene: Optional[str] = UNSET) -> None:
+        """Frees an upload that no `sound.load` has taken."""
+        self._send("upload.free", locals())
+
+    def open(self, bytes: int, *, handle: Optional[int] = UNSET, group: Optional[str] = UNSET,
+             scene: Optional[str] = UNSET) -> int:
+        """Makes room for a sound that is too large for one message. Fill it, and give it to
+        `sound.load` as `upload`."""
+        return self._create("upload.open", locals())
+
+    def write(self, handle: int, data: Buffer, *, scene: Optional[str] = UNSET) -> None:
+        """Appends to an upload."""
+        self._send("upload.write", locals())
 
 
 class VoiceMethods(Caller):
@@ -478,6 +501,7 @@ class Methods(Caller):
         self.record = RecordMethods(route)
         self.scene = SceneMethods(route)
         self.sound = SoundMethods(route)
+        self.upload = UploadMethods(route)
         self.voice = VoiceMethods(route)
 
     def batch(self, calls: Sequence[Any], *, at: Optional[int] = UNSET,
@@ -500,6 +524,7 @@ class Methods(Caller):
         self._send("monitor", locals())
 
     def render(self, frames: int, *, discard: Optional[bool] = UNSET,
+               format: Optional[t.PcmFormat] = UNSET,
                scene: Optional[str] = UNSET) -> t.RenderResult:
         """Moves the manual clock on, once loads and acoustics are done."""
         return cast(t.RenderResult, self._ask("render", locals()))

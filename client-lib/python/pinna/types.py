@@ -24,6 +24,9 @@ class DescribeResult(TypedDict):
     limits: Any
 
 
+PcmFormat = Literal["float32", "int16"]
+
+
 class RenderResult(TypedDict):
     frames: int
     time: int
@@ -102,6 +105,7 @@ class AcousticsProbeResult(TypedDict):
 
 class BankLoadResult(TypedDict):
     cues: int
+    name: str
 
 
 ReverbPreset = Literal["closet", "room", "bathroom", "corridor", "hall", "cathedral", "cave",

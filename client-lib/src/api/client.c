@@ -124,8 +124,8 @@ pinna_status pinna_sync(pinna_client *client, int64_t *time, double timeout, pin
     return status;
 }
 
-pinna_status pinna_render(pinna_client *client, float *pcm, uint32_t frames, double timeout,
-                          pinna_error *error) {
+static pinna_status render(pinna_client *client, void *pcm, size_t sample_size, uint32_t frames,
+                           double timeout, pinna_error *error) {
     pinna_info info = PINNA_INFO_INIT;
     pinna_get_info(client, &info);
     if (info.block && frames % (uint32_t)info.block)
@@ -134,14 +134,25 @@ pinna_status pinna_render(pinna_client *client, float *pcm, uint32_t frames, dou
     pinna_params params = {0};
     pinna_params_integer(&params, "frames", frames);
     pinna_params_bool(&params, "discard", !pcm);
+    params_format(&params, sample_size);
     pinna_reply *reply;
     pinna_status status = send_and_wait(client, "render", &params, &reply, timeout, error);
     note_time(client, reply);
     uint64_t size;
     const void *bytes = pinna_reply_bytes(reply, "pcm", &size);
-    if (pcm && bytes) memcpy(pcm, bytes, MIN(size, sizeof(float) * frames * info.channels));
+    if (pcm && bytes) memcpy(pcm, bytes, MIN(size, sample_size * frames * info.channels));
     pinna_reply_free(reply);
     return status;
+}
+
+pinna_status pinna_render(pinna_client *client, float *pcm, uint32_t frames, double timeout,
+                          pinna_error *error) {
+    return render(client, pcm, sizeof *pcm, frames, timeout, error);
+}
+
+pinna_status pinna_render_int16(pinna_client *client, int16_t *pcm, uint32_t frames, double timeout,
+                                pinna_error *error) {
+    return render(client, pcm, sizeof *pcm, frames, timeout, error);
 }
 
 pinna_status pinna_get_stats(pinna_client *client, pinna_stats *stats, double timeout,

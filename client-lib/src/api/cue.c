@@ -17,6 +17,25 @@ pinna_status pinna_bank_free(pinna_client *client, const char *path) {
     return send_call(client, "bank.free", &params);
 }
 
+pinna_status pinna_bank_load_memory(pinna_client *client, const char *name, const void *bytes,
+                                    uint64_t count, const char *const *paths,
+                                    const pinna_sound *sounds, uint32_t sound_count, double timeout,
+                                    pinna_error *error) {
+    if (sound_count && !(paths && sounds))
+        return error_set(error, PINNA_INVALID, "bank.load: paths or sounds is NULL");
+    pinna_params params = params_named(name);
+    pinna_params_bytes(&params, "data", bytes, count);
+    pinna_params_begin_map(&params, "sounds");
+    for (uint32_t i = 0; i < sound_count; i++) params_handle(&params, paths[i], sounds[i].id);
+    pinna_params_end(&params);
+    return send_and_wait(client, "bank.load", &params, NULL, timeout, error);
+}
+
+pinna_status pinna_bank_free_named(pinna_client *client, const char *name) {
+    pinna_params params = params_named(name);
+    return send_call(client, "bank.free", &params);
+}
+
 void pinna_cue_options_init(pinna_cue_options *options, uint32_t size) {
     sized_write(options, size, &(pinna_cue_options)PINNA_CUE_OPTIONS_INIT);
 }

@@ -62,17 +62,18 @@ pinna_status pinna_capture_open(pinna_client *client, const pinna_capture_option
                            capture ? (int64_t *)&capture->id : NULL, timeout, error);
 }
 
-pinna_status pinna_capture_read(pinna_client *client, pinna_capture capture, float *pcm,
-                                uint32_t frames, int32_t channels, pinna_capture_info *info,
-                                double timeout, pinna_error *error) {
+static pinna_status read_capture(pinna_client *client, pinna_capture capture, void *pcm,
+                                 size_t sample_size, uint32_t frames, int32_t channels,
+                                 pinna_capture_info *info, double timeout, pinna_error *error) {
     if (sized_check(info, error) != PINNA_OK) return PINNA_INVALID;
     if (channels < 1 || (frames && !pcm))
         return error_set(error, PINNA_INVALID, "capture.read: there is no room for the samples");
     pinna_params params = params_about(capture.id);
     pinna_params_integer(&params, "frames", frames);
+    params_format(&params, sample_size);
     pinna_reply *reply;
     pinna_status status = send_and_wait(client, "capture.read", &params, &reply, timeout, error);
-    uint64_t size, frame_size = sizeof *pcm * (uint64_t)channels;
+    uint64_t size, frame_size = sample_size * (uint64_t)channels;
     const void *bytes = pinna_reply_bytes(reply, "pcm", &size);
     if (size > frames * frame_size || size % frame_size) {
         status = error_set(error, PINNA_INVALID, "the capture does not have %d channels", channels);
@@ -83,6 +84,18 @@ pinna_status pinna_capture_read(pinna_client *client, pinna_capture capture, flo
     info->frames = (uint32_t)(size / frame_size);
     pinna_reply_free(reply);
     return status;
+}
+
+pinna_status pinna_capture_read(pinna_client *client, pinna_capture capture, float *pcm,
+                                uint32_t frames, int32_t channels, pinna_capture_info *info,
+                                double timeout, pinna_error *error) {
+    return read_capture(client, capture, pcm, sizeof *pcm, frames, channels, info, timeout, error);
+}
+
+pinna_status pinna_capture_read_int16(pinna_client *client, pinna_capture capture, int16_t *pcm,
+                                      uint32_t frames, int32_t channels, pinna_capture_info *info,
+                                      double timeout, pinna_error *error) {
+    return read_capture(client, capture, pcm, sizeof *pcm, frames, channels, info, timeout, error);
 }
 
 pinna_sound pinna_capture_sound(pinna_capture capture) {
@@ -121,19 +134,29 @@ pinna_status pinna_record_stop(pinna_client *client, pinna_recording recording, 
     return ask_for_integer(client, "record.stop", &params, "frames", frames, timeout, error);
 }
 
-pinna_status pinna_record_take(pinna_client *client, pinna_recording recording, pinna_audio *audio,
-                               double timeout, pinna_error *error) {
+static pinna_status take(pinna_client *client, pinna_recording recording, pinna_audio *audio,
+                         size_t sample_size, double timeout, pinna_error *error) {
     if (sized_check(audio, error) != PINNA_OK) return PINNA_INVALID;
     pinna_params params = params_about(recording.id);
+    params_format(&params, sample_size);
     pinna_reply *reply;
     pinna_status status = send_and_wait(client, "record.stop", &params, &reply, timeout, error);
     uint64_t size;
     const void *bytes = pinna_reply_bytes(reply, "pcm", &size);
-    pinna_audio taken = {sizeof taken, (int32_t)pinna_reply_integer(reply, "rate", 0),
-                         (int32_t)pinna_reply_integer(reply, "channels", 0), 0, NULL};
-    if (size && taken.channels > 0 && (taken.pcm = malloc(size))) {
-        memcpy(taken.pcm, bytes, size);
-        taken.frames = (uint32_t)(size / sizeof(float) / (uint64_t)taken.channels);
+    pinna_audio taken = {sizeof taken,
+                         (int32_t)pinna_reply_integer(reply, "rate", 0),
+                         (int32_t)pinna_reply_integer(reply, "channels", 0),
+                         0,
+                         NULL,
+                         NULL};
+    void *pcm = size && taken.channels > 0 ? malloc(size) : NULL;
+    if (pcm) {
+        memcpy(pcm, bytes, size);
+        if (sample_size == sizeof(float))
+            taken.pcm = pcm;
+        else
+            taken.pcm_int16 = pcm;
+        taken.frames = (uint32_t)(size / sample_size / (uint64_t)taken.channels);
     } else if (size) {
         status = error_set(error, PINNA_LIMIT, "record.stop: out of memory");
     }
@@ -142,9 +165,29 @@ pinna_status pinna_record_take(pinna_client *client, pinna_recording recording, 
     return status;
 }
 
+pinna_status pinna_record_take(pinna_client *client, pinna_recording recording, pinna_audio *audio,
+                               double timeout, pinna_error *error) {
+    return take(client, recording, audio, sizeof *audio->pcm, timeout, error);
+}
+
+/* A game that was built before the member existed has a smaller struct. */
+static bool has_int16(const pinna_audio *audio) {
+    return audio->size >= offsetof(pinna_audio, pcm_int16) + sizeof(int16_t *);
+}
+
+pinna_status pinna_record_take_int16(pinna_client *client, pinna_recording recording,
+                                     pinna_audio *audio, double timeout, pinna_error *error) {
+    if (!audio || !has_int16(audio))
+        return error_set(error, PINNA_INVALID, "start the pinna_audio from PINNA_AUDIO_INIT");
+    return take(client, recording, audio, sizeof *audio->pcm_int16, timeout, error);
+}
+
 void pinna_audio_free(pinna_audio *audio) {
     if (!audio) return;
     free(audio->pcm);
     audio->pcm = NULL;
     audio->frames = 0;
+    if (!has_int16(audio)) return;
+    free(audio->pcm_int16);
+    audio->pcm_int16 = NULL;
 }

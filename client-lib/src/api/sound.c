@@ -4,9 +4,11 @@
 #include "protocol/text_file.h"
 #include "send.h"
 #include "tables.h"
+#include "upload.h"
 #include "wait.h"
 
-enum { UPLOAD_BYTES_MAX = 1 << 30 }; /* the most that a daemon's message_bytes can be */
+#define LARGEST_UPLOAD ((uint64_t)1 << 40)
+#define LARGEST_FILE ((size_t)UINT32_MAX) /* that is read here, for a remote daemon */
 
 void pinna_sound_options_init(pinna_sound_options *options, uint32_t size) {
     sized_write(options, size, &(pinna_sound_options)PINNA_SOUND_OPTIONS_INIT);
@@ -15,75 +17,126 @@ void pinna_sound_options_init(pinna_sound_options *options, uint32_t size) {
 static void answer_load(pinna_client *client, const struct request *request,
                         struct wire_bytes result, const pinna_error *error) {
     struct event_label label = {error ? "error" : "sound.loaded", .handle = request->handle};
+    /* An upload that was refused has given the cause already. */
+    bool lacks_upload = request->count && error && error->code == PINNA_STALE_HANDLE;
     if (!error)
         events_add(&client->events, label, result);
-    else if (error->code != PINNA_DISCONNECTED)
+    else if (error->code != PINNA_DISCONNECTED && !lacks_upload)
         events_add_own(&client->events, label, error);
 }
 
-static pinna_sound load(pinna_client *client, pinna_params *params,
-                        const pinna_sound_options *given) {
+/* Adds all but the byte range, and gives the options in full. */
+static pinna_sound_options put_options(pinna_params *params, const pinna_sound_options *given) {
     const pinna_sound_options defaults = PINNA_SOUND_OPTIONS_INIT;
     pinna_sound_options options = defaults;
     sized_read(params, &options, given);
     fields_put(params, sound_options_fields, &options, &defaults);
+    return options;
+}
+
+static pinna_sound load(pinna_client *client, pinna_params *params,
+                        const pinna_sound_options *options) {
+    if (options->byte_offset) pinna_params_integer(params, "byte_offset", options->byte_offset);
+    if (options->byte_length) pinna_params_integer(params, "byte_length", options->byte_length);
     return (pinna_sound){send_creation(client, "sound.load", params, answer_load)};
 }
 
-static pinna_sound upload(pinna_client *client, const char *path,
-                          const pinna_sound_options *options) {
+static pinna_sound load_bytes(pinna_client *client, pinna_params *params, const char *key,
+                              const void *bytes, uint64_t count,
+                              const pinna_sound_options *options) {
+    if (options->byte_offset || options->byte_length)
+        params_note_mistake(params, "byte_offset and byte_length are only for a path");
+    if (count > LARGEST_UPLOAD) params_note_mistake(params, "the data is over 1 TiB");
+    if (params->mistake) count = 0;
+    if (bytes && upload_is_needed(client, count, params))
+        return (pinna_sound){
+            send_upload(client, (struct wire_bytes){bytes, count}, params, answer_load)};
+    pinna_params_bytes(params, key, bytes, count);
+    return load(client, params, options);
+}
+
+static pinna_sound load_local_file(pinna_client *client, pinna_params *params, const char *path,
+                                   pinna_sound_options options) {
     struct wire_writer bytes = {0};
     struct fault fault;
     pinna_sound sound = {0};
-    if (text_file_read(&bytes, path, UPLOAD_BYTES_MAX, &fault)) {
-        sound = pinna_sound_load_memory(client, bytes.data, bytes.size, options);
+    if (text_file_read_range(&bytes, path, options.byte_offset, options.byte_length, LARGEST_FILE,
+                             &fault)) {
+        options.byte_offset = options.byte_length = 0;
+        sound = load_bytes(client, params, "data", bytes.data, bytes.size, &options);
     } else {
         pinna_error error;
         error_from_fault(&error, &fault);
         send_report(client, &error);
+        wire_writer_free(&params->entries);
     }
     wire_writer_free(&bytes);
     return sound;
 }
 
 pinna_sound pinna_sound_load(pinna_client *client, const char *path,
-                             const pinna_sound_options *options) {
-    if (client_is_remote(client) && path && os_path_exists(path))
-        return upload(client, path, options);
+                             const pinna_sound_options *given) {
     pinna_params params = {0};
+    pinna_sound_options options = put_options(&params, given);
+    if (client_is_remote(client) && path && os_path_exists(path))
+        return load_local_file(client, &params, path, options);
     params_path(&params, "path", client, path);
-    return load(client, &params, options);
+    return load(client, &params, &options);
 }
 
 pinna_sound pinna_sound_load_memory(pinna_client *client, const void *bytes, uint64_t count,
-                                    const pinna_sound_options *options) {
+                                    const pinna_sound_options *given) {
     pinna_params params = {0};
-    pinna_params_bytes(&params, "data", bytes, count);
-    return load(client, &params, options);
+    pinna_sound_options options = put_options(&params, given);
+    return load_bytes(client, &params, "data", bytes, count, &options);
 }
 
-static void put_pcm(pinna_params *params, const float *pcm, uint32_t frames, int32_t channels) {
-    if (channels < 1 || channels > UINT16_MAX)
+/* Interleaved samples, as floats or as int16_t. */
+struct pcm {
+    const void *samples;
+    size_t sample_size;
+    uint32_t frames;
+    int32_t channels;
+};
+
+/* Adds the format, and gives the size in bytes. */
+static uint64_t describe_pcm(pinna_params *params, struct pcm pcm) {
+    if (pcm.channels < 1 || pcm.channels > UINT16_MAX) {
         params_note_mistake(params, "channels is out of range");
-    pinna_params_bytes(params, "pcm", pcm, sizeof *pcm * frames * (uint32_t)channels);
+        return 0;
+    }
+    params_format(params, pcm.sample_size);
+    return (uint64_t)pcm.sample_size * pcm.frames * (uint32_t)pcm.channels;
+}
+
+static pinna_sound load_pcm(pinna_client *client, struct pcm pcm, int32_t rate,
+                            const pinna_sound_options *given) {
+    pinna_params params = {0};
+    pinna_sound_options options = put_options(&params, given);
+    pinna_params_integer(&params, "rate", rate);
+    pinna_params_integer(&params, "channels", pcm.channels);
+    return load_bytes(client, &params, "pcm", pcm.samples, describe_pcm(&params, pcm), &options);
 }
 
 pinna_sound pinna_sound_load_pcm(pinna_client *client, const float *pcm, uint32_t frames,
                                  int32_t rate, int32_t channels,
                                  const pinna_sound_options *options) {
-    pinna_params params = {0};
-    put_pcm(&params, pcm, frames, channels);
-    pinna_params_integer(&params, "rate", rate);
-    pinna_params_integer(&params, "channels", channels);
-    return load(client, &params, options);
+    return load_pcm(client, (struct pcm){pcm, sizeof *pcm, frames, channels}, rate, options);
+}
+
+pinna_sound pinna_sound_load_int16(pinna_client *client, const int16_t *pcm, uint32_t frames,
+                                   int32_t rate, int32_t channels,
+                                   const pinna_sound_options *options) {
+    return load_pcm(client, (struct pcm){pcm, sizeof *pcm, frames, channels}, rate, options);
 }
 
 pinna_sound pinna_sound_load_tone(pinna_client *client, double hertz, double seconds,
-                                  const pinna_sound_options *options) {
+                                  const pinna_sound_options *given) {
     pinna_params params = {0};
+    pinna_sound_options options = put_options(&params, given);
     pinna_params_number(&params, "tone", hertz);
     pinna_params_number(&params, "seconds", seconds);
-    return load(client, &params, options);
+    return load(client, &params, &options);
 }
 
 pinna_status pinna_sound_free(pinna_client *client, pinna_sound sound) {
@@ -140,25 +193,51 @@ static void answer_write(pinna_client *client, const struct request *request,
     events_add_own(&client->events, label, &full);
 }
 
-pinna_status pinna_feed_write(pinna_client *client, pinna_feed feed, const float *pcm,
-                              uint32_t frames, int32_t channels) {
+static pinna_params params_for_feed(pinna_feed feed, struct pcm pcm) {
     pinna_params params = params_about(feed.id);
-    put_pcm(&params, pcm, frames, channels);
-    return send_question(client, "feed.write", &params,
-                         (struct request){answer_write, .handle = feed.id, .count = frames});
+    pinna_params_bytes(&params, "pcm", pcm.samples, describe_pcm(&params, pcm));
+    return params;
 }
 
-pinna_status pinna_feed_offer(pinna_client *client, pinna_feed feed, const float *pcm,
-                              uint32_t frames, int32_t channels, uint32_t *accepted,
-                              uint32_t *buffered, double timeout, pinna_error *error) {
-    pinna_params params = params_about(feed.id);
-    put_pcm(&params, pcm, frames, channels);
+static pinna_status write_feed(pinna_client *client, pinna_feed feed, struct pcm pcm) {
+    pinna_params params = params_for_feed(feed, pcm);
+    return send_question(client, "feed.write", &params,
+                         (struct request){answer_write, .handle = feed.id, .count = pcm.frames});
+}
+
+static pinna_status offer(pinna_client *client, pinna_feed feed, struct pcm pcm, uint32_t *accepted,
+                          uint32_t *buffered, double timeout, pinna_error *error) {
+    pinna_params params = params_for_feed(feed, pcm);
     pinna_reply *reply;
     pinna_status status = send_and_wait(client, "feed.write", &params, &reply, timeout, error);
     if (accepted) *accepted = (uint32_t)pinna_reply_integer(reply, "accepted", 0);
     if (buffered) *buffered = (uint32_t)pinna_reply_integer(reply, "buffered", 0);
     pinna_reply_free(reply);
     return status;
+}
+
+pinna_status pinna_feed_write(pinna_client *client, pinna_feed feed, const float *pcm,
+                              uint32_t frames, int32_t channels) {
+    return write_feed(client, feed, (struct pcm){pcm, sizeof *pcm, frames, channels});
+}
+
+pinna_status pinna_feed_offer(pinna_client *client, pinna_feed feed, const float *pcm,
+                              uint32_t frames, int32_t channels, uint32_t *accepted,
+                              uint32_t *buffered, double timeout, pinna_error *error) {
+    return offer(client, feed, (struct pcm){pcm, sizeof *pcm, frames, channels}, accepted, buffered,
+                 timeout, error);
+}
+
+pinna_status pinna_feed_write_int16(pinna_client *client, pinna_feed feed, const int16_t *pcm,
+                                    uint32_t frames, int32_t channels) {
+    return write_feed(client, feed, (struct pcm){pcm, sizeof *pcm, frames, channels});
+}
+
+pinna_status pinna_feed_offer_int16(pinna_client *client, pinna_feed feed, const int16_t *pcm,
+                                    uint32_t frames, int32_t channels, uint32_t *accepted,
+                                    uint32_t *buffered, double timeout, pinna_error *error) {
+    return offer(client, feed, (struct pcm){pcm, sizeof *pcm, frames, channels}, accepted, buffered,
+                 timeout, error);
 }
 
 pinna_status pinna_feed_end(pinna_client *client, pinna_feed feed) {

@@ -75,9 +75,22 @@ static void finish_load(struct bank_load *load) {
     if (!bank->current) bank_free(bank);
 }
 
-static bool start_load(struct bank *bank, struct fault *fault) {
+static struct bank_load *create_load(const struct scene *scene, const struct bank_request *request,
+                                     struct fault *fault) {
     struct bank_load *load = calloc(1, sizeof *load);
-    if (!load) return fail_no_memory(fault);
+    if (!load) return (void)fail_no_memory(fault), NULL;
+    if (!request->data) return load;
+    load->text_size = request->data->size;
+    load->text = malloc(load->text_size + 1);
+    if (load->text && load->text_size) memcpy(load->text, request->data->data, load->text_size);
+    if (load->text ? given_sounds_read(&load->given, scene, request->sounds, fault)
+                   : fail_no_memory(fault))
+        return load;
+    bank_load_free(load);
+    return NULL;
+}
+
+static void start_load(struct bank *bank, struct bank_load *load) {
     load->core = bank->scene->core;
     load->payer = bank->loader;
     load->remote = bank->remote;
@@ -86,7 +99,6 @@ static bool start_load(struct bank *bank, struct fault *fault) {
     snprintf(load->path, sizeof load->path, "%s", bank->path);
     bank->next = load;
     bank_load_start(load);
-    return true;
 }
 
 static void reload(void *context) {
@@ -94,7 +106,11 @@ static void reload(void *context) {
     struct fault fault;
     if (bank->next) return;
     bank->wants_watch = true;
-    if (!start_load(bank, &fault)) report_reload(bank, &fault);
+    struct bank_load *load = create_load(bank->scene, &(struct bank_request){0}, &fault);
+    if (load)
+        start_load(bank, load);
+    else
+        report_reload(bank, &fault);
 }
 
 /* ---- The daemon's banks ---- */
@@ -164,17 +180,19 @@ static struct bank *add_bank(struct scene *scene, const char *path, struct fault
     return bank;
 }
 
-bool banks_load(struct client *client, struct scene *scene, const char *path, bool watch,
+bool banks_load(struct client *client, struct scene *scene, const struct bank_request *request,
                 bank_answer *answer, void *context, struct fault *fault) {
-    struct bank *bank = bank_find(scene, path);
-    if (!bank && !(bank = add_bank(scene, path, fault))) return false;
-    bank->loader = client;
-    bank->remote = client->remote;
-    bank->wants_watch = watch;
-    if (!start_load(bank, fault)) {
-        if (!bank->current) bank_free(bank);
+    struct bank_load *load = create_load(scene, request, fault);
+    if (!load) return false;
+    struct bank *bank = bank_find(scene, request->path);
+    if (!bank && !(bank = add_bank(scene, request->path, fault))) {
+        bank_load_free(load);
         return false;
     }
+    bank->loader = client;
+    bank->remote = client->remote;
+    bank->wants_watch = request->watch;
+    start_load(bank, load);
     bank->answer = answer;
     bank->context = context;
     return true;

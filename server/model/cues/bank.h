@@ -25,18 +25,25 @@ struct bank {
     void *context;
     bool wants_watch;
 
-    char path[]; /* absolute */
+    char path[]; /* absolute, or the name of a bank from memory */
 };
 
-/* `path` is absolute. NULL when the scene has no such bank. */
+/* By its `path`. NULL when the scene has no such bank. */
 struct bank *bank_find(const struct scene *scene, const char *path);
 
 /* Whether a call that loads a bank into the scene has yet to be answered. */
 bool banks_are_loading(const struct scene *scene);
 
-/* Loads or reloads the bank at `path`, which must not be loading already. If this returns true,
+struct bank_request {
+    const char *path;
+    bool watch;
+    const struct wire_bytes *data;   /* for a bank from memory, of which `path` is the name */
+    const struct wire_value *sounds; /* with `data`: a map of paths to handles */
+};
+
+/* Loads or reloads a bank, which must not be loading already. If this returns true,
  * `answer` is called later. */
-bool banks_load(struct client *client, struct scene *scene, const char *path, bool watch,
+bool banks_load(struct client *client, struct scene *scene, const struct bank_request *request,
                 bank_answer *answer, void *context, struct fault *fault);
 void bank_free(struct bank *bank);
 

@@ -19,11 +19,17 @@ static void report_sound(struct bank_load *load, const struct bank_sound *sound,
     bank_load_report(load, &fault);
 }
 
+static void each_sound(struct bank_load *load,
+                       void (*visit)(void *load, const struct bank_sound *sound)) {
+    bank_each_sound(&load->content, load->from_memory ? "" : load->path, visit, load);
+}
+
 /* ---- On the worker ---- */
 
 static void list_sound(void *context, const struct bank_sound *sound) {
     struct bank_load *load = context;
     load->sound_count++;
+    if (load->from_memory) return;
     if (load->remote) { /* a TCP client must not learn of changes to files it may not read */
         struct fault ignored;
         int descriptor = path_open(load->core->settings, true, sound->path, &ignored);
@@ -33,18 +39,22 @@ static void list_sound(void *context, const struct bank_sound *sound) {
     file_list_add(&load->files, sound->path);
 }
 
+static bool read_content(struct bank_load *load) {
+    if (!(load->arena = wire_arena_create())) return fail_no_memory(&load->fault);
+    if (load->from_memory)
+        return bank_parse(load->text, load->text_size, load->arena, &load->content,
+                          bank_load_report, load);
+    int descriptor = path_open(load->core->settings, load->remote, load->path, &load->fault);
+    return descriptor >= 0 &&
+           bank_read(descriptor, load->arena, &load->content, bank_load_report, load);
+}
+
 static void read_file(struct job *job) {
     struct bank_load *load = CONTAINER_OF(job, struct bank_load, job);
-    file_list_add(&load->files, load->path);
-    load->arena = wire_arena_create();
-    if (!load->arena) {
-        (void)fail_no_memory(&load->fault);
-        return;
-    }
-    int descriptor = path_open(load->core->settings, load->remote, load->path, &load->fault);
-    if (descriptor >= 0 &&
-        bank_read(descriptor, load->arena, &load->content, bank_load_report, load))
-        bank_each_sound(&load->content, load->path, list_sound, load);
+    if (!load->from_memory) file_list_add(&load->files, load->path);
+    if (read_content(load)) each_sound(load, list_sound);
+    free(load->text);
+    load->text = NULL;
 }
 
 /* ---- On the control thread ---- */
@@ -72,18 +82,30 @@ static void wait_for_sounds(struct sound_waiter *waiter, struct sound *settled) 
         return;
     }
     load->settled = 0;
-    bank_each_sound(&load->content, load->path, check_sound, load);
+    each_sound(load, check_sound);
     finish(load);
+}
+
+static struct sound *obtain(struct bank_load *load, const struct bank_sound *named,
+                            struct fault *fault) {
+    if (load->from_memory) {
+        struct sound *sound = given_sounds_find(&load->given, named->path);
+        if (sound)
+            sound_retain(sound);
+        else
+            fault_format(fault, FAULT_NOT_FOUND, "%s was not given in `sounds`", named->path);
+        return sound;
+    }
+    const struct sound_options options = {.streamed = named->stream};
+    return load->payer ? sound_load_path(load->payer, named->path, &options, fault)
+                       : sound_load_unowned(load->core, load->remote, named->path, &options, fault);
 }
 
 static void load_sound(void *context, const struct bank_sound *named) {
     struct bank_load *load = context;
     struct fault fault;
     if (load->fault.code) return;
-    struct sound *sound =
-        load->payer
-            ? sound_load_path(load->payer, named->path, named->stream, &fault)
-            : sound_load_unowned(load->core, load->remote, named->path, named->stream, &fault);
+    struct sound *sound = obtain(load, named, &fault);
     if (sound)
         load->sounds[load->sound_count++] = sound;
     else
@@ -95,8 +117,7 @@ static void load_sounds(struct job *job) {
     load->sounds = calloc(load->sound_count + 1, sizeof(struct sound *));
     load->sound_count = 0;
     if (!load->sounds) (void)fail_no_memory(&load->fault);
-    if (load->finished && !load->fault.code)
-        bank_each_sound(&load->content, load->path, load_sound, load);
+    if (load->finished && !load->fault.code) each_sound(load, load_sound);
     if (load->finished && !load->fault.code)
         wait_for_sounds(&load->waiter, NULL);
     else
@@ -104,6 +125,7 @@ static void load_sounds(struct job *job) {
 }
 
 void bank_load_start(struct bank_load *load) {
+    load->from_memory = load->text;
     load->waiter.settled = wait_for_sounds;
     load->job = (struct job){.run = read_file, .finish = load_sounds, .owner = load->payer};
     jobs_submit(&load->core->jobs, &load->job);
@@ -111,12 +133,14 @@ void bank_load_start(struct bank_load *load) {
 
 void bank_load_release_sounds(struct bank_load *load) {
     while (load->sound_count) sound_release(load->sounds[--load->sound_count]);
+    given_sounds_free(&load->given);
 }
 
 void bank_load_free(struct bank_load *load) {
     if (!load) return;
     bank_load_release_sounds(load);
     free(load->sounds);
+    free(load->text);
     wire_writer_free(&load->files.paths);
     wire_arena_free(load->arena);
     free(load);

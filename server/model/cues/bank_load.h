@@ -4,6 +4,7 @@
 
 #include "model/core/jobs.h"
 #include "model/cues/file_watch.h"
+#include "model/cues/given_sounds.h"
 #include "model/sounds/sound.h"
 #include "platform/files.h"
 #include "protocol/bank.h"
@@ -13,10 +14,14 @@ struct bank_load {
     struct core *core;
     struct client *payer; /* for the sounds; NULL is the daemon */
     bool remote;
-    char path[OS_PATH_SIZE];
+    char path[OS_PATH_SIZE]; /* or the name of a bank from memory, which has the next three */
+    void *text;              /* from malloc() */
+    size_t text_size;
+    struct given_sounds given;
     void (*finished)(struct bank_load *load); /* if NULL, the load frees itself */
     void *context;
 
+    bool from_memory;
     struct wire_arena *arena;
     struct wire_bank content;
     struct file_list files;

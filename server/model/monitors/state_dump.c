@@ -15,6 +15,7 @@
 #include "model/scenes/tempo.h"
 #include "model/sounds/feed.h"
 #include "model/sounds/sound_store.h"
+#include "model/sounds/upload.h"
 #include "model/voices/emitter.h"
 #include "model/voices/staged_voice.h"
 #include "model/voices/transforms.h"
@@ -200,6 +201,8 @@ static bool dump_sound(struct state_dump *dump, const struct sound *sound, uint6
         path_make_absolute(dump->scene->core->settings, sound->path, path, &unused)) {
         load.path = path;
         load.has.path = true;
+        load.has.byte_offset = (load.byte_offset = sound->options.byte_offset) > 0;
+        load.has.byte_length = (load.byte_length = sound->options.byte_length) > 0;
     } else if (sound->state != SOUND_READY) {
         return false;
     } else if (streamed) {
@@ -225,11 +228,21 @@ uint64_t state_dump_sound(struct state_dump *dump, struct sound *sound) {
     return ++dump->unnamed_count;
 }
 
+static void dump_upload(struct state_dump *dump, const struct upload *upload) {
+    uint64_t handle = upload->object.handle;
+    state_dump_call(dump, "upload.open", &(struct wire_upload_open){.bytes = upload->size}, handle);
+    const struct wire_upload_write write = {.handle = handle,
+                                            .data = {upload->bytes, (size_t)upload->written}};
+    state_dump_call(dump, "upload.write", &write, 0);
+}
+
 static void dump_objects(struct state_dump *dump) {
     LIST_EACH(link, &dump->scene->objects) {
         struct object *object = CONTAINER_OF(link, struct object, in_scene);
         if (object->class == &sound_class)
             dump_sound(dump, sound_from_object(object), object->handle);
+        if (object->class == &upload_class)
+            dump_upload(dump, CONTAINER_OF(object, struct upload, object));
         if (object->class != &emitter_class) continue;
         const struct emitter *emitter = CONTAINER_OF(object, struct emitter, object);
         struct wire_emitter_create create = {.properties = emitter_report(emitter)};

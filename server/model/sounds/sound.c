@@ -32,7 +32,9 @@ struct sound *sound_create(struct core *core, struct client *client, enum sound_
 
 struct sound *sound_create_beside(const struct sound *other, struct fault *fault) {
     other->account->references++;
-    return create(other->account, other->info.kind, fault);
+    struct sound *sound = create(other->account, other->info.kind, fault);
+    if (sound) sound->options = other->options;
+    return sound;
 }
 
 /* ---- Memory ---- */

@@ -32,6 +32,12 @@ struct sound_info {
     int64_t loop_start, loop_end; /* the file's own points, else 0 and `frames` */
 };
 
+/* How a file is to be read. */
+struct sound_options {
+    bool streamed;
+    int64_t byte_offset, byte_length; /* a part of the file at a path; a length of 0 is the rest */
+};
+
 /* ---- The daemon's sounds ---- */
 
 bool sounds_start(struct core *core, struct fault *fault);
@@ -107,17 +113,21 @@ struct stream *sound_stream(const struct sound *sound, const struct sound_cursor
 
 /* Starts to load a file for `client`, under its rules for paths and its limits. Use sound_wait. A
  * file that is already in memory and has not changed is shared. */
-struct sound *sound_load_path(struct client *client, const char *path, bool streamed,
-                              struct fault *fault);
+struct sound *sound_load_path(struct client *client, const char *path,
+                              const struct sound_options *options, struct fault *fault);
 
 /* The same when no client is left to pay, as for a watched bank. All such sounds together are kept
  * within the limits of one client. */
-struct sound *sound_load_unowned(struct core *core, bool remote, const char *path, bool streamed,
-                                 struct fault *fault);
+struct sound *sound_load_unowned(struct core *core, bool remote, const char *path,
+                                 const struct sound_options *options, struct fault *fault);
 
 /* The same for a file's bytes, which are copied. */
-struct sound *sound_load_data(struct client *client, const void *bytes, size_t size, bool streamed,
-                              struct fault *fault);
+struct sound *sound_load_data(struct client *client, const void *bytes, size_t size,
+                              const struct sound_options *options, struct fault *fault);
+
+/* The same, but it takes over bytes that come from malloc(), even when it fails. */
+struct sound *sound_adopt_data(struct client *client, void *bytes, size_t size,
+                               const struct sound_options *options, struct fault *fault);
 
 /* From interleaved samples, which are copied, or with NULL `pcm` a sine wave of `tone` Hz. A short
  * one is ready at once. */
@@ -125,6 +135,8 @@ struct sound_recipe {
     int rate, channels;
     int64_t frames;
     const void *pcm;
+    bool is_int16;
+    bool adopts_pcm; /* it comes from malloc(), and is taken over even on failure */
     double tone;
 };
 struct sound *sound_make(struct client *client, const struct sound_recipe *recipe,

@@ -2,15 +2,19 @@
  * then, once the control thread has found no copy to share and has checked the limits, to have it
  * decoded. A short file is decoded on the first trip, since a second would cost more than the
  * decoding. */
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "dsp/clean_sample.h"
+#include "dsp/int16.h"
 #include "model/core/client.h"
 #include "model/core/paths.h"
 #include "model/sounds/sound_store.h"
+#include "protocol/text_file.h"
 
 enum {
     /* More would only hold descriptors open while they wait for a worker. */
@@ -30,7 +34,7 @@ struct sound_load {
     bool remote;
     struct untrusted_file *file;
     struct decoded_key key;
-    struct sound_recipe recipe; /* of a long tone */
+    struct sound_recipe recipe; /* of a long tone, or an upload of samples */
 
     struct samples *samples;
     struct fault fault;
@@ -52,11 +56,17 @@ static void start_waiting_loads(struct sound_account *account) {
     }
 }
 
+static void free_recipe(const struct sound_recipe *recipe) {
+    if (recipe->adopts_pcm) free((void *)recipe->pcm);
+}
+
 /* Frees what only the worker needed, and lets the client's next load have its turn. */
 static void finish_work(struct sound_load *load) {
     struct sound_account *account = load->sound->account;
     untrusted_file_release(load->file);
     load->file = NULL;
+    free_recipe(&load->recipe);
+    load->recipe = (struct sound_recipe){0};
     samples_free(load->samples);
     load->samples = NULL;
     if (!load->sound->file) sound_refund(load->sound);
@@ -106,14 +116,20 @@ static float tone_sample(const struct sound_recipe *recipe, int64_t frame) {
     return (float)(TONE_PEAK * sin(2 * M_PI * (turns - floor(turns))));
 }
 
+static float pcm_sample(const struct sound_recipe *recipe, size_t index) {
+    if (recipe->is_int16) return int16_read(recipe->pcm, index);
+    float sample;
+    memcpy(&sample, (const char *)recipe->pcm + index * sizeof sample, sizeof sample);
+    return sample;
+}
+
 static struct samples *follow_recipe(const struct sound_recipe *recipe, struct fault *fault) {
     struct samples *samples = samples_create(recipe->frames, recipe->channels, recipe->rate);
     if (!samples) return (void)fail_no_memory(fault), NULL;
-    const char *pcm = recipe->pcm;
     for (int64_t frame = 0; frame < recipe->frames; frame++) {
-        float sample = pcm ? 0 : tone_sample(recipe, frame);
+        float sample = recipe->pcm ? 0 : tone_sample(recipe, frame);
         for (int channel = 0; channel < recipe->channels; channel++) {
-            if (pcm) memcpy(&sample, pcm, sizeof sample), pcm += sizeof sample;
+            if (recipe->pcm) sample = pcm_sample(recipe, frame * recipe->channels + channel);
             samples_plane(samples, channel)[frame] = clean_sample(sample);
         }
     }
@@ -148,26 +164,39 @@ static void finish_decoding(struct job *job) {
 
 /* ---- Examining ---- */
 
+static bool open_file(struct sound_load *load) {
+    const struct sound *sound = load->sound;
+    struct decoded_key *key = &load->key;
+    int descriptor = path_open(load->settings, load->remote, sound->path, &load->fault);
+    if (descriptor < 0) return false;
+    key->identity = file_identity_of(descriptor);
+    key->byte_offset = sound->options.byte_offset;
+    key->byte_length = sound->options.byte_length;
+    if (!file_range_check(sound->path, key->identity.size, key->byte_offset, &key->byte_length,
+                          &load->fault)) {
+        os_file_close(descriptor);
+        return false;
+    }
+    char name[OS_PATH_SIZE];
+    snprintf(name, sizeof name,
+             key->byte_length < key->identity.size ? "%s at byte %" PRId64 : "%s", sound->path,
+             key->byte_offset);
+    load->file =
+        untrusted_file_from_descriptor(descriptor, key->byte_offset, key->byte_length, name);
+    return load->file || fail_no_memory(&load->fault);
+}
+
 static void examine(struct job *job) {
     struct sound_load *load = load_of(job);
     const struct sound *sound = load->sound;
-    if (sound->load_cancelled) return;
-    if (!load->file) {
-        int descriptor = path_open(load->settings, load->remote, sound->path, &load->fault);
-        if (descriptor < 0) return;
-        load->key.identity = file_identity_of(descriptor);
-        load->file =
-            untrusted_file_from_descriptor(descriptor, 0, load->key.identity.size, sound->path);
-    }
+    if (sound->load_cancelled || (!load->file && !open_file(load))) return;
     const struct wire_limits *limits = &load->settings->limits;
     int64_t most_bytes = MIN(limits->client_sound_bytes, limits->sound_bytes);
     bool is_streamed = sound->info.kind == SOUND_STREAMED;
     int64_t most_samples = is_streamed ? INT64_MAX : most_bytes / (int64_t)sizeof(float);
     struct decoder_session session = session_for(load);
-    if (!load->file)
-        (void)fail_no_memory(&load->fault);
-    else if (untrusted_file_examine(load->file, &session, most_samples,
-                                    is_streamed ? NULL : &load->samples, &load->fault))
+    if (untrusted_file_examine(load->file, &session, most_samples,
+                               is_streamed ? NULL : &load->samples, &load->fault))
         load->fault.code = FAULT_NONE;
     decoder_session_end(&session);
 }
@@ -238,12 +267,14 @@ static void finish_examining(struct job *job) {
 
 /* ---- Asking for one ---- */
 
-/* Takes over the `file` of `wanted`. Gives the sound, or releases it and gives NULL. */
+/* Takes over the file and the recipe of `wanted`. Gives the sound, or releases it and gives NULL.
+ */
 static struct sound *begin(struct sound *sound, const struct sound_load *wanted,
                            struct fault *fault) {
     struct sound_load *load = malloc(sizeof *load);
     if (!load) {
         untrusted_file_release(wanted->file);
+        free_recipe(&wanted->recipe);
         sound_release(sound);
         return (void)fail_no_memory(fault), NULL;
     }
@@ -273,10 +304,12 @@ static struct sound *pay_for_stream(struct sound *sound, struct fault *fault) {
     return sound->counts_as_stream ? sound : give_up(sound);
 }
 
-static struct sound *create_for_file(struct core *core, struct client *client, bool streamed,
-                                     struct fault *fault) {
-    return pay_for_stream(
-        sound_create(core, client, streamed ? SOUND_STREAMED : SOUND_LOADED, fault), fault);
+static struct sound *create_for_file(struct core *core, struct client *client,
+                                     const struct sound_options *options, struct fault *fault) {
+    struct sound *sound =
+        sound_create(core, client, options->streamed ? SOUND_STREAMED : SOUND_LOADED, fault);
+    if (sound) sound->options = *options;
+    return pay_for_stream(sound, fault);
 }
 
 /* Starts a second load of an examined file. On failure it sets the first load's fault. */
@@ -294,14 +327,6 @@ static struct sound *load_unrolled(struct sound_load *load) {
     return begin(sound, &wanted, fault);
 }
 
-/* The sound pays for the copy for as long as it is needed. */
-static void *copy_for(struct sound *sound, const void *bytes, size_t size, struct fault *fault) {
-    if (!sound_charge(sound, (int64_t)size, fault)) return NULL;
-    void *copy = malloc(MAX(size, 1));
-    if (!copy) return (void)fail_no_memory(fault), NULL;
-    return size ? memcpy(copy, bytes, size) : copy;
-}
-
 static struct sound *load_path(struct sound *sound, bool remote, const char *path,
                                struct fault *fault) {
     if (!sound) return NULL;
@@ -309,38 +334,55 @@ static struct sound *load_path(struct sound *sound, bool remote, const char *pat
     return begin(sound, &(struct sound_load){.remote = remote}, fault);
 }
 
-struct sound *sound_load_path(struct client *client, const char *path, bool streamed,
-                              struct fault *fault) {
-    struct sound *sound = create_for_file(client->core, client, streamed, fault);
+struct sound *sound_load_path(struct client *client, const char *path,
+                              const struct sound_options *options, struct fault *fault) {
+    struct sound *sound = create_for_file(client->core, client, options, fault);
     return load_path(sound, client->remote, path, fault);
 }
 
-struct sound *sound_load_unowned(struct core *core, bool remote, const char *path, bool streamed,
-                                 struct fault *fault) {
-    return load_path(create_for_file(core, NULL, streamed, fault), remote, path, fault);
+struct sound *sound_load_unowned(struct core *core, bool remote, const char *path,
+                                 const struct sound_options *options, struct fault *fault) {
+    return load_path(create_for_file(core, NULL, options, fault), remote, path, fault);
 }
 
-struct sound *sound_load_data(struct client *client, const void *bytes, size_t size, bool streamed,
-                              struct fault *fault) {
-    struct sound *sound = create_for_file(client->core, client, streamed, fault);
-    uint8_t *copy = sound ? copy_for(sound, bytes, size, fault) : NULL;
-    if (!copy) return give_up(sound);
-    struct untrusted_file *file = untrusted_file_from_memory(copy, (int64_t)size, "data");
-    if (!file) return (void)fail_no_memory(fault), give_up(sound);
-    return begin(sound, &(struct sound_load){.file = file}, fault);
+struct sound *sound_adopt_data(struct client *client, void *bytes, size_t size,
+                               const struct sound_options *options, struct fault *fault) {
+    struct untrusted_file *file = untrusted_file_from_memory(bytes, (int64_t)size, "data");
+    if (!file) return (void)fail_no_memory(fault), NULL;
+    struct sound *sound = create_for_file(client->core, client, options, fault);
+    /* The sound pays for the bytes for as long as they are needed. */
+    if (sound && sound_charge(sound, (int64_t)size, fault))
+        return begin(sound, &(struct sound_load){.file = file}, fault);
+    untrusted_file_release(file);
+    return give_up(sound);
 }
 
-struct sound *sound_make(struct client *client, const struct sound_recipe *recipe,
-                         struct fault *fault) {
+struct sound *sound_load_data(struct client *client, const void *bytes, size_t size,
+                              const struct sound_options *options, struct fault *fault) {
+    void *copy = malloc(MAX(size, 1));
+    if (!copy) return (void)fail_no_memory(fault), NULL;
+    if (size) memcpy(copy, bytes, size);
+    return sound_adopt_data(client, copy, size, options, fault);
+}
+
+static struct sound *create_for_recipe(struct client *client, const struct sound_recipe *recipe,
+                                       struct fault *fault) {
     struct sound *sound = sound_create(client->core, client, SOUND_LOADED, fault);
     if (!sound) return NULL;
     sound->info = (struct sound_info){.rate = recipe->rate,
                                       .channels = recipe->channels,
                                       .frames = recipe->frames,
                                       .loop_end = recipe->frames};
-    if (!sound_use_decoded(sound, NULL, fault)) return give_up(sound);
-    /* Samples came in one message, whose size is limited, and copying is most of the work. */
-    if (!recipe->pcm && recipe->frames * recipe->channels > MOST_SAMPLES_MADE_AT_ONCE)
+    return sound_use_decoded(sound, NULL, fault) ? sound : give_up(sound);
+}
+
+struct sound *sound_make(struct client *client, const struct sound_recipe *recipe,
+                         struct fault *fault) {
+    struct sound *sound = create_for_recipe(client, recipe, fault);
+    if (!sound) return free_recipe(recipe), NULL;
+    /* Other samples came in one message, whose size is limited, and copying is most of the work. */
+    if (recipe->adopts_pcm ||
+        (!recipe->pcm && recipe->frames * recipe->channels > MOST_SAMPLES_MADE_AT_ONCE))
         return begin(sound, &(struct sound_load){.recipe = *recipe}, fault);
     if (!(sound->decoded->samples = follow_recipe(recipe, fault))) return give_up(sound);
     sound->state = SOUND_READY;

@@ -36,7 +36,7 @@ static inline struct sounds *sounds_of(const struct core *core) {
 /* Loads whose keys have the same bytes share their samples. It has no padding. */
 struct decoded_key {
     struct file_identity identity;
-    int64_t is_unrolled;
+    int64_t byte_offset, byte_length, is_unrolled;
 };
 
 struct decoded {
@@ -63,6 +63,7 @@ struct sound {
     struct sound_account *account;
     int references;
     char *path;
+    struct sound_options options;
 
     enum sound_state state;
     struct sound_info info;
@@ -86,7 +87,7 @@ struct sound {
 struct sound *sound_create(struct core *core, struct client *client, enum sound_kind kind,
                            struct fault *fault);
 
-/* The same, of another sound's kind and for its payer. */
+/* The same, of another sound's kind and options, and for its payer. */
 struct sound *sound_create_beside(const struct sound *other, struct fault *fault);
 
 /* Charges for memory that this sound alone holds. */

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/command.h"
@@ -50,10 +51,24 @@ static bool take_switch(char **words, int *count, const char *word) {
     return false;
 }
 
+static bool read_byte_count(const struct arguments *arguments, const char *option, int64_t *count) {
+    const char *text = arguments_option(arguments, option);
+    char *end;
+    if (!text) return true;
+    *count = strtoll(text, &end, 10);
+    if (end > text && !*end && *count >= 0) return true;
+    complain("--%s must be a number of bytes, not \"%s\"", option, text);
+    return false;
+}
+
 static int run(struct session *session, const struct arguments *arguments) {
     char **words = arguments->words + 1;
     int count = arguments->count - 1;
-    bool streams =
+    pinna_sound_options options = PINNA_SOUND_OPTIONS_INIT;
+    if (!read_byte_count(arguments, "byte-offset", &options.byte_offset) ||
+        !read_byte_count(arguments, "byte-length", &options.byte_length))
+        return EXIT_USAGE;
+    options.stream =
         take_switch(words, &count, "stream=true") || arguments_option(arguments, "stream");
     bool detaches =
         take_switch(words, &count, "detach=true") || arguments_option(arguments, "detach");
@@ -63,7 +78,8 @@ static int run(struct session *session, const struct arguments *arguments) {
     pinna_sound sound;
     pinna_error error;
     if (!session_connect(session, REACH_ANY) ||
-        !session_check(load_sound(session, arguments->words[0], streams, &sound, &error), &error)) {
+        !session_check(load_sound(session, arguments->words[0], &options, &sound, &error),
+                       &error)) {
         pinna_params_free(params);
         return EXIT_FAILED;
     }
@@ -88,7 +104,9 @@ const struct command play_command = {
                " espeak-ng --stdout hi | pinnactl play -",
     .method = "voice.play",
     .options = {{"detach", NULL, "print the voice's handle, and return while it plays on"},
-                {"stream", NULL, "decode as it plays: for long files"}},
+                {"stream", NULL, "decode as it plays: for long files"},
+                {"byte-offset", "N", "where the sound begins in FILE, such as a pack"},
+                {"byte-length", "N", "its size there"}},
     .min_words = 1,
     .max_words = ANY_NUMBER,
     .run = run,

@@ -80,7 +80,10 @@ static bool start_matching_daemon(struct session *session, const struct trace_he
 }
 
 static pinna_params *make_params(struct replay *replay, const struct trace_record *record) {
-    if (strncmp(record->method, "bank.", strlen("bank.")) != 0) {
+    bool is_bank = strncmp(record->method, "bank.", strlen("bank.")) == 0;
+    /* A bank's cues are there only once it has loaded. */
+    if (is_bank) replay->unsettled_bytes = UNSETTLED_BYTES_MAX;
+    if (!is_bank || wire_kind(wire_member(record->params, "path")) != WIRE_STR) {
         struct wire_writer map = {0};
         retarget_params(&replay->retarget, &map, record->method, record->params);
         replay->unsettled_bytes += map.size + strlen(record->method);
@@ -90,7 +93,6 @@ static pinna_params *make_params(struct replay *replay, const struct trace_recor
     struct fault fault;
     if (!trace_assets_unpack_bank(&replay->assets, record->params, path, &fault))
         complain("%s", fault.message);
-    replay->unsettled_bytes = UNSETTLED_BYTES_MAX; /* its cues are there only once it has loaded */
     pinna_params *params = pinna_params_new();
     pinna_params_text(params, "path", path);
     return params;

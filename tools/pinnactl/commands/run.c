@@ -73,7 +73,9 @@ static bool load_file(struct runner *runner, struct session *session, struct ste
     locate(&runner->script, step->file, path);
     pinna_sound sound;
     pinna_error error;
-    if (load_sound(session, path, step->streams, &sound, &error) != PINNA_OK)
+    pinna_sound_options options = PINNA_SOUND_OPTIONS_INIT;
+    options.stream = step->streams;
+    if (load_sound(session, path, &options, &sound, &error) != PINNA_OK)
         return fail_at(runner, step, error.message);
     snprintf(text, HANDLE_TEXT_SIZE, "%" PRIu64, sound.id);
     step->first_value = text;

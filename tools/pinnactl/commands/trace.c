@@ -65,8 +65,8 @@ static void write_made_call(struct tracer *tracer, struct trace_record record,
 
 static void write_call(struct tracer *tracer, struct trace_record record) {
     bool is_bank = strcmp(record.method, "bank.load") == 0;
-    if (!is_bank &&
-        (strcmp(record.method, "sound.load") != 0 || !wire_member(record.params, "path"))) {
+    if (!(is_bank || strcmp(record.method, "sound.load") == 0) ||
+        wire_kind(wire_member(record.params, "path")) != WIRE_STR) {
         write_record(tracer, record);
         return;
     }

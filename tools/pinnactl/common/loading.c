@@ -10,18 +10,16 @@
 
 enum { READ_BYTES = 1 << 16, PIPED_BYTES_MAX = 1 << 30 };
 
-/* The descriptor of this process that the path names, or -1. The daemon could not open it. */
-static int own_descriptor(const char *path) {
+int own_descriptor(const char *path) {
     static const char folder[] = "/dev/fd/";
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0) return OS_STDIN;
     return strncmp(path, folder, strlen(folder)) == 0 ? (int)strtol(path + strlen(folder), NULL, 10)
                                                       : -1;
 }
 
-static bool read_input(int input, struct wire_writer *bytes, struct fault *fault) {
+bool read_input(int input, struct wire_writer *bytes, struct fault *fault) {
     if (os_is_terminal(input))
-        return fail(fault, FAULT_INVALID,
-                    "\"-\" reads a sound file from a pipe, not from a terminal");
+        return fail(fault, FAULT_INVALID, "\"-\" reads a file from a pipe, not from a terminal");
     for (ptrdiff_t count = 1; count; bytes->size += (size_t)count) {
         char *room = wire_writer_reserve(bytes, READ_BYTES);
         if (!room) return fail_no_memory(fault);
@@ -47,23 +45,22 @@ static pinna_status find_cause(pinna_client *client, pinna_error *error) {
     return error->code;
 }
 
-pinna_status load_sound(struct session *session, const char *path, bool stream, pinna_sound *sound,
+pinna_status load_sound(struct session *session, const char *path,
+                        const pinna_sound_options *options, pinna_sound *sound,
                         pinna_error *error) {
-    pinna_sound_options options = PINNA_SOUND_OPTIONS_INIT;
-    options.stream = stream;
     if (own_descriptor(path) >= 0) {
         struct wire_writer bytes = {0};
         struct fault fault;
         bool was_read = read_input(own_descriptor(path), &bytes, &fault);
         if (was_read)
-            *sound = pinna_sound_load_memory(session->client, bytes.data, bytes.size, &options);
+            *sound = pinna_sound_load_memory(session->client, bytes.data, bytes.size, options);
         wire_writer_free(&bytes);
         if (!was_read) {
             memcpy(error->message, fault.message, sizeof error->message);
             return error->code = (pinna_status)fault.code;
         }
     } else {
-        *sound = pinna_sound_load(session->client, path, &options);
+        *sound = pinna_sound_load(session->client, path, options);
     }
     if (!sound->id) return find_cause(session->client, error);
     return pinna_sound_wait(session->client, *sound, NULL, SESSION_TIMEOUT, error);

@@ -81,6 +81,17 @@ static void put_records(const struct retarget *retarget, struct wire_writer *out
     }
 }
 
+static void put_bank_sounds(const struct retarget *retarget, struct wire_writer *out,
+                            const struct wire_value *sounds) {
+    size_t count = wire_kind(sounds) == WIRE_MAP ? wire_count(sounds) : 0;
+    wire_put_map(out, count);
+    for (size_t i = 0; i < count; i++) {
+        wire_put_value(out, wire_key(sounds, i));
+        wire_put_int(out,
+                     (int64_t)new_handle(retarget, (uint64_t)wire_integer(wire_item(sounds, i))));
+    }
+}
+
 static void put_time(const struct retarget *retarget, struct wire_writer *out, double traced) {
     double frames = (traced - (double)retarget->traced_start) * retarget->frames_per_traced_frame;
     wire_put_int(out, frames >= 0 && frames < 0x1p52 ? retarget->new_start + (int64_t)frames : 0);
@@ -133,6 +144,8 @@ void retarget_params(const struct retarget *retarget, struct wire_writer *out, c
             put_parts(retarget, out, value);
         else if (wire_bytes_equal(key, "data") && strcmp(name, "transforms") == 0)
             put_records(retarget, out, wire_data(value));
+        else if (wire_bytes_equal(key, "sounds") && strcmp(name, "bank.load") == 0)
+            put_bank_sounds(retarget, out, value);
         else
             put_typed(retarget, out, field ? field->type : NULL, value);
     }

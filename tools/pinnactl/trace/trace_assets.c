@@ -9,11 +9,10 @@
 
 enum { FILE_BYTES_MAX = (1 << 30) - 4096 }; /* what the largest message can hold */
 
-static bool put_file(struct wire_writer *out, const char *key, const char *path,
-                     struct fault *fault) {
+/* Writes the file's bytes, or else its path. */
+static bool put_file(struct wire_writer *out, const char *path, struct fault *fault) {
     struct wire_writer bytes = {0};
     bool is_read = text_file_read(&bytes, path, FILE_BYTES_MAX, fault);
-    if (key) wire_put_text(out, is_read ? key : "path");
     if (is_read)
         wire_put_bin(out, bytes.data, bytes.size);
     else
@@ -30,19 +29,32 @@ static char *copy_path(char path[OS_PATH_SIZE], const struct wire_value *value) 
 
 bool trace_assets_pack_sound(struct wire_writer *out, const struct wire_value *params,
                              struct fault *fault) {
-    bool is_whole = true;
-    wire_put_map(out, wire_count(params));
-    for (size_t i = 0; i < wire_count(params); i++) {
-        char path[OS_PATH_SIZE];
-        if (wire_bytes_equal(wire_data(wire_key(params, i)), "path") &&
-            *copy_path(path, wire_item(params, i))) {
-            is_whole = put_file(out, "data", path, fault);
-        } else {
-            wire_put_value(out, wire_key(params, i));
-            wire_put_value(out, wire_item(params, i));
-        }
+    char path[OS_PATH_SIZE];
+    struct wire_writer bytes = {0};
+    if (!text_file_read_range(&bytes, copy_path(path, wire_member(params, "path")),
+                              wire_integer(wire_member(params, "byte_offset")),
+                              wire_integer(wire_member(params, "byte_length")), FILE_BYTES_MAX,
+                              fault)) {
+        wire_put_value(out, params);
+        wire_writer_free(&bytes);
+        return false;
     }
-    return is_whole;
+    size_t start = wire_begin_map(out);
+    uint16_t count = 1;
+    wire_put_text(out, "data");
+    wire_put_bin(out, bytes.data, bytes.size);
+    wire_writer_free(&bytes);
+    for (size_t i = 0; i < wire_count(params); i++) {
+        struct wire_bytes key = wire_data(wire_key(params, i));
+        if (wire_kind(wire_item(params, i)) == WIRE_NIL || wire_bytes_equal(key, "path") ||
+            wire_bytes_equal(key, "byte_offset") || wire_bytes_equal(key, "byte_length"))
+            continue;
+        wire_put_value(out, wire_key(params, i));
+        wire_put_value(out, wire_item(params, i));
+        count++;
+    }
+    wire_end_map(out, start, count);
+    return true;
 }
 
 /* Copies a bank, with `put_sound` for each item of a list called "sounds". */
@@ -78,7 +90,7 @@ static void pack_sound(struct bank_copy *copy, const struct wire_value *sound) {
     const char *bank = copy->bank_path;
     int folder = os_path_is_absolute(name) ? 0 : (int)(os_path_name(bank) - bank);
     snprintf(path, sizeof path, "%.*s%s", folder, bank, name);
-    copy->has_failed |= !put_file(copy->out, NULL, path, copy->fault);
+    copy->has_failed |= !put_file(copy->out, path, copy->fault);
 }
 
 bool trace_assets_pack_bank(struct wire_writer *out, const struct wire_value *params,
