@@ -68,13 +68,15 @@
 #include "pinna/sound.h"  /* files, streams, tones and feeds */
 #include "pinna/voice.h"  /* playing, changing and stopping */
 
-#include "pinna/bus.h"      /* the mixing desk */
-#include "pinna/cue.h"      /* cues, banks and physics contacts */
-#include "pinna/device.h"   /* devices, capture and recording */
-#include "pinna/effect.h"   /* equalisers, compressors and other effects */
-#include "pinna/geometry.h" /* the level's triangles */
-#include "pinna/group.h"    /* ending a level's things in one call */
-#include "pinna/music.h"    /* tempo, beats and bars */
-#include "pinna/scene.h"    /* scene settings, reverb, the hearing profile */
+#include "pinna/bus.h"       /* the mixing desk */
+#include "pinna/cue.h"       /* cues, banks and physics contacts */
+#include "pinna/device.h"    /* devices, capture and recording */
+#include "pinna/effect.h"    /* equalisers, compressors and other effects */
+#include "pinna/geometry.h"  /* the level's triangles */
+#include "pinna/group.h"     /* ending a level's things in one call */
+#include "pinna/music.h"     /* tempo, beats and bars */
+#include "pinna/playheads.h" /* where many voices have got to */
+#include "pinna/playlist.h"  /* sounds joined with no gap */
+#include "pinna/scene.h"     /* scene settings, reverb, the hearing profile */
 
 #include "pinna/call.h" /* any method of the protocol */

@@ -33,6 +33,7 @@ static const struct event_kind {
     {"device.changed", PINNA_EVENT_DEVICE_CHANGED, "device", NULL},
     {"bank.reloaded", PINNA_EVENT_BANK_RELOADED, "path", NULL},
     {"bus.beat", PINNA_EVENT_BEAT, "name", NULL},
+    {"playlist.advanced", PINNA_EVENT_PLAYLIST_ADVANCED, NULL, "index"},
     {"reply", PINNA_EVENT_REPLY, NULL, NULL},
     {NULL, PINNA_EVENT_OTHER, NULL, NULL},
 };

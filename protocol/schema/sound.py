@@ -5,7 +5,7 @@ from schema.common import DETACH, LEASE
 
 LOWEST_RATE, HIGHEST_RATE, MOST_CHANNELS = 1000, 384000, 8
 
-KIND = Enum("sound_kind", ["loaded", "streamed", "feed"])
+KIND = Enum("sound_kind", ["loaded", "streamed", "feed", "playlist"])
 
 PCM_FORMAT = Choice("format", "Of the samples in `pcm`; int16's full scale is 32,768.",
                     Enum("pcm_format", ["float32", "int16"]), default="float32")

@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "dsp/clean_sample.h"
+#include "dsp/playlist.h"
 
 enum {
     PAGE = STREAM_PAGE_FRAMES,
@@ -23,7 +24,8 @@ struct stream {
     int channels, slots;
     int64_t ahead, live_lag;
     bool is_feed;
-    float *data; /* slots x channels x PAGE */
+    const struct playlist_view *playlist; /* in place of the pages */
+    float *data;                          /* slots x channels x PAGE */
     void (*fetch)(void *context, int64_t page);
     void *context;
     int next_victim;
@@ -85,6 +87,17 @@ struct stream *stream_create_feed(int channels, int64_t ahead) {
     return stream;
 }
 
+struct stream *stream_create_playlist(const struct playlist_view *view, int channels,
+                                      int64_t frame) {
+    struct stream *stream = calloc(1, sizeof *stream);
+    if (!stream) return NULL;
+    stream->channels = channels;
+    stream->playlist = view;
+    stream->frame = frame;
+    stream->complete = true;
+    return stream;
+}
+
 void stream_free(struct stream *stream) {
     if (stream) free(stream->data);
     free(stream);
@@ -120,7 +133,15 @@ static struct span clip(const struct stream *stream, int64_t first, int64_t end)
 /* ---- The reader ---- */
 
 int64_t stream_frames(const struct stream *stream) {
-    return stream->frames;
+    return stream->playlist ? playlist_end(stream->playlist) : stream->frames;
+}
+
+int64_t stream_first(const struct stream *stream) {
+    return stream->playlist ? stream->playlist->start : 0;
+}
+
+int64_t stream_oldest(const struct stream *stream) {
+    return stream->playlist ? stream->playlist->items->start : 0;
 }
 
 bool stream_is_complete(const struct stream *stream) {
@@ -158,7 +179,7 @@ void stream_follow(struct stream *stream, const struct stream_course *course) {
 }
 
 bool stream_has(const struct stream *stream, int64_t first, int64_t count) {
-    if (stream->is_feed || stream->fetch || stream->abandoned) return true;
+    if (stream->is_feed || stream->playlist || stream->fetch || stream->abandoned) return true;
     /* Waiting for more frames than the writer keeps ahead would never end. */
     struct span span = clip(stream, first, first + MIN(count, stream->ahead / 2));
     return present_until(stream, span) == span.end;
@@ -178,6 +199,10 @@ void stream_read(struct stream *stream, int64_t first, int64_t count, float *con
                  size_t offset) {
     for (int channel = 0; channel < stream->channels; channel++)
         memset(out[channel] + offset, 0, count * sizeof(float));
+    if (stream->playlist) {
+        playlist_copy(stream->playlist, first, count, out, offset);
+        return;
+    }
     int64_t oldest = stream->is_feed ? stream->frame - HISTORY : 0;
     struct span span = clip(stream, MAX(first, oldest), first + count);
     for (int64_t frame = span.first, length; frame < span.end; frame += length) {
@@ -302,6 +327,7 @@ bool stream_is_abandoned(const struct stream *stream) {
 }
 
 int64_t stream_buffered(const struct stream *stream) {
+    if (stream->playlist) return 0;
     if (stream->is_feed) {
         int64_t frame = stream->frame;
         return stream->frames - frame;

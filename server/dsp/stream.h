@@ -1,4 +1,4 @@
-/* A sound of which only a part is in memory: a streamed file, a feed or a capture.
+/* A sound that is not in memory in one piece: a streamed file, a feed, a capture or a playlist.
  *
  * It is addressed by frame number, like a loaded sound, so the mixer keeps its own playhead, loop
  * and seeks, and a stream sounds exactly like the loaded file. Behind the addresses is a small
@@ -16,6 +16,7 @@ enum {
     STREAM_NO_SEEK = -1,
 };
 
+struct playlist_view;
 struct stream;
 
 /* Where the reader is, and where it will go. */
@@ -31,6 +32,12 @@ struct stream_course {
 
 /* The length. A feed's is what has been written so far. */
 int64_t stream_frames(const struct stream *stream);
+
+/* Where plays, seeks and loops may start: 0, unless it is a playlist that has been trimmed. */
+int64_t stream_first(const struct stream *stream);
+
+/* The first frame that it still has, which for a playlist may lie before that. */
+int64_t stream_oldest(const struct stream *stream);
 
 /* False for a feed until it is ended. Ask this first, then stream_frames: a voice has finished when
  * the stream is complete and its playhead has passed the length. A voice that reaches the length
@@ -67,6 +74,10 @@ void stream_read(struct stream *stream, int64_t first, int64_t count, float *con
 struct stream *stream_create(int channels, int64_t frames, int64_t ahead);
 struct stream *stream_create_feed(int channels, int64_t ahead);
 void stream_free(struct stream *stream);
+
+/* One voice's reading of a playlist, from `frame`. Only the reader may change the view. */
+struct stream *stream_create_playlist(const struct playlist_view *view, int channels,
+                                      int64_t frame);
 
 /* Before a feed is played: see stream_live_lag. */
 void stream_make_live(struct stream *stream, int64_t lag);

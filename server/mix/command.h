@@ -20,6 +20,7 @@
 
 struct mix_scene;
 struct mix_voice;
+struct playlist_view;
 struct ring;
 struct samples;
 struct stream;
@@ -160,6 +161,10 @@ bool command_set_voice_on_beat(struct mix_voice *voice, const struct voice_prope
 bool command_seek_on_beat(struct mix_voice *voice, double seconds, struct beat_timing timing);
 bool command_stop_on_beat(struct mix_voice *voice, enum end_reason reason, float fade,
                           struct beat_timing timing);
+
+/* Overwrites the view that a playlist's voices read. */
+bool command_set_playlist(struct mixer *mixer, struct playlist_view *heard,
+                          const struct playlist_view *wanted, struct command_receipt *receipt);
 
 /* ---- Transforms ---- */
 

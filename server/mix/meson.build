@@ -19,7 +19,7 @@ server_sources += files(
   'control/acoustics.c', 'control/bus.c', 'control/emitter.c', 'control/game_clock.c',
   'control/memory.c', 'control/mixer.c', 'control/output_capture.c', 'control/pack_pool.c',
   'control/readback.c', 'control/returns.c', 'control/scene.c', 'control/send.c',
-  'control/inserts.c', 'control/transforms.c',
+  'control/inserts.c', 'control/playlist.c', 'control/transforms.c',
   'control/voice.c')
 
 property_structs = custom_target('property_structs',

@@ -10,6 +10,7 @@ server_sources += files(
   'sounds/feed.c', 'sounds/feed_sound.c', 'sounds/sound.c', 'sounds/sound_account.c',
   'sounds/sound_load.c', 'sounds/sound_save.c', 'sounds/sound_store.c', 'sounds/responses.c',
   'sounds/upload.c',
+  'sounds/playlist.c', 'sounds/playlist_sound.c',
   'voices/emitter.c', 'voices/pose_cache.c', 'voices/staged_voice.c', 'voices/transforms.c',
   'voices/voice.c', 'voices/voice_end.c', 'voices/voice_pool.c', 'voices/voice_set.c',
   'voices/chain.c', 'voices/voice_start.c', 'voices/voice_stealing.c',

@@ -2,28 +2,8 @@
 import numpy as np
 
 from support.audio import noise
+from support.dumps import rebuild
 from support.sound_files import wav, write
-
-
-def rename(params, handles):
-    if "calls" in params:
-        return {**params, "calls": [[method, rename(part, handles)]
-                                    for method, part in params["calls"]]}
-    return {key: handles[value] if key in ("handle", "sound", "emitter", "after", "sync_with")
-            else value for key, value in params.items()}
-
-
-def rebuild(source, target):
-    """Makes the calls that a new monitor of `source` is sent. Gives the new handles by the old."""
-    source.call("monitor", calls=True)
-    source.call("stats")
-    handles = {}
-    for call in source.take_events("monitor.call"):
-        params = rename(call["params"], handles)
-        result = target.call(call["method"], **params)
-        if call["handle"]:
-            handles[call["handle"]] = result["handle"]
-    return handles
 
 
 def test_a_rebuilt_scene_has_the_same_state_and_sound(start, tmp_path):

@@ -19,7 +19,8 @@ enum {
     PINNA_EVENT_DEVICE_CHANGED = 9, /* text: the device */
     PINNA_EVENT_BANK_RELOADED = 10, /* text: the path */
     PINNA_EVENT_REPLY = 11,         /* to pinna_request(). count: its number; code and text */
-    PINNA_EVENT_BEAT = 12           /* text: the bus; time; bar, beat */
+    PINNA_EVENT_BEAT = 12,          /* text: the bus; time; bar, beat */
+    PINNA_EVENT_PLAYLIST_ADVANCED = 16 /* handle: the playlist; count: the index of its sound */
 };
 
 /* Why a voice ended. */

@@ -290,6 +290,28 @@ class ListenerMethods(Caller):
         self._send("listener.set", locals())
 
 
+class PlaylistMethods(Caller):
+    def append(self, handle: int, sounds: Sequence[int], *, scene: Optional[str] = UNSET) -> None:
+        """Adds sounds at its end, even while it plays."""
+        self._send("playlist.append", locals())
+
+    def create(self, sounds: Sequence[int], *, start: Optional[float] = UNSET,
+               detach: Optional[bool] = UNSET, handle: Optional[int] = UNSET,
+               group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> int:
+        """Joins sounds with no gap. Play the playlist as a `sound`, and free it with
+        `sound.free`."""
+        return self._create("playlist.create", locals())
+
+    def get(self, handle: int, *, scene: Optional[str] = UNSET) -> t.PlaylistGetResult:
+        """Describes a playlist."""
+        return cast(t.PlaylistGetResult, self._ask("playlist.get", locals()))
+
+    def trim(self, handle: int, count: int, *, scene: Optional[str] = UNSET) -> None:
+        """Drops its first sounds. The others keep their places in time, and a voice that is in a
+        dropped sound plays on."""
+        self._send("playlist.trim", locals())
+
+
 class ProfileMethods(Caller):
     def get(self, *, scene: Optional[str] = UNSET) -> t.ProfileGetResult:
         """Reads the player's hearing profile."""
@@ -440,6 +462,11 @@ class VoiceMethods(Caller):
         """Starts a voice."""
         return self._create("voice.play", locals())
 
+    def playheads(self, handles: Sequence[int], *,
+                  scene: Optional[str] = UNSET) -> t.VoicePlayheadsResult:
+        """Reads the playheads of many voices."""
+        return cast(t.VoicePlayheadsResult, self._ask("voice.playheads", locals()))
+
     def seek(self, handle: int, seconds: float, *, at: Optional[int] = UNSET,
              quantize: Optional[Union[t.QuantumUnit, float]] = UNSET,
              scene: Optional[str] = UNSET) -> None:
@@ -497,6 +524,7 @@ class Methods(Caller):
         self.handles = HandlesMethods(route)
         self.head = HeadMethods(route)
         self.listener = ListenerMethods(route)
+        self.playlist = PlaylistMethods(route)
         self.profile = ProfileMethods(route)
         self.record = RecordMethods(route)
         self.scene = SceneMethods(route)

@@ -448,6 +448,18 @@ class ListenerGetResult(TypedDict):
     velocity: list[float]
 
 
+class PlaylistEntry(TypedDict):
+    sound: Optional[int]
+    start: float
+    end: float
+
+
+class PlaylistGetResult(TypedDict):
+    handle: int
+    trimmed: int
+    entries: list[PlaylistEntry]
+
+
 Spatial = Literal["auto", "pan", "head", "hrtf"]
 
 
@@ -564,7 +576,7 @@ class AcousticsParams(TypedDict, total=False):
     travel_time: Optional[bool]
 
 
-SoundKind = Literal["loaded", "streamed", "feed"]
+SoundKind = Literal["loaded", "streamed", "feed", "playlist"]
 
 
 class SoundGetResult(TypedDict):
@@ -736,6 +748,11 @@ class VoiceListResult(TypedDict):
     voices: list[VoiceReport]
 
 
+class VoicePlayheadsResult(TypedDict):
+    time: int
+    seconds: list[float]
+
+
 class HelloResult(TypedDict):
     protocol: int
     version: str
@@ -786,6 +803,11 @@ class MonitorCallEvent(TypedDict):
 
 class OverflowEvent(TypedDict):
     lost: int
+
+
+class PlaylistAdvancedEvent(TypedDict):
+    handle: int
+    index: int
 
 
 class RecordFailure(TypedDict):

@@ -13,8 +13,13 @@ static bool is_feed(const struct reader *reader) {
     return reader->source.stream && stream_is_feed(reader->source.stream);
 }
 
+static int64_t first_frame(const struct reader *reader) {
+    return reader->source.stream ? stream_first(reader->source.stream) : 0;
+}
+
 static int64_t frame_at(const struct reader *reader, double seconds) {
-    return (int64_t)fmin(seconds * reader->source.rate + 0.5, (double)reader->job.view.end);
+    double frame = fmin(seconds * reader->source.rate + 0.5, (double)reader->job.view.end);
+    return MAX((int64_t)frame, first_frame(reader));
 }
 
 void reader_init(struct reader *reader, double offset) {
@@ -25,6 +30,7 @@ void reader_init(struct reader *reader, double offset) {
 void reader_give_source(struct reader *reader, const struct voice_source *source) {
     reader->source = *source;
     if (source->samples) reader->job.view.data = samples_plane(source->samples, 0);
+    reader->job.playhead.frame = first_frame(reader);
     if (is_feed(reader)) reader->job.playhead.frame = stream_playhead(source->stream);
     reader_refresh(reader);
 }
@@ -35,18 +41,22 @@ void reader_refresh(struct reader *reader) {
     struct sample_view *view = &reader->job.view;
     view->end = source->samples ? source->samples->frames : stream_frames(source->stream);
 
-    int64_t start = source->loop_start, end = source->loop_end ? source->loop_end : view->end;
+    if (source->stream && reader->job.playhead.frame < stream_oldest(source->stream))
+        reader->job.playhead = (struct playhead){.frame = first_frame(reader)};
+
+    int64_t start = MAX(source->loop_start, first_frame(reader));
+    int64_t end = source->loop_end ? source->loop_end : view->end;
     if (reader->loop_start >= 0) start = frame_at(reader, reader->loop_start);
     if (reader->loop_end >= 0) end = frame_at(reader, reader->loop_end);
     end = MIN(end, view->end);
-    if (start >= end) start = 0, end = view->end;
+    if (start >= end) start = first_frame(reader), end = view->end;
     if (start != view->loop_start || end != reader->range_end) reader->job.playhead.looped = false;
     view->loop_start = start;
     reader->range_end = end;
 
     /* A looping voice that is already past its range plays to the end, and loops from there. */
     view->loop_end = 0;
-    if (!reader->looping || is_feed(reader)) return;
+    if (!reader->looping || is_feed(reader) || start == end) return;
     if (reader->job.playhead.frame >= view->end) reader->job.playhead.frame = start;
     view->loop_end = reader->job.playhead.frame < end ? end : view->end;
 }
@@ -124,7 +134,7 @@ void reader_place(struct reader *reader, double frame) {
     double start = (double)reader->job.view.loop_start, end = (double)reader->range_end;
     if (reader->looping && frame >= end && end > start)
         frame = start + fmod(frame - start, end - start);
-    frame = MIN(frame, (double)reader->job.view.end);
+    frame = fmax(fmin(frame, (double)reader->job.view.end), (double)first_frame(reader));
     reader->job.playhead = (struct playhead){
         .frame = (int64_t)frame, .fraction = (uint32_t)((frame - floor(frame)) * STEP_ONE)};
     reader->seek = -1;

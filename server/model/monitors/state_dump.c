@@ -14,6 +14,7 @@
 #include "model/scenes/scene_set.h"
 #include "model/scenes/tempo.h"
 #include "model/sounds/feed.h"
+#include "model/sounds/playlist.h"
 #include "model/sounds/sound_store.h"
 #include "model/sounds/upload.h"
 #include "model/voices/emitter.h"
@@ -215,15 +216,39 @@ static bool dump_sound(struct state_dump *dump, const struct sound *sound, uint6
     return true;
 }
 
+/* The handle that a sound with none is to be dumped under. */
+static uint64_t next_unnamed(const struct state_dump *dump) {
+    return dump->unnamed_count + 1;
+}
+
+/* With no handle of its own it takes the next made-up one, after its sounds have taken theirs. */
+static bool dump_playlist(struct state_dump *dump, const struct playlist *playlist) {
+    struct playlist_view view = playlist_table_view(&playlist->table);
+    uint64_t *sounds = malloc(view.count * sizeof *sounds);
+    if (!sounds) return false;
+    for (size_t i = 0; i < view.count; i++) sounds[i] = state_dump_sound(dump, view.items[i].owner);
+    uint64_t handle =
+        sound_handle(playlist->sound) ? sound_handle(playlist->sound) : next_unnamed(dump);
+    const struct wire_playlist_create create = {.sounds = {sounds, view.count},
+                                                .start = (double)view.items->start /
+                                                         playlist->sound->info.rate,
+                                                .has.start = true};
+    state_dump_call(dump, "playlist.create", &create, handle);
+    free(sounds);
+    return true;
+}
+
 uint64_t state_dump_sound(struct state_dump *dump, struct sound *sound) {
     if (sound_handle(sound)) return sound_handle(sound);
-    size_t count = dump->unnamed_count;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < dump->unnamed_count; i++)
         if (dump->unnamed[i] == sound) return i + 1;
+    if (sound->playlist ? !dump_playlist(dump, sound->playlist)
+                        : !dump_sound(dump, sound, next_unnamed(dump)))
+        return 0;
+    size_t count = dump->unnamed_count;
     struct sound **grown = realloc(dump->unnamed, (count + 1) * sizeof(struct sound *));
     if (!grown) return 0;
     dump->unnamed = grown;
-    if (!dump_sound(dump, sound, count + 1)) return 0;
     grown[count] = sound;
     return ++dump->unnamed_count;
 }
@@ -239,7 +264,7 @@ static void dump_upload(struct state_dump *dump, const struct upload *upload) {
 static void dump_objects(struct state_dump *dump) {
     LIST_EACH(link, &dump->scene->objects) {
         struct object *object = CONTAINER_OF(link, struct object, in_scene);
-        if (object->class == &sound_class)
+        if (object->class == &sound_class && !sound_from_object(object)->playlist)
             dump_sound(dump, sound_from_object(object), object->handle);
         if (object->class == &upload_class)
             dump_upload(dump, CONTAINER_OF(object, struct upload, object));
@@ -279,6 +304,33 @@ static void dump_all_effects(struct state_dump *dump) {
         const struct bus *bus = CONTAINER_OF(link, struct bus, in_scene);
         dump_effects(dump, bus, bus->settings.effects.items, bus->settings.effects.count);
     }
+}
+
+/* After the other sounds, since a playlist may hold some that are newer than itself. */
+static void dump_playlists(struct state_dump *dump) {
+    LIST_EACH(link, &dump->scene->objects) {
+        struct object *object = CONTAINER_OF(link, struct object, in_scene);
+        if (object->class == &sound_class && sound_from_object(object)->playlist)
+            dump_playlist(dump, sound_from_object(object)->playlist);
+    }
+}
+
+static void dump_trim(struct state_dump *dump, const struct sound *sound, uint64_t handle) {
+    if (!sound->playlist) return;
+    const struct playlist_table *table = &sound->playlist->table;
+    const struct wire_playlist_trim trim = {.handle = handle,
+                                            .count = (int64_t)(table->trimmed - table->kept)};
+    state_dump_call(dump, "playlist.trim", &trim, 0);
+}
+
+/* After the voices, which may have to start in sounds that have been trimmed. */
+static void dump_trims(struct state_dump *dump) {
+    LIST_EACH(link, &dump->scene->objects) {
+        struct object *object = CONTAINER_OF(link, struct object, in_scene);
+        if (object->class == &sound_class)
+            dump_trim(dump, sound_from_object(object), object->handle);
+    }
+    for (size_t i = 0; i < dump->unnamed_count; i++) dump_trim(dump, dump->unnamed[i], i + 1);
 }
 
 static struct wire_voice_start start_of(const struct voice *layer) {
@@ -346,6 +398,7 @@ void state_dump_send(struct scene *scene, struct monitor *monitor) {
     dump_settings(&dump);
     dump_buses(&dump);
     dump_objects(&dump);
+    dump_playlists(&dump);
     dump_all_effects(&dump);
     LIST_EACH(link, &scene->core->modules) {
         struct module *module = module_at(link);
@@ -354,6 +407,7 @@ void state_dump_send(struct scene *scene, struct monitor *monitor) {
     LIST_EACH(link, &scene->voices) {
         dump_layer(&dump, CONTAINER_OF(link, struct voice, in_scene));
     }
+    dump_trims(&dump);
     dump_scheduled(&dump);
     for (size_t i = 0; i < dump.unnamed_count; i++)
         state_dump_call(&dump, "sound.free", &(struct wire_sound_free){.handle = i + 1}, 0);

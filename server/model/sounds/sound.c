@@ -5,6 +5,7 @@
 #include "dsp/samples.h"
 #include "model/core/client.h"
 #include "model/sounds/feed.h"
+#include "model/sounds/playlist.h"
 #include "model/sounds/sound_store.h"
 
 /* Takes over a reference to the account. */
@@ -160,6 +161,7 @@ void sound_release(struct sound *sound) {
     }
     drop_audio(sound);
     feed_free(sound->feed);
+    playlist_free(sound->playlist, sound_release);
     stream_free(sound->stream);
     sound_account_release(sound->account);
     sound->sounds->count--;
@@ -254,6 +256,7 @@ struct sound *sound_for_looping(struct sound *sound) {
 struct sound_cursor {
     const struct sound *sound;
     struct streamed *decoder;
+    struct playlist_cursor *in_playlist;
     struct sound_account *account; /* once it has paid for the buffer */
 };
 
@@ -275,14 +278,18 @@ static bool pay_for(struct sound_cursor *cursor, struct client *client, struct f
 
 bool sound_cursor_open(struct sound_cursor **cursor, const struct sound *sound,
                        struct client *client, int64_t start, struct fault *fault) {
-    if (!sound->file) return true;
+    if (!sound->file && !sound->playlist) return true;
     struct sound_cursor *made = calloc(1, sizeof *made);
     if (!made) return fail_no_memory(fault);
     made->sound = sound;
-    if (pay_for(made, client, fault))
+    if (sound->playlist) {
+        made->in_playlist = playlist_cursor_open(sound->playlist, start);
+        if (!made->in_playlist) (void)fail_no_memory(fault);
+    } else if (pay_for(made, client, fault)) {
         made->decoder = streamer_open(sound->sounds->streamer, sound->file,
                                       sound->account->decoder_owner, start, fault);
-    if (!made->decoder) {
+    }
+    if (!made->decoder && !made->in_playlist) {
         sound_cursor_close(made);
         return false;
     }
@@ -292,7 +299,8 @@ bool sound_cursor_open(struct sound_cursor **cursor, const struct sound *sound,
 
 void sound_cursor_close(struct sound_cursor *cursor) {
     if (!cursor) return;
-    int64_t bytes = buffer_bytes(cursor->sound);
+    int64_t bytes = cursor->account ? buffer_bytes(cursor->sound) : 0;
+    if (cursor->in_playlist) playlist_cursor_close(cursor->in_playlist);
     if (cursor->decoder) streamer_close(cursor->sound->sounds->streamer, cursor->decoder);
     if (cursor->account) sound_account_refund(cursor->account, bytes, bytes);
     sound_account_release(cursor->account);
@@ -304,5 +312,6 @@ const struct samples *sound_samples(const struct sound *sound) {
 }
 
 struct stream *sound_stream(const struct sound *sound, const struct sound_cursor *cursor) {
+    if (cursor && cursor->in_playlist) return cursor->in_playlist->stream;
     return cursor ? streamed_stream(cursor->decoder) : sound->stream;
 }

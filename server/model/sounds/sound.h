@@ -1,4 +1,5 @@
-/* Sounds: what voices play. A sound is a loaded file, a streamed file, a feed or a capture.
+/* Sounds: what voices play. A sound is a loaded file, a streamed file, a feed, a capture or a
+ * playlist.
  *
  * A sound is reference-counted: its handle has a reference, and so does each voice, cue or bank
  * that uses it, so voices play on after sound.free. A sound exists from the moment that its load is
@@ -22,7 +23,7 @@ struct sound;
 struct stream;
 
 enum sound_state { SOUND_LOADING, SOUND_READY, SOUND_FAILED };
-enum sound_kind { SOUND_LOADED, SOUND_STREAMED, SOUND_FEED };
+enum sound_kind { SOUND_LOADED, SOUND_STREAMED, SOUND_FEED, SOUND_PLAYLIST };
 
 struct sound_info {
     enum sound_kind kind;
@@ -92,7 +93,8 @@ struct sound *sound_find(const struct scene *scene, uint64_t handle, struct faul
  * a ready one, if it loops by the file's own points. It adds no reference. */
 struct sound *sound_for_looping(struct sound *sound);
 
-/* One voice's own decoder of a streamed file. Other sounds need none. */
+/* One voice's own decoder of a streamed file, or its place in a playlist. Other sounds need none.
+ */
 struct sound_cursor;
 
 /* For a ready sound. It never blocks: the decoder opens on another thread, and begins at frame

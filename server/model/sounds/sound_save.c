@@ -88,8 +88,9 @@ static bool prepare(struct save *save, const struct client *client, const char *
                                                   .speakers = info->speakers,
                                                   .loop_start = info->loop_start,
                                                   .loop_end = has_loop ? info->loop_end : 0};
-    if (info->kind == SOUND_FEED)
-        return fail(fault, FAULT_INVALID, "a feed cannot be saved; record the scene instead");
+    if (info->kind == SOUND_FEED || info->kind == SOUND_PLAYLIST)
+        return fail(fault, FAULT_INVALID, "a %s cannot be saved; record the scene instead",
+                    wire_sound_kind_names[info->kind]);
     if (!path_make_absolute(client->core->settings, path, save->path, fault) ||
         !file_format_from_path(path, &save->description.format, fault))
         return false;

@@ -79,7 +79,8 @@ struct sound {
     struct sound *unrolled;      /* see sound_for_looping() */
     struct stream *stream;       /* of a feed */
     struct feed *feed;           /* of a client's feed */
-    int64_t own_bytes;           /* charged for a feed's buffer, or a file's bytes in memory */
+    struct playlist *playlist;
+    int64_t own_bytes; /* charged for a feed's buffer, or a file's bytes in memory */
     bool counts_as_stream;
 };
 

@@ -104,8 +104,8 @@ void trace_reader_free(struct trace_reader *reader) {
 
 bool trace_keeps(struct wire_bytes method) {
     static const char *const left_out[] = {
-        "hello",           "sync", "render", "stats",   "describe", "handles.lease", "scene.free",
-        "acoustics.probe", ".get", ".list",  ".explain"};
+        "hello",           "sync", "render", "stats",    "describe",  "handles.lease", "scene.free",
+        "acoustics.probe", ".get", ".list",  ".explain", ".playheads"};
     const struct wire_method *found = wire_find_method(method, NULL);
     if (!found || found->unix_only) return false;
     const char *verb = strrchr(found->name, '.');
