@@ -45,6 +45,18 @@ DETOUR = Record("diffracted_path", [
     LENGTH, DIRECTION, List("points", "Where it bends, from the source on.", Vector("", "")),
 ])
 
+CENTER = Vector("center", "The middle of the box that holds it.")
+SIZE = Vector("size", "The sides of that box.")
+
+SPACE = Record("probed_space", [
+    CENTER, SIZE, Float("volume", "Of its air, in cubic units."),
+    Vector("t30", "Its own reverberation time, in six octaves.", count=6, unit="seconds"),
+])
+
+OPENING = Record("probed_opening", [
+    CENTER, SIZE, Float("area", "In square units; 0 where a wall parts the two spaces."),
+])
+
 DECAY_POINT = Record("decay_point", [
     Float("seconds", "Since the sound left the source.", unit="seconds"),
     Vector("db", "The share of the reflected energy that is still to come.", count=6, unit="dB"),
@@ -91,6 +103,9 @@ METHODS = [
         List("paths", "Every specular path up to the scene's `order`, shortest first.", PATH),
         Group("diffracted", "The shortest way round, if the straight line is blocked.", DETOUR,
               optional=True),
+        List("spaces", "The spaces along the way round, or else along the straight line, from "
+             "the source on.", SPACE),
+        List("openings", "What leads from each of those spaces to the next.", OPENING),
         Vector("t30", "The reverberation time in six octaves; 0 with none.", count=6,
                unit="seconds"),
         Vector("reflected_db", "All reflected energy in six octaves, relative to the direct "

@@ -12,6 +12,8 @@ PROFILE = Struct("profile", [
     Float("ceiling", "The most that the output may reach.", -96, 0, default=0, unit="dBFS"),
     Bool("keep_awake", "Adds inaudible noise, so that wireless headphones do not doze.",
          default=False),
+    Float("guide", "The least `acoustics.guide` of every scene: how far hidden voices are heard "
+          "from the way that leads to them.", 0, 1, default=0),
 ])
 
 METHODS = [

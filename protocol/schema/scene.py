@@ -29,6 +29,8 @@ ACOUSTICS = Struct("acoustics", [
     share("obstruction", "For `walls`: n surfaces give an occlusion of 1 - obstruction^n.", 0.5),
     Bool("air", "Whether air absorbs the treble.", default=True),
     Bool("travel_time", "Whether the straight line's delay is heard too.", default=False),
+    share("guide", "The share of a hidden voice's sound that comes from the first leg of its way "
+          "round, so that a player can walk to it; 0 is physical.", 0),
 ])
 
 SCENE = Struct("scene_properties", [

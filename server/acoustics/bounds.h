@@ -42,12 +42,51 @@ static inline vec3 bounds_corner(const struct bounds *bounds, int index) {
                   index & 4 ? bounds->high.z : bounds->low.z};
 }
 
+static inline struct bounds bounds_grown(const struct bounds *bounds, float margin) {
+    vec3 spare = {margin, margin, margin};
+    return (struct bounds){vec3_sub(bounds->low, spare), vec3_add(bounds->high, spare)};
+}
+
 /* Holds the mapped box, with `margin` to spare. */
 static inline struct bounds bounds_map(const struct bounds *bounds, const struct affine *map,
                                        float margin) {
     struct bounds mapped = BOUNDS_EMPTY;
     for (int i = 0; i < 8; i++)
         bounds_include(&mapped, affine_point(map, bounds_corner(bounds, i)));
-    vec3 spare = {margin, margin, margin};
-    return (struct bounds){vec3_sub(mapped.low, spare), vec3_add(mapped.high, spare)};
+    return bounds_grown(&mapped, margin);
+}
+
+static inline struct bounds bounds_join(struct bounds a, const struct bounds *b) {
+    bounds_include(&a, b->low);
+    bounds_include(&a, b->high);
+    return a;
+}
+
+static inline vec3 bounds_size(const struct bounds *bounds) {
+    return vec3_sub(bounds->high, bounds->low);
+}
+
+static inline float bounds_longest_side(const struct bounds *bounds) {
+    vec3 size = bounds_size(bounds);
+    return MAX(size.x, MAX(size.y, size.z));
+}
+
+/* The point of the box that is nearest to `to`. */
+static inline vec3 bounds_nearest(const struct bounds *bounds, vec3 to) {
+    return (vec3){clampf(to.x, bounds->low.x, bounds->high.x),
+                  clampf(to.y, bounds->low.y, bounds->high.y),
+                  clampf(to.z, bounds->low.z, bounds->high.z)};
+}
+
+/* Whether any of the line from `a` to `b` is inside. */
+static inline bool bounds_meet_line(const struct bounds *bounds, vec3 a, vec3 b) {
+    struct bounds span = {a, a};
+    bounds_include(&span, b);
+    if (!bounds_overlap(bounds, &span)) return false;
+    vec3 half = vec3_scale(bounds_size(bounds), 0.5f), step = vec3_sub(b, a);
+    vec3 reach = {fabsf(step.x), fabsf(step.y), fabsf(step.z)};
+    vec3 aside = vec3_cross(step, vec3_sub(a, bounds_center(bounds)));
+    return fabsf(aside.x) <= half.y * reach.z + half.z * reach.y &&
+           fabsf(aside.y) <= half.x * reach.z + half.z * reach.x &&
+           fabsf(aside.z) <= half.x * reach.y + half.y * reach.x;
 }

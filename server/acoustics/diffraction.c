@@ -1,8 +1,9 @@
 #include "acoustics/diffraction.h"
 
+#include "acoustics/bends.h"
 #include "acoustics/key_table.h"
 
-enum { LEADS_PER_STEP = 24, MAX_RIMS_TRIED = 24 };
+enum { LEADS_PER_STEP = 24, MAX_RIMS_TRIED = 24, RAYS_PER_STEP = 12 };
 /* Edges that lead nowhere would be tried in every order, so a route may have only one bend that is
  * not yet known to be reachable; or so many, if that finds no way. */
 enum { MAX_UNPROVEN = 2 };
@@ -32,6 +33,7 @@ struct diffraction {
     int blocked_count, lead_count, lead_capacity;
     int max_unproven; /* bends on the source's side of a blocked leg */
     struct bends best;
+    int rays_left;
 };
 
 struct diffraction *diffraction_create(int max_steps) {
@@ -57,8 +59,13 @@ void diffraction_destroy(struct diffraction *search) {
     free(search);
 }
 
-void diffraction_enter(struct diffraction *search, const struct world *world) {
+void diffraction_enter(struct diffraction *search, const struct world *world, int rays) {
     search->world = world;
+    search->rays_left = rays;
+}
+
+int diffraction_rays_left(const struct diffraction *search) {
+    return search->rays_left;
 }
 
 static void push(struct diffraction *search, struct lead lead) {
@@ -121,7 +128,7 @@ static void try_face(struct diffraction *search, int index, struct face face, fl
         choose_rims(search->world, face, points[blocked->leg], points[blocked->leg + 1], rims);
     for (int i = 0; i < rim_count; i++) {
         const struct edge *edges;
-        int count = edges_of_rim(search->edges, face, rims[i], &edges);
+        int count = edges_of_rim(search->edges, face, rims[i], &edges, &search->rays_left);
         for (int k = 0; k < count; k++) {
             /* No route over this edge is shorter than the one over it alone. */
             float alone = length_by(&edges[k], points[0], points[blocked->route.count + 1]);
@@ -186,75 +193,46 @@ static bool follow(struct diffraction *search, struct lead lead) {
     return true;
 }
 
-static const struct edge *find_bend(struct diffraction *search, const struct detour_bend *bend) {
-    const struct world *world = search->world;
-    struct face face = bend->face;
-    for (uint32_t i = 0; i < world->instance_count; i++) {
-        face.surface.instance = (bend->face.surface.instance + i) % world->instance_count;
-        if (world->instances[face.surface.instance].mesh->id != bend->mesh_id) continue;
-        const struct edge *edges;
-        int count = edges_of_rim(search->edges, face, bend->rim, &edges);
-        return (int)bend->stretch < count && edges[bend->stretch].open ? &edges[bend->stretch]
-                                                                       : NULL;
-    }
-    return NULL;
-}
-
-static void resume(struct diffraction *search, struct bends route, const struct detour *detour) {
-    for (int i = 0; i < detour->bend_count; i++) {
-        const struct edge *edge = find_bend(search, &detour->bends[i]);
-        if (edge) bends_insert(&route, route.count, edge);
-    }
-    bends_tighten(&route);
-    bends_release(&route, NULL);
-    trace(search, &route);
-}
-
-static void describe(struct diffraction *search, struct detour *detour) {
-    const struct bends *route = &search->best;
-    detour->bend_count = route->count;
-    if (!route->count) return;
-    detour->length = route->length;
-    detour->direction =
-        vec3_unit(vec3_sub(route->points[route->count], route->points[route->count + 1]));
+static void describe(const struct bends *route, struct way *way) {
+    way->count = route->count;
     for (int i = 0; i < route->count; i++) {
-        const struct edge *edge = route->edges[i], *first = edge;
-        edges_of_rim(search->edges, edge->face, edge->rim, &first);
-        detour->points[i] = route->points[i + 1];
-        detour->bends[i] =
-            (struct detour_bend){search->world->instances[edge->face.surface.instance].mesh->id,
-                                 edge->face, edge->rim, edge - first};
+        const struct edge *edge = route->edges[i];
+        way->bends[route->count - 1 - i] = (struct way_bend){
+            route->points[i + 1], edge->clearance, edge->start, edge->along, edge->length};
     }
+    way_measure(way);
 }
 
-static int explore(struct diffraction *search, const struct bends *straight,
-                   const struct detour *known, int steps) {
+static bool may_go_on(const struct diffraction *search, int steps_left) {
+    return steps_left > 0 && search->rays_left > 0 && !search->world->abandoned;
+}
+
+/* Returns the steps that are left. */
+static int explore(struct diffraction *search, const struct bends *straight, int steps) {
     key_table_clear(&search->seen);
     search->blocked_count = search->lead_count = 0;
-    if (known->bend_count) resume(search, *straight, known);
     trace(search, straight);
-    int taken = 0;
-    while (taken < steps && search->lead_count &&
-           search->leads[0].length < search->best.length - SHORTER)
-        taken += follow(search, pop(search));
-    return taken;
+    while (may_go_on(search, steps) && search->lead_count &&
+           search->leads[0].length < search->best.length - SHORTER) {
+        steps -= follow(search, pop(search));
+        search->rays_left -= RAYS_PER_STEP;
+    }
+    return steps;
 }
 
-int diffraction_search(struct diffraction *search, vec3 source, vec3 listener, int steps,
-                       struct detour *detour) {
+bool diffraction_search(struct diffraction *search, int steps, struct way *way) {
     edges_enter(search->edges, search->world);
-    search->best = (struct bends){.length = INFINITY};
+    search->best = (struct bends){.length = way->count ? way->length : INFINITY};
     vec3 nudge = world_nudge(search->world); /* as for counting walls */
-    struct bends straight = {.length = vec3_distance(source, listener),
-                             .points = {vec3_add(source, nudge), vec3_add(listener, nudge)}};
-    int taken = 0;
-    for (int unproven = 1; unproven <= MAX_UNPROVEN && taken < steps && isinf(search->best.length);
-         unproven++) {
-        search->max_unproven = unproven + detour->bend_count;
-        taken += explore(search, &straight, detour, steps - taken);
-    }
-    describe(search, detour);
-    return taken;
+    struct bends straight = {
+        .length = vec3_distance(way->source, way->listener),
+        .points = {vec3_add(way->source, nudge), vec3_add(way->listener, nudge)}};
+    for (search->max_unproven = 1;
+         search->max_unproven <= MAX_UNPROVEN && may_go_on(search, steps) && !search->best.count;
+         search->max_unproven++)
+        steps = explore(search, &straight, steps);
+    if (search->best.count) describe(&search->best, way);
+    return search->rays_left > 0;
 }
 
 void diffraction_energy(float straight, float length, float speed_of_sound, float energy[OCTAVES]) {

@@ -1,9 +1,44 @@
 #include "acoustics/direct.h"
 
+#include "acoustics/diffraction.h"
+
 enum { KEY_THROUGH = 1, KEY_ROUND };
 /* In energy: how much louder one way must be to take over from the other, and the least share of
  * the main path that is worth a tap. */
 static const float HYSTERESIS = 1.6f, AUDIBLE_SHARE = 1e-3f;
+
+/* The points of any run of indices are spread evenly through the box: the R3 sequence. */
+static vec3 point_in(const struct bounds *box, uint32_t index) {
+    vec3 size = vec3_scale(bounds_size(box), 0x1p-32f);
+    return (vec3){box->low.x + size.x * (float)(index * 3518319155u + 0x80000000u),
+                  box->low.y + size.y * (float)(index * 2882110345u + 0x80000000u),
+                  box->low.z + size.z * (float)(index * 2360945575u + 0x80000000u)};
+}
+
+/* Near points count for more. Those that the box's middle cannot see are sunk in a floor or a wall.
+ */
+void direct_find_walls(struct direct *direct, const struct world *world, const struct bounds *box) {
+    enum { POINTS = 32 };
+    direct->walls = walls_between(world, direct->source, direct->listener, true);
+    if (bounds_longest_side(box) == 0 || bounds_contain(box, direct->listener)) return;
+    vec3 middle = world_lift(world, bounds_center(box), direct->listener, (vec3){0});
+    vec3 hidden = direct->source;
+    float seen = 0, total = 0, heaviest = 0;
+    for (int i = 0; i < world_afford(world, POINTS); i++) {
+        vec3 point = world_lift(world, point_in(box, i), middle, (vec3){0});
+        vec3 line = vec3_sub(point, direct->listener);
+        float weight = 1 / (1 + vec3_dot(line, line));
+        bool is_seen = !world_blocks(world, direct->listener, point);
+        if (!is_seen && world_blocks(world, middle, point)) continue;
+        total += weight;
+        seen += is_seen ? weight : 0;
+        if (!is_seen && weight > heaviest) heaviest = weight, hidden = point;
+    }
+    direct->exposure = total > 0 ? seen / total : 0;
+    if (direct->walls.count || heaviest == 0) return;
+    direct->source = hidden;
+    direct->walls = walls_between(world, hidden, direct->listener, true);
+}
 
 float direct_delay(const struct direct *direct, const struct conditions *conditions, float length) {
     if (!conditions->travel_time) length -= vec3_distance(direct->source, direct->listener);
@@ -17,16 +52,46 @@ void response_add_path(struct acoustics_response *response, struct acoustics_pat
     response->paths[response->path_count++] = path;
 }
 
-struct way {
+struct direct_path {
     struct acoustics_path path;
     float energy[OCTAVES], total;
 };
 
-static void finish_way(struct way *way, const struct direct *direct,
-                       const struct conditions *conditions, float length) {
-    way->path.delay = direct_delay(direct, conditions, length);
-    if (conditions->air) air_absorb(way->energy, length);
-    for (int octave = 0; octave < MATERIAL_OCTAVES; octave++) way->total += way->energy[octave];
+static void finish_path(struct direct_path *path, const struct direct *direct,
+                        const struct conditions *conditions, float length) {
+    path->path.delay = direct_delay(direct, conditions, length);
+    if (conditions->air) air_absorb(path->energy, length);
+}
+
+/* Shares the energy between the two. Only what the walls stop goes round them, so that they add up
+ * to 1 at the shadow's edge. */
+static void share_out(const struct direct *direct, struct direct_path *through,
+                      struct direct_path *round) {
+    for (int octave = 0; octave < OCTAVES; octave++) {
+        float gain = direct->walls.count ? gain_from_db(-direct->walls.loss[octave]) : 1;
+        through->energy[octave] = lerpf(gain * gain, 1, direct->exposure);
+        round->energy[octave] *= (1 - gain) * (1 - gain) * (1 - direct->exposure);
+    }
+}
+
+/* Chooses the main path, and gives the way round what is guided onto it. */
+static bool prefers_round(const struct direct *direct, struct direct_path *through,
+                          struct direct_path *round) {
+    float guided[OCTAVES];
+    for (int octave = 0; octave < OCTAVES; octave++) {
+        guided[octave] = direct->guided[octave] + direct->guide * through->energy[octave];
+        through->energy[octave] *= 1 - direct->guide;
+    }
+    for (int octave = 0; octave < MATERIAL_OCTAVES; octave++) {
+        through->total += through->energy[octave];
+        round->total += round->energy[octave] + guided[octave];
+    }
+    bool bent = round->total > through->total * (direct->was_bent ? 1 / HYSTERESIS : HYSTERESIS);
+    /* The mixer gives a tap, but not a bent main path, the cone's gain toward the listener. */
+    float cone = bent ? direct->way_cone * direct->way_cone : 1;
+    for (int octave = 0; octave < OCTAVES; octave++)
+        round->energy[octave] = cone * round->energy[octave] + guided[octave];
+    return bent;
 }
 
 struct direct_summary direct_respond(const struct direct *direct,
@@ -34,32 +99,24 @@ struct direct_summary direct_respond(const struct direct *direct,
                                      const struct octave_eq_bank *bank,
                                      struct acoustics_response *response) {
     vec3 line = vec3_sub(direct->source, direct->listener);
-    float straight = vec3_length(line), length = straight;
-    struct way through = {.path = {.key = KEY_THROUGH, .direction = vec3_unit(line)}};
-    struct way round = {.path = {.key = KEY_ROUND}};
-    if (direct->walls.count && direct->detour && direct->detour->bend_count &&
-        direct_delay(direct, conditions, direct->detour->length) < ACOUSTICS_MAX_DELAY) {
-        length = direct->detour->length;
-        round.path.direction = direct->detour->direction;
+    float straight = vec3_length(line), length = MAX(direct->way_length, straight);
+    struct direct_path through = {.path = {.key = KEY_THROUGH, .direction = vec3_unit(line)}};
+    struct direct_path round = {.path = {.key = KEY_ROUND, .direction = direct->way_direction}};
+    if (direct->way_length > 0)
         diffraction_energy(straight, length, conditions->speed_of_sound, round.energy);
-    }
-    for (int octave = 0; octave < OCTAVES; octave++) {
-        float gain = direct->walls.count ? gain_from_db(-direct->walls.loss[octave]) : 1;
-        through.energy[octave] = gain * gain;
-        /* Only what the walls stop goes round them, so the two add up to 1 at the shadow's edge. */
-        round.energy[octave] *= (1 - gain) * (1 - gain);
-    }
-    struct direct_summary summary = {.walls = direct->walls.count,
-                                     .through = through.energy[OCTAVE_1_KHZ],
-                                     .round = round.energy[OCTAVE_1_KHZ]};
-    finish_way(&through, direct, conditions, straight);
-    finish_way(&round, direct, conditions, length);
+    share_out(direct, &through, &round);
+    finish_path(&through, direct, conditions, straight);
+    finish_path(&round, direct, conditions, length);
 
-    summary.bent = round.total > through.total * (direct->was_bent ? 1 / HYSTERESIS : HYSTERESIS);
-    struct way *main_way = summary.bent ? &round : &through;
-    const struct way *other = summary.bent ? &through : &round;
-    float before_air = summary.bent ? summary.round : summary.through;
-    summary.air = before_air > 0 ? main_way->energy[OCTAVE_1_KHZ] / before_air : 1;
+    struct direct_summary summary = {.walls = direct->walls.count,
+                                     .bent = prefers_round(direct, &through, &round)};
+    float air[OCTAVES] = {[OCTAVE_1_KHZ] = 1};
+    if (conditions->air) air_absorb(air, summary.bent ? length : straight);
+    summary.air = MAX(air[OCTAVE_1_KHZ], 1e-12f);
+    summary.through = through.energy[OCTAVE_1_KHZ] / summary.air;
+    summary.round = round.energy[OCTAVE_1_KHZ] / summary.air;
+    struct direct_path *main_way = summary.bent ? &round : &through;
+    const struct direct_path *other = summary.bent ? &through : &round;
     response->travels = conditions->travel_time;
     response->bent = summary.bent;
     response->direction = main_way->path.direction;

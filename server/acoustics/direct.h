@@ -4,7 +4,6 @@
 #pragma once
 
 #include "acoustics/conditions.h"
-#include "acoustics/diffraction.h"
 #include "acoustics/walls.h"
 #include "dsp/acoustics_response.h"
 
@@ -12,9 +11,17 @@
 struct direct {
     vec3 source, listener;
     struct walls walls;
-    const struct detour *detour; /* NULL, or with no bends, if no way round is known */
+    float exposure; /* the share of a large source that the walls do not hide */
     bool was_bent;
     float floor; /* the least gain of the main path, in every octave */
+
+    /* The way round, if its length is not 0. */
+    float way_length;
+    vec3 way_direction;
+    float way_cone; /* the source's gain along it */
+
+    float guide;           /* the share of all other sound that comes by the way round instead */
+    float guided[OCTAVES]; /* the reflected energy that does, relative to a clear straight line */
 };
 
 /* The same in figures, as energies at 1 kHz relative to a clear straight line. */
@@ -23,6 +30,10 @@ struct direct_summary {
     bool bent;
     float through, round, air;
 };
+
+/* Finds what hides a source that fills a box. `direct->source` is the box's nearest point, and is
+ * moved to a hidden one if need be. */
+void direct_find_walls(struct direct *direct, const struct world *world, const struct bounds *box);
 
 /* The delay at which sound that has come `length` metres is heard. */
 float direct_delay(const struct direct *direct, const struct conditions *conditions, float length);

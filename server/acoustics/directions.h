@@ -20,6 +20,11 @@ static inline vec3 direction_mirrored(vec3 direction, vec3 normal) {
     return vec3_add_scaled(direction, normal, -2 * vec3_dot(direction, normal));
 }
 
+/* By Lambert's law, given a direction that is as likely as any other. */
+static inline vec3 direction_off(vec3 normal, vec3 any) {
+    return vec3_unit(vec3_add_scaled(any, normal, 1.0001f));
+}
+
 /* By Lambert's law: toward a random point of the unit sphere that rests on the surface. */
 static inline vec3 direction_scattered(struct random *random, vec3 normal) {
     float a, b, square;
@@ -28,6 +33,5 @@ static inline vec3 direction_scattered(struct random *random, vec3 normal) {
         square = a * a + b * b;
     } while (square >= 1);
     float scale = 2 * sqrtf(1 - square);
-    vec3 on_sphere = {a * scale, b * scale, 1 - 2 * square};
-    return vec3_unit(vec3_add_scaled(on_sphere, normal, 1.0001f));
+    return direction_off(normal, (vec3){a * scale, b * scale, 1 - 2 * square});
 }

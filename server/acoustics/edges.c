@@ -2,7 +2,7 @@
 
 #include "acoustics/key_table.h"
 
-enum { CAPACITY = 16384, MAX_PER_RIM = 15, MAX_SAMPLES = 48, BISECTIONS = 12 };
+enum { CAPACITY = 16384, MAX_PER_RIM = 15, MAX_SAMPLES = 48, BISECTIONS = 12, RAYS_TO_FEEL = 3 };
 /* In metres. A gap narrower than the clearance is shut. */
 static const float CLEARANCE = 0.01f, SAMPLE_SPACING = 0.5f;
 /* The cosine above which a surface carries on in the same plane. */
@@ -107,7 +107,8 @@ static void keep(struct edges *edges, struct edge edge, float from, float to) {
     edges->all[edges->count++] = edge;
 }
 
-static void survey(struct edges *edges, struct face face, uint32_t index) {
+/* Returns about how many rays it cast. */
+static int survey(struct edges *edges, struct face face, uint32_t index) {
     const struct world *world = edges->world;
     struct edge rim = face_rim_line(world, face, index);
     vec3 normal = vec3_unit(world_facet_area(world, face.surface));
@@ -115,7 +116,7 @@ static void survey(struct edges *edges, struct face face, uint32_t index) {
     rim.normal = vec3_scale(normal, face.back ? -1 : 1);
 
     int samples = (int)clampf(rim.length / SAMPLE_SPACING + 1, 1, MAX_SAMPLES);
-    int last_edge = edges->count + MAX_PER_RIM - 1;
+    int first_edge = edges->count, last_edge = first_edge + MAX_PER_RIM - 1;
     float spacing = rim.length / samples, from = 0;
     struct edge kind = feel(world, &rim, spacing / 2);
     for (int i = 1; i < samples && edges->count < last_edge; i++) {
@@ -127,15 +128,18 @@ static void survey(struct edges *edges, struct face face, uint32_t index) {
         kind = next, from = change;
     }
     keep(edges, kind, from, rim.length);
+    int changes = edges->count - 1 - first_edge;
+    return RAYS_TO_FEEL * (samples + changes * BISECTIONS / 2);
 }
 
-int edges_of_rim(struct edges *edges, struct face face, uint32_t rim, const struct edge **first) {
+int edges_of_rim(struct edges *edges, struct face face, uint32_t rim, const struct edge **first,
+                 int *rays_left) {
     int32_t *entry = key_table_enter(&edges->rims, key_extend(face_key(edges->world, face), rim));
     if (!entry) return 0;
     if (*entry == KEY_ABSENT) {
         int start = edges->count;
         if (start + MAX_PER_RIM > CAPACITY) return 0;
-        survey(edges, face, rim);
+        *rays_left -= survey(edges, face, rim);
         *entry = (MAX_PER_RIM + 1) * start + edges->count - start;
     }
     *first = &edges->all[*entry / (MAX_PER_RIM + 1)];

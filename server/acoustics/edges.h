@@ -36,8 +36,10 @@ void edges_destroy(struct edges *edges);
  * until the next call. The world must outlive their use. */
 void edges_enter(struct edges *edges, const struct world *world);
 
-/* The edges of one rim, which is counted from the facet's first. Returns their number. */
-int edges_of_rim(struct edges *edges, struct face face, uint32_t rim, const struct edge **first);
+/* The edges of one rim, which is counted from the facet's first. Returns their number. The rays
+ * that it takes to find them are counted off `rays_left`. */
+int edges_of_rim(struct edges *edges, struct face face, uint32_t rim, const struct edge **first,
+                 int *rays_left);
 
 struct face face_from_hit(const struct world *world, const struct hit *hit);
 uint64_t face_key(const struct world *world, struct face face);

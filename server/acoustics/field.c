@@ -1,14 +1,20 @@
 #include "acoustics/patches.h"
 
-enum { FULL_BOUNCES = 14, MOST_FLIGHT_POINTS = 24 };
+enum { FULL_BOUNCES = 14, HASTY_FULL_BOUNCES = 5, MOST_FLIGHT_POINTS = 24 };
 /* Shares of the rays that the conditions ask for: after a fresh start, and in each refinement. */
 static const float FIRST_SHARE = 0.25f, REFINING_SHARE = 0.125f;
+/* What is left of those shares while things move, since the rays will soon be forgotten. */
+static const float HASTE = 0.3f;
 /* In free paths: a cell's size, and the walk over which old rays fade to 1/e. */
 static const float CELL = 0.5f, MEMORY = 0.6f;
 /* In cells from the anchor: past this their size doubles, and again at each doubling. */
 static const float FINE_REACH = 8;
 /* In cells: a zone's size, and how far a ray that escapes is followed. */
 static const float ZONE = 2, ESCAPE = 8;
+/* A mesh that meets a smaller share of the energy than this may move unnoticed. */
+static const float NOTICEABLE = 3e-4f;
+/* Metres in a tick: a listener who goes further has leapt, and is not walking. */
+static const float LONGEST_STEP = 2.5f;
 static const float SMALLEST_CELL = 0.2f, FORGOTTEN = 1e-8f, MOST_SPLIT = 4;
 
 struct field *field_create(void) {
@@ -29,6 +35,14 @@ void field_destroy(struct field *field) {
 
 uint64_t field_generation(const struct field *field) {
     return field->generation;
+}
+
+bool field_is_settled(const struct field *field) {
+    return field->is_settled;
+}
+
+float field_enclosure(const struct field *field) {
+    return field->rays.surroundings.enclosure;
 }
 
 static int facing(vec3 normal) {
@@ -187,14 +201,57 @@ static void add_rays(struct field *field, float count) {
     lay_out(field);
 }
 
-static bool still_holds(const struct field *field, const struct world *world,
-                        const struct conditions *conditions, vec3 listener) {
+static float box_area(const struct bounds *bounds) {
+    vec3 size = bounds_size(bounds);
+    return size.x * size.y + size.y * size.z + size.z * size.x;
+}
+
+/* About the share of the field's energy that meets a box, going by the surfaces round it. */
+static float share_meeting(const struct field *field, const struct bounds *box) {
+    const float plain_to_see = 0.3f; /* its size over its distance */
+    vec3 listener = field->rays.listener;
+    float distance = vec3_distance(listener, bounds_nearest(box, listener));
+    struct bounds around = bounds_grown(box, field->rays.surroundings.free_path);
+    float near = 0, total = 0;
+    for (const struct patch *patch = field->patches; patch < field->patches + field->patch_count;
+         patch++) {
+        total += patch->weight;
+        if (bounds_contain(&around, patch->point)) near += patch->weight;
+    }
+    float share = near > 0 ? near / total * box_area(box) / box_area(&around) : 0;
+    return bounds_longest_side(box) > plain_to_see * distance ? MAX(share, NOTICEABLE) : share;
+}
+
+/* The share of the old rays that outlive the changes. A mesh that creeps along wears them out
+ * gradually, and the field starts afresh once it has come to rest. */
+static float weather(struct field *field, const struct changes *changes) {
+    const float wear = 30, most_wear = 0.4f;
+    float disturbance = 0;
+    for (int i = 0; i < changes->count && field->generation; i++) {
+        float share = share_meeting(field, &changes->boxes[i].bounds);
+        if (share >= NOTICEABLE && changes->boxes[i].is_abrupt) return 0;
+        if (share >= NOTICEABLE) disturbance += share;
+    }
+    if (changes->everything ||
+        (disturbance == 0 && field->disturbance > 0 && field->update->refine))
+        return 0;
+    field->disturbance += disturbance;
+    return 1 - MIN(wear * disturbance, most_wear);
+}
+
+static bool still_holds(const struct field *field, const struct field_update *update) {
     const struct rays *rays = &field->rays;
-    return field->world_version == world->version && rays->order == conditions->order &&
+    const struct conditions *conditions = update->conditions;
+    return field->generation && !update->restart && rays->order == conditions->order &&
            rays->air == conditions->air && field->travel_time == conditions->travel_time &&
            field->speed_of_sound == conditions->speed_of_sound &&
-           vec3_distance(listener, rays->listener) < 2 * MAX(field->cell, 1) &&
-           !world_blocks(world, listener, rays->listener);
+           vec3_distance(update->listener, rays->listener) < 2 * MAX(field->cell, 1) &&
+           !world_blocks(update->world, update->listener, rays->listener);
+}
+
+static bool admits(void *context, vec3 point, vec3 normal) {
+    const struct field_update *update = ((const struct field *)context)->update;
+    return update->admits(update->context, point, normal);
 }
 
 /* Lays a new grid, since the old one no longer suits where the listener is. */
@@ -207,40 +264,54 @@ static void regrid(struct field *field, float cell) {
     key_table_clear(&field->cells);
 }
 
-bool field_update(struct field *field, const struct world *world,
-                  const struct conditions *conditions, vec3 listener, bool refine) {
-    field->rays.world = world;
-    bool references = still_holds(field, world, conditions, listener);
-    float moved = vec3_distance(listener, field->rays.listener), wanted = conditions->rays;
-    float keep = expf(-moved / (MEMORY / CELL * field->cell));
-    if (references && (!refine || field->ray_count * keep > (1 - REFINING_SHARE / 2) * wanted))
-        return false;
+bool field_update(struct field *field, const struct field_update *update) {
+    const struct world *world = field->rays.world = update->world;
+    const struct conditions *conditions = update->conditions;
+    vec3 listener = update->listener;
+    field->update = update;
+    float keep = weather(field, update->changes), wanted = world_afford(world, conditions->rays);
+    bool holds = keep > 0 && still_holds(field, update);
+    float step = vec3_distance(listener, field->last_seen);
+    bool is_walking = step > 0 && step < LONGEST_STEP;
+    if (update->refine) field->last_seen = listener;
+    keep *= expf(-vec3_distance(listener, field->rays.listener) / (MEMORY / CELL * field->cell));
+    bool is_full = field->ray_count * keep > (1 - REFINING_SHARE / 2) * wanted;
+    field->is_settled = holds && is_full && field->disturbance == 0;
+    if (holds && (!update->refine || is_full)) return false;
 
     bool is_first = !field->generation;
+    bool is_hasty = !is_first && (is_walking || (holds && field->disturbance > 0));
+    if (!is_hasty || !holds || vec3_distance(listener, field->surveyed_at) > field->cell) {
+        field->rays.surroundings = rays_survey(world, listener);
+        field->surveyed_at = listener;
+    }
     field->rays = (struct rays){.world = world,
                                 .listener = listener,
-                                .surroundings = rays_survey(world, listener),
+                                .surroundings = field->rays.surroundings,
                                 .order = conditions->order,
                                 .least_area = RAYS_LEAST_MIRROR,
                                 .air = conditions->air,
-                                .full_bounces = FULL_BOUNCES,
+                                .full_bounces = is_hasty ? HASTY_FULL_BOUNCES : FULL_BOUNCES,
                                 .random = field->rays.random,
                                 .traced = field->rays.traced,
+                                .admits = update->admits ? admits : NULL,
                                 .visit = deposit,
                                 .visit_flight = fly,
                                 .context = field};
-    field->rays.split = clampf(rays_elongation(&field->rays.surroundings), 1, MOST_SPLIT);
-    field->world_version = world->version;
+    field->rays.split =
+        is_hasty ? 1 : clampf(rays_elongation(&field->rays.surroundings), 1, MOST_SPLIT);
     field->speed_of_sound = conditions->speed_of_sound;
     field->travel_time = conditions->travel_time;
-    field->generation += !references;
+    field->generation += !holds;
+    if (!holds) field->disturbance = 0;
 
     float cell = MAX(CELL * field->rays.surroundings.free_path, SMALLEST_CELL);
-    bool grid_suits = references && cell < 2 * field->cell && field->cell < 2 * cell &&
+    bool grid_suits = holds && cell < 2 * field->cell && field->cell < 2 * cell &&
                       vec3_distance(listener, field->anchor) < FINE_REACH * field->cell;
     if (!grid_suits) regrid(field, cell);
     if (grid_suits && keep < 1) forget(field, keep);
-    add_rays(field, wanted * (is_first ? 1 : grid_suits ? REFINING_SHARE : FIRST_SHARE));
+    float share = is_first ? 1 : grid_suits ? REFINING_SHARE : FIRST_SHARE;
+    add_rays(field, ceilf(wanted * share * (is_hasty ? HASTE : 1)));
     return true;
 }
 

@@ -7,6 +7,7 @@
  * that of the rays which flew through the space between it and those. */
 #pragma once
 
+#include "acoustics/changes.h"
 #include "acoustics/conditions.h"
 #include "acoustics/decay.h"
 #include "acoustics/world.h"
@@ -26,10 +27,26 @@ struct diffuse {
 struct field *field_create(void);
 void field_destroy(struct field *field);
 
-/* Brings it up to date, for a world that must outlive its use. With `refine` it also adds rays, if
- * it has fewer than the conditions ask for. Returns whether it changed. */
-bool field_update(struct field *field, const struct world *world,
-                  const struct conditions *conditions, vec3 listener, bool refine);
+struct field_update {
+    const struct world *world; /* must outlive its use */
+    const struct changes *changes;
+    const struct conditions *conditions;
+    vec3 listener;
+    bool refine;  /* add rays, if it has fewer than the conditions ask for */
+    bool restart; /* `admits` has changed its mind */
+    /* Optional: false for a hit in a space whose sound is no part of the field. */
+    bool (*admits)(const void *context, vec3 point, vec3 normal);
+    const void *context;
+};
+
+/* Brings it up to date. Returns whether it changed. */
+bool field_update(struct field *field, const struct field_update *update);
+
+/* Whether further updates, with nothing moving, would leave it as it is. */
+bool field_is_settled(const struct field *field);
+
+/* 0 if the listener is outdoors, to 1 indoors. */
+float field_enclosure(const struct field *field);
 
 /* Rises each time that the field starts afresh, and earlier results no longer hold. */
 uint64_t field_generation(const struct field *field);

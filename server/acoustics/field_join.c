@@ -51,8 +51,9 @@ static int pick(const struct field *field, const struct view *view, float at, in
 /* Returns how many patches were seen, with the share of each that the source gets. */
 static int cast(struct field *field, const struct view *view, int effort, struct sample *seen) {
     int count = 0;
+    int rounds = world_afford(field->rays.world, MAX_ROUNDS * effort);
     float sampled_weight = 0;
-    for (int round = 0; round < MAX_ROUNDS * effort && count < ENOUGH_SEEN * effort; round++) {
+    for (int round = 0; round < rounds && count < ENOUGH_SEEN * effort; round++) {
         float offset = random_between(&field->random, 0, 1);
         for (int i = 0, block = 0; i < ROUND; i++) {
             int index = pick(field, view, (i + offset) / ROUND * view->total_chance, &block);

@@ -60,11 +60,12 @@ static void pass(void *context, const struct bounce *bounce, const struct ray *r
 
 static float visible_volume(const struct world *world, vec3 point, float radius) {
     float sum = 0;
-    for (int i = 0; i < VOLUME_RAYS; i++) {
+    int count = world_afford(world, VOLUME_RAYS);
+    for (int i = 0; i < count; i++) {
         float reach = world_free_distance(world, point, direction_spread(i), radius);
         sum += reach * reach * reach;
     }
-    return 4 * PI_F / 3 * sum / VOLUME_RAYS;
+    return 4 * PI_F / 3 * sum / count;
 }
 
 /* More than a voice has, since those are averaged over time as well. */
@@ -87,7 +88,7 @@ void gather_diffuse(const struct world *world, const struct conditions *conditio
                                   .reverberates = reverberates};
     gathering.volume = visible_volume(world, gathering.source, gathering.radius);
     struct surroundings surroundings = rays_survey(world, listener);
-    int count = count_rays(conditions, &surroundings);
+    int count = world_afford(world, count_rays(conditions, &surroundings));
     rays_trace(&(struct rays){.world = world,
                               .listener = listener,
                               .surroundings = surroundings,

@@ -14,6 +14,9 @@ struct image {
     float strength;       /* roughly the share of energy that its sequence keeps */
     int parent, order;
     uint64_t key;
+    struct surface surface;
+    float share;   /* of the energy that its surface mirrors */
+    bool is_heard; /* by some source, since the tree was grown */
 };
 
 struct image_candidate {
@@ -22,6 +25,7 @@ struct image_candidate {
 };
 
 struct images {
+    uint32_t next_ray;
     const struct world *world;
     struct image *nodes; /* parents first */
     int count, capacity;

@@ -1,6 +1,7 @@
 #include "acoustics/directions.h"
 #include "acoustics/image_tree.h"
 
+enum { MAX_HEIRS = 768 };
 /* Of a surface that no ray has hit, so that its material is not known. */
 static const float UNKNOWN_SHARE = 0.5f;
 
@@ -59,7 +60,9 @@ static int reflect(struct images *images, int parent_index, struct surface surfa
                           .strength = parent->strength * share,
                           .parent = parent_index,
                           .order = parent->order + 1,
-                          .key = key};
+                          .key = key,
+                          .surface = surface,
+                          .share = share};
     if (parent_index != IMAGE_ROOT && !is_in_front(parent, &image.bounds)) return KEY_ABSENT;
     image.position = mirror_point(&image, parent->position);
     images->nodes[images->count] = image;
@@ -141,17 +144,62 @@ static void try_prominent(struct images *images, const struct image_search *sear
     }
 }
 
+/* An image to be carried over into a new tree. */
+struct heir {
+    int parent; /* among the heirs, or -1 */
+    struct surface surface;
+    float share;
+    uint64_t key;
+};
+
+/* Those that are heard, and those that they are images of; parents first. Returns their number. */
+static int list_heirs(struct images *images, struct heir heirs[MAX_HEIRS]) {
+    int count = 0;
+    for (int i = images->count - 1; i > IMAGE_ROOT; i--)
+        images->nodes[images->nodes[i].parent].is_heard |= images->nodes[i].is_heard;
+    /* The old tree is about to go, so each image's `order` can hold its place among the heirs. */
+    images->nodes[IMAGE_ROOT].order = -1;
+    for (struct image *image = images->nodes + 1;
+         image < images->nodes + images->count && count < MAX_HEIRS; image++) {
+        if (!image->is_heard) continue;
+        heirs[count] = (struct heir){images->nodes[image->parent].order, image->surface,
+                                     image->share, image->key};
+        image->order = count++;
+    }
+    return count;
+}
+
+/* An heir is lost if meshes have come or gone, and its surface's number now means another. */
+static void carry_over(struct images *images, const struct heir *heirs, int count) {
+    const struct world *world = images->world;
+    int places[MAX_HEIRS];
+    for (int i = 0; i < count; i++) {
+        struct surface surface = heirs[i].surface;
+        int parent = heirs[i].parent < 0 ? IMAGE_ROOT : places[heirs[i].parent];
+        bool exists = parent != KEY_ABSENT && surface.instance < world->instance_count &&
+                      key_extend(images->nodes[parent].key, world_surface_key(world, surface)) ==
+                          heirs[i].key;
+        places[i] = exists ? reflect(images, parent, surface, heirs[i].share) : KEY_ABSENT;
+    }
+}
+
 void images_search(struct images *images, const struct world *world, vec3 listener,
                    const struct image_search *search) {
+    struct heir heirs[MAX_HEIRS];
+    int heir_count = search->carries_on ? list_heirs(images, heirs) : 0;
     images->world = world;
     images->nodes[IMAGE_ROOT] = (struct image){.position = listener, .strength = 1};
     images->count = 1;
     key_table_clear(&images->keys);
-    for (int i = 0; i < search->rays; i++) follow_ray(images, direction_spread(i), search);
+    carry_over(images, heirs, heir_count);
+    if (!search->carries_on) images->next_ray = 0;
+    for (int i = 0; i < world_afford(world, search->rays); i++)
+        follow_ray(images, direction_spread(images->next_ray++), search);
     try_prominent(images, search);
 }
 
-void images_move(struct images *images, vec3 listener) {
+void images_move(struct images *images, const struct world *world, vec3 listener) {
+    images->world = world;
     images->nodes[IMAGE_ROOT].position = listener;
     for (int i = 1; i < images->count; i++) {
         struct image *image = &images->nodes[i];

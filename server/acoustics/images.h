@@ -24,6 +24,7 @@ struct reflection {
 struct image_search {
     int order;
     int rays;
+    bool carries_on;      /* it keeps the images that are heard, and aims its rays elsewhere */
     float least_area;     /* square metres; smaller surfaces only scatter */
     int exhaustive_order; /* up to which prominent surfaces are tried, hit or not; */
     int prominent;        /* at most so many, */
@@ -38,12 +39,15 @@ void images_destroy(struct images *images);
 void images_search(struct images *images, const struct world *world, vec3 listener,
                    const struct image_search *search);
 
-/* Keeps the sequences, for a listener who has moved a little. */
-void images_move(struct images *images, vec3 listener);
+/* Keeps the sequences, for a listener who has moved a little, in a world that has hardly changed.
+ */
+void images_move(struct images *images, const struct world *world, vec3 listener);
 
 struct reflection_request {
     vec3 source;
+    bool is_hidden; /* from the listener, so that a path may have slipped through a crack */
     int wanted;
+    float faintest;           /* in energy: weaker ones are left out */
     int attempts;             /* images that may be tried with rays */
     const uint64_t *favoured; /* keys that are heard now, and give way only to much louder ones */
     int favoured_count;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "acoustics/facets.h"
+#include "base/random.h"
 
 /* Metres by which a facet may depart from its plane. */
 static const float FLATNESS = 0.001f;
@@ -131,9 +132,39 @@ void mesh_release(struct mesh *mesh) {
     free(mesh);
 }
 
+static struct bounds triangle_bounds(const struct mesh *mesh, uint32_t triangle) {
+    struct bounds bounds = BOUNDS_EMPTY;
+    for (int i = 0; i < 3; i++)
+        bounds_include(&bounds, mesh->vertices[mesh->triangles[triangle][i]]);
+    return bounds;
+}
+
+/* The middles of some triangles are tried against some others. */
+static float measure_tangle(const struct mesh *mesh) {
+    enum { POINTS = 32, MOST_TRIED = 8192 };
+    uint32_t count = mesh->triangle_count, tried = MIN(count, MOST_TRIED), inside = 0;
+    if (!count) return 0;
+    struct random random = {1};
+    uint32_t owners[POINTS];
+    vec3 points[POINTS];
+    for (int i = 0; i < POINTS; i++) {
+        owners[i] = random_below(&random, count);
+        struct bounds bounds = triangle_bounds(mesh, owners[i]);
+        points[i] = bounds_center(&bounds);
+    }
+    for (uint32_t k = 0; k < tried; k++) {
+        uint32_t triangle = tried == count ? k : random_below(&random, count);
+        struct bounds bounds = triangle_bounds(mesh, triangle);
+        for (int i = 0; i < POINTS; i++)
+            inside += triangle != owners[i] && bounds_contain(&bounds, points[i]);
+    }
+    return 1 + (float)inside / POINTS * count / tried;
+}
+
 bool mesh_build(struct mesh *mesh, struct tracer *tracer, float meters) {
     float rounding = 2 * FLT_EPSILON * (vec3_length(mesh->center) + bounds_reach(&mesh->bounds));
     if (!facets_find(mesh, FLATNESS / meters + rounding)) return false;
+    mesh->tangle = measure_tangle(mesh);
     mesh->tree = tree_of_triangles(tracer, mesh->vertices, mesh->vertex_count,
                                    (const uint32_t(*)[3])mesh->triangles, mesh->triangle_count);
     return mesh->tree;

@@ -47,6 +47,7 @@ struct mesh {
     struct facet *facets;
     struct rim *rims;
     uint32_t facet_count;
+    float tangle; /* how many triangles' boxes hold a typical point of it: what a ray costs */
 };
 
 /* The arrays of numbers need no alignment. */

@@ -36,7 +36,12 @@ struct patch_block {
 
 struct field {
     struct rays rays;
-    uint64_t world_version, generation;
+    const struct field_update *update; /* while one is under way */
+    uint64_t generation;
+    float disturbance; /* by meshes that have crept since it started afresh */
+    bool is_settled;
+    vec3 last_seen,
+        surveyed_at; /* the listener: at the last tick, and for the rays' surroundings */
     vec3 anchor;     /* where the listener stood when it started afresh */
     float cell;      /* the size of the patches near there */
     float ray_count; /* less those that have been forgotten */

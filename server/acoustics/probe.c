@@ -1,11 +1,10 @@
 #include "acoustics/probe.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 #include "acoustics/gather.h"
 
-enum { IMAGE_CAPACITY = 1 << 18, IMAGE_RAYS = 1 << 15, DETOUR_STEPS = 4000 };
+enum { IMAGE_CAPACITY = 1 << 18, IMAGE_RAYS = 1 << 15 };
 
 static void add_paths_to_decay(struct probe *probe, const struct conditions *conditions) {
     for (const struct reflection *path = probe->paths; path < probe->paths + probe->path_count;
@@ -46,8 +45,10 @@ static bool find_reflections(struct probe *probe, const struct world *world, int
                                          .exhaustive_order = order,
                                          .prominent = IMAGES_MAX_PROMINENT,
                                          .most_facets = UINT32_MAX});
-    struct reflection_request request = {
-        .source = source, .wanted = PROBE_MAX_PATHS - probe->path_count, .attempts = INT_MAX};
+    struct reflection_request request = {.source = source,
+                                         .is_hidden = probe->walls.count,
+                                         .wanted = PROBE_MAX_PATHS - probe->path_count,
+                                         .attempts = IMAGE_CAPACITY};
     bool complete;
     probe->path_count +=
         images_reflect(images, &request, probe->paths + probe->path_count, &complete);
@@ -56,20 +57,32 @@ static bool find_reflections(struct probe *probe, const struct world *world, int
     return true;
 }
 
-static bool find_detour(struct probe *probe, const struct world *world, vec3 source,
-                        vec3 listener) {
-    struct diffraction *diffraction = diffraction_create(DETOUR_STEPS);
-    if (!diffraction) return false;
-    diffraction_enter(diffraction, world);
-    diffraction_search(diffraction, source, listener, DETOUR_STEPS, &probe->detour);
-    diffraction_destroy(diffraction);
-    return true;
+static vec3 to_game(const struct world *world, vec3 point) {
+    return vec3_add_scaled(world->origin, point, 1 / world->meters_per_unit);
 }
 
-static void to_game(const struct world *world, float *length, vec3 *points, int count) {
-    *length /= world->meters_per_unit;
-    for (int i = 0; i < count; i++)
-        points[i] = vec3_add_scaled(world->origin, points[i], 1 / world->meters_per_unit);
+static struct bounds bounds_to_game(const struct world *world, const struct bounds *bounds) {
+    return (struct bounds){to_game(world, bounds->low), to_game(world, bounds->high)};
+}
+
+static void convert_to_game(struct probe *probe, const struct world *world) {
+    struct itinerary *itinerary = &probe->itinerary;
+    float meters = world->meters_per_unit;
+    for (struct reflection *path = probe->paths; path < probe->paths + probe->path_count; path++) {
+        path->length /= meters;
+        for (int i = 0; i < path->order; i++) path->points[i] = to_game(world, path->points[i]);
+    }
+    itinerary->way.length /= meters;
+    for (int i = 0; i < itinerary->way.count; i++)
+        itinerary->way.bends[i].point = to_game(world, itinerary->way.bends[i].point);
+    for (int i = 0; i < itinerary->space_count; i++) {
+        itinerary->spaces[i].bounds = bounds_to_game(world, &itinerary->spaces[i].bounds);
+        itinerary->spaces[i].volume /= meters * meters * meters;
+    }
+    for (int i = 0; i < itinerary->space_count - 1; i++) {
+        itinerary->openings[i].bounds = bounds_to_game(world, &itinerary->openings[i].bounds);
+        itinerary->openings[i].area /= meters * meters;
+    }
 }
 
 bool probe_run(struct probe *probe, const struct world *world, const struct conditions *conditions,
@@ -87,12 +100,11 @@ bool probe_run(struct probe *probe, const struct world *world, const struct cond
     listener = world_lift(world, listener, source, conditions->up);
     source = world_lift(world, source, listener, conditions->up);
     if (!find_reflections(probe, world, conditions->order, source, listener)) return false;
-    if (probe->walls.count && !find_detour(probe, world, source, listener)) return false;
+    if (!itinerary_find(&probe->itinerary, world, conditions, source, listener, probe->walls.count))
+        return false;
+    if (probe->itinerary.way.count) probe->way_direction = way_direction(&probe->itinerary.way, 0);
     find_decay(probe, world, conditions, source, listener);
-
-    for (int i = 0; i < probe->path_count; i++)
-        to_game(world, &probe->paths[i].length, probe->paths[i].points, probe->paths[i].order);
-    to_game(world, &probe->detour.length, probe->detour.points, probe->detour.bend_count);
+    convert_to_game(probe, world);
     return true;
 }
 

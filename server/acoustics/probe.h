@@ -3,8 +3,8 @@
 
 #include "acoustics/conditions.h"
 #include "acoustics/decay.h"
-#include "acoustics/diffraction.h"
 #include "acoustics/images.h"
+#include "acoustics/itinerary.h"
 #include "acoustics/walls.h"
 
 enum { PROBE_MAX_PATHS = 4096 };
@@ -14,7 +14,8 @@ struct probe {
     struct walls walls;
     struct reflection *paths; /* shortest first; the direct one has order 0 */
     int path_count;
-    struct detour detour; /* no bends when there is none */
+    struct itinerary itinerary;
+    vec3 way_direction;
     float t30[MATERIAL_OCTAVES], reflected_db[MATERIAL_OCTAVES];
     struct decay decay; /* of all reflected sound */
 };

@@ -21,7 +21,7 @@ static const float OUTDOORS = 0.1f, INDOORS = 0.4f;
 /* Turns a ray, a little at a time, to where it flies further. Returns how far that is. */
 static float stretch(const struct world *world, struct ray ray, float length) {
     const float turn = 0.15f;
-    for (int i = 0; i < STRETCH_TRIES && length > 0; i++) {
+    for (int i = 0; i < world_afford(world, STRETCH_TRIES) && length > 0; i++) {
         vec3 direction = vec3_unit(vec3_add_scaled(ray.direction, direction_spread(i), turn));
         struct hit hit;
         if (world_hit(world, &(struct ray){ray.origin, direction, INFINITY}, &hit) &&
@@ -35,8 +35,8 @@ struct surroundings rays_survey(const struct world *world, vec3 point) {
     struct random random = {1};
     float log_sum = 0, longest = 0;
     struct ray longest_ray = {0};
-    int hits = 0, stayed = 0;
-    for (int i = 0; i < SURVEY_RAYS; i++) {
+    int hits = 0, stayed = 0, count = world_afford(world, SURVEY_RAYS);
+    for (int i = 0; i < count; i++) {
         struct ray ray = {point, direction_spread(i), INFINITY};
         struct hit hit;
         int bounce = 0;
@@ -48,7 +48,7 @@ struct surroundings rays_survey(const struct world *world, vec3 point) {
         }
         stayed += bounce == SURVEY_BOUNCES;
     }
-    float share = (float)stayed / SURVEY_RAYS;
+    float share = (float)stayed / count;
     return (struct surroundings){hits ? expf(log_sum / hits) : 1,
                                  stretch(world, longest_ray, longest),
                                  clampf((share - OUTDOORS) / (INDOORS - OUTDOORS), 0, 1)};
@@ -94,6 +94,8 @@ static bool step(struct rays *rays, struct walker *walker, float least) {
             rays->context, bounce,
             &(struct ray){ray.origin, ray.direction, hits ? hit.distance : INFINITY});
     if (!hits) return false;
+    vec3 point = world_leave(world, &ray, &hit);
+    if (rays->admits && !rays->admits(rays->context, point, hit.normal)) return false;
     for (int octave = 0; octave < OCTAVES; octave++)
         bounce->energy[octave] *= hit.material->kept[octave];
     if (rays->air) air_absorb(bounce->energy, hit.distance);
@@ -105,7 +107,7 @@ static bool step(struct rays *rays, struct walker *walker, float least) {
     bounce->indoors = walker->bounces < OPEN_AIR_BOUNCES ? rays->surroundings.enclosure : 1;
     bounce->mirrored = is_imaged ? 1 - hit.material->scattering : 0;
     bounce->reverberant = (1 - bounce->mirrored) * bounce->indoors;
-    bounce->point = world_leave(world, &ray, &hit);
+    bounce->point = point;
     bounce->normal = hit.normal;
     bounce->scattering = hit.material->scattering;
     bounce->length += hit.distance;
@@ -115,7 +117,7 @@ static bool step(struct rays *rays, struct walker *walker, float least) {
     walker->stride = rays->surroundings.free_path + (bounce->scatters ? 0 : hit.distance);
     walker->direction = bounce->scatters ? direction_scattered(&rays->random, hit.normal)
                                          : direction_mirrored(ray.direction, hit.normal);
-    return ++walker->bounces < MAX_BOUNCES;
+    return ++walker->bounces < world_afford(world, MAX_BOUNCES) + OPEN_AIR_BOUNCES;
 }
 
 /* What each walker promises to the octaves that have over `least` energy left. Returns the sum. */

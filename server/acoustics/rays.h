@@ -45,6 +45,8 @@ struct rays {
     float split;      /* each ray starts as so many weaker ones, which thin out that much sooner */
     struct random random;
     uint32_t traced;
+    /* Optional: false ends the ray before this hit counts. */
+    bool (*admits)(void *context, vec3 point, vec3 normal);
     void (*visit)(void *context, const struct bounce *bounce);
     /* The ray that leaves a bounce, as far as its next hit. */
     void (*visit_flight)(void *context, const struct bounce *bounce, const struct ray *ray);

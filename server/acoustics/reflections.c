@@ -43,6 +43,25 @@ static bool trace(const struct images *images, const struct image *image, vec3 s
     return !world_blocks(world, ray.origin, image->position);
 }
 
+/* Whether the path is blocked once it is lifted off its mirrors and moved to one side. */
+static bool is_blocked_beside(const struct images *images, const struct image *image, vec3 source,
+                              const struct reflection *reflection, float side) {
+    vec3 aside = vec3_scale(world_beside_crack(reflection->direction), side), from = source;
+    for (int i = 0; image->order; image = &images->nodes[image->parent], i++) {
+        vec3 to =
+            vec3_add_scaled(vec3_add(reflection->points[i], aside), image->normal, WORLD_CRACK);
+        if (world_blocks(images->world, from, to)) return true;
+        from = to;
+    }
+    return world_blocks(images->world, from, image->position);
+}
+
+static bool is_through_crack(const struct images *images, const struct image *image, vec3 source,
+                             const struct reflection *reflection) {
+    return is_blocked_beside(images, image, source, reflection, 0.7f) &&
+           is_blocked_beside(images, image, source, reflection, -0.7f);
+}
+
 /* Surfaces in one plane give one path several times over. */
 static bool is_repeat(const struct reflection *reflections, int count) {
     const struct reflection *new = &reflections[count];
@@ -61,15 +80,20 @@ static bool is_favoured(const struct reflection_request *request, uint64_t key) 
     return false;
 }
 
-static int list_candidates(struct images *images, const struct reflection_request *request) {
+static int list_candidates(struct images *images, const struct reflection_request *request,
+                           bool *leaves_out) {
     int count = 0;
     for (int i = 1; i < images->count; i++) {
         const struct image *image = &images->nodes[i];
-        if (!is_plausible(images, image, request->source)) continue;
         vec3 path = vec3_sub(image->position, request->source);
         float loudness = image->strength / (1 + vec3_dot(path, path));
+        bool is_faint = HYSTERESIS * loudness < request->faintest;
+        if ((is_faint && *leaves_out) || !is_plausible(images, image, request->source)) continue;
         if (is_favoured(request, image->key)) loudness *= HYSTERESIS;
-        images->candidates[count++] = (struct image_candidate){loudness, i};
+        if (loudness < request->faintest)
+            *leaves_out = true;
+        else
+            images->candidates[count++] = (struct image_candidate){loudness, i};
     }
     return count;
 }
@@ -87,15 +111,21 @@ int images_reflect(struct images *images, const struct reflection_request *reque
                    struct reflection *reflections, bool *complete) {
     *complete = images->count == 1;
     if (!request->wanted) return 0;
-    int left = list_candidates(images, request), count = 0;
-    for (int tried = 0; left && count < request->wanted && tried < request->attempts; tried++) {
-        bool all_fit = left <= request->wanted - count && left <= request->attempts - tried;
+    bool leaves_out = false;
+    int left = list_candidates(images, request, &leaves_out), count = 0;
+    int attempts = world_afford(images->world, request->attempts);
+    for (int tried = 0; left && count < request->wanted && tried < attempts; tried++) {
+        bool all_fit = left <= request->wanted - count && left <= attempts - tried;
         const struct image *image = all_fit ? &images->nodes[images->candidates[--left].image]
                                             : take_loudest(images, &left);
         if (trace(images, image, request->source, &reflections[count]) &&
-            !is_repeat(reflections, count))
+            !is_repeat(reflections, count) &&
+            !(request->is_hidden &&
+              is_through_crack(images, image, request->source, &reflections[count]))) {
+            images->nodes[image - images->nodes].is_heard = true;
             count++;
+        }
     }
-    *complete = !left;
+    *complete = !left && !leaves_out;
     return count;
 }

@@ -68,16 +68,26 @@ static void add_instance(struct walls *walls, const struct instance *instance,
     }
 }
 
-struct walls walls_between(const struct world *world, vec3 from, vec3 to, bool all_built) {
-    vec3 step = vec3_sub(to, from);
-    struct ray ray = {vec3_add(from, world_nudge(world)), vec3_unit(step), vec3_length(step)};
-    struct bounds span = {from, from};
-    bounds_include(&span, to);
+static struct walls walls_along(const struct world *world, vec3 from, vec3 to, bool all_built) {
     struct walls walls = {0};
+    if (all_built && !world_blocks(world, from, to)) return walls;
+    vec3 step = vec3_sub(to, from);
+    struct ray ray = {from, vec3_unit(step), vec3_length(step)};
     for (uint32_t i = 0; i < world->instance_count; i++) {
         const struct instance *instance = &world->instances[i];
-        if (bounds_overlap(&span, &instance->bounds))
+        if (bounds_meet_line(&instance->bounds, from, to))
             add_instance(&walls, instance, &ray, all_built || instance->mesh->ready, world->margin);
     }
     return walls;
+}
+
+/* A line that is blocked just to its left and just to its right goes through a crack. */
+struct walls walls_between(const struct world *world, vec3 from, vec3 to, bool all_built) {
+    from = vec3_add(from, world_nudge(world)), to = vec3_add(to, world_nudge(world));
+    struct walls walls = walls_along(world, from, to, all_built);
+    if (walls.count) return walls;
+    vec3 aside = world_beside_crack(vec3_sub(to, from));
+    if (!walls_along(world, vec3_add(from, aside), vec3_add(to, aside), all_built).count)
+        return walls;
+    return walls_along(world, vec3_sub(from, aside), vec3_sub(to, aside), all_built);
 }

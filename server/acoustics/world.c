@@ -7,6 +7,7 @@
 
 static const float LEAST_MARGIN = 1e-4f;
 static const float FLOOR_COSINE = 0.5f; /* a steeper surface is a wall */
+static const float ORDINARY_TANGLE = 32;
 static const vec3 AXES[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
 /* The middle of the mesh with the most triangles. */
@@ -50,11 +51,13 @@ struct world *world_create(const struct placed_mesh *meshes, uint32_t count, flo
                             .version = version,
                             .origin = choose_origin(meshes, count),
                             .meters_per_unit = meters_per_unit,
+                            .bounds = BOUNDS_EMPTY,
                             .instance_count = count};
     float reach = 0;
     for (uint32_t i = 0; i < count; i++) {
         world->instances[i] = place(world, &meshes[i]);
         meshes[i].mesh->references++;
+        world->bounds = bounds_join(world->bounds, &world->instances[i].bounds);
         reach = MAX(reach, bounds_reach(&world->instances[i].bounds));
     }
     world->margin = MIN(LEAST_MARGIN + 4 * FLT_EPSILON * reach, WORLD_CONTACT);
@@ -68,6 +71,23 @@ void world_release(struct world *world) {
     free(world);
 }
 
+/* Meshes that lie in one another add up. */
+static float measure_coarseness(const struct world *world) {
+    enum { POINTS = 16 };
+    float worst = 0;
+    for (uint32_t i = 0; i < world->instance_count; i++)
+        worst = MAX(worst, world->instances[i].mesh->tangle);
+    for (uint32_t k = 0; k < world->instance_count; k += world->instance_count / POINTS + 1) {
+        vec3 point = bounds_center(&world->instances[k].bounds);
+        float sum = 0;
+        for (uint32_t i = 0; i < world->instance_count; i++)
+            if (bounds_contain(&world->instances[i].bounds, point))
+                sum += world->instances[i].mesh->tangle;
+        worst = MAX(worst, sum);
+    }
+    return MAX(worst / ORDINARY_TANGLE, 1);
+}
+
 bool world_build(struct world *world, struct tracer *tracer) {
     if (world->tree) return true;
     struct tree_member *members = calloc(world->instance_count + 1, sizeof *members);
@@ -76,6 +96,7 @@ bool world_build(struct world *world, struct tracer *tracer) {
         members[i] = (struct tree_member){world->instances[i].mesh->tree, world->instances[i].map};
         whole = members[i].tree;
     }
+    if (whole) world->coarseness = measure_coarseness(world);
     if (whole) world->tree = tree_of_trees(tracer, members, world->instance_count);
     free(members);
     return world->tree;

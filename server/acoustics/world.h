@@ -25,8 +25,13 @@ struct world {
     uint64_t version;
     vec3 origin; /* in world units */
     float meters_per_unit;
-    float margin;      /* metres: more than rounding can move a hit */
-    struct tree *tree; /* made by world_build() */
+    float margin; /* metres: more than rounding can move a hit */
+    struct bounds bounds;
+
+    /* Made by world_build(). */
+    struct tree *tree;
+    float coarseness; /* 1 in a level. A ray in a tangle costs about so many times as much */
+
     uint32_t instance_count;
     struct instance instances[];
 };
@@ -63,6 +68,14 @@ static inline vec3 world_nudge(const struct world *world) {
     return vec3_scale((vec3){0.53f, 0.79f, 0.31f}, world->margin);
 }
 
+/* Metres: a line with surfaces so near on both sides is in a crack, and not in an opening. */
+#define WORLD_CRACK 0.004f
+
+/* A step of that length across a line, askew to the seams of a level. */
+static inline vec3 world_beside_crack(vec3 line) {
+    return vec3_scale(vec3_unit(vec3_cross(line, (vec3){0.48f, 0.6f, 0.64f})), WORLD_CRACK);
+}
+
 /* ---- For a worker. All below needs world_build(). ---- */
 
 /* Once mesh_build() has been tried on all its meshes. False when out of memory. */
@@ -95,6 +108,15 @@ vec3 world_keep_clear(const struct world *world, vec3 point, float distance);
 
 static inline const struct facet *world_facet(const struct world *world, struct surface surface) {
     return &world->instances[surface.instance].mesh->facets[surface.facet];
+}
+
+static inline const struct mesh *world_mesh(const struct world *world, struct surface surface) {
+    return world->instances[surface.instance].mesh;
+}
+
+/* What is left of a number of rays or steps, so that they take no longer in a tangle. */
+static inline int world_afford(const struct world *world, int count) {
+    return (int)ceilf(count / world->coarseness);
 }
 
 /* Along the facet's normal, and as long as its area. */

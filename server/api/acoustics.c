@@ -1,4 +1,6 @@
 /* acoustics.probe. */
+#include <string.h>
+
 #include "api/call.h"
 #include "model/acoustics/probe.h"
 
@@ -18,11 +20,32 @@ static struct wire_specular_path describe_path(const struct reflection *path) {
     return described;
 }
 
-static struct wire_diffracted_path describe_detour(const struct detour *detour) {
-    struct wire_diffracted_path described = {
-        .length = detour->length, .points = {(const void *)detour->points, detour->bend_count}};
-    vec3_store(described.direction, detour->direction);
+static struct wire_diffracted_path describe_way(const struct probe *probe,
+                                                float points[WAY_MAX_BENDS][3]) {
+    const struct way *way = &probe->itinerary.way;
+    for (int i = 0; i < way->count; i++)
+        vec3_store(points[i], way->bends[way->count - 1 - i].point);
+    struct wire_diffracted_path described = {.length = way->length,
+                                             .points = {(const void *)points, way->count}};
+    vec3_store(described.direction, probe->way_direction);
     return described;
+}
+
+static void describe_spaces(const struct itinerary *itinerary, struct wire_probed_space *spaces,
+                            struct wire_probed_opening *openings) {
+    for (int i = 0; i < itinerary->space_count; i++) {
+        const struct visited_space *space = &itinerary->spaces[i];
+        spaces[i].volume = space->volume;
+        vec3_store(spaces[i].center, bounds_center(&space->bounds));
+        vec3_store(spaces[i].size, bounds_size(&space->bounds));
+        memcpy(spaces[i].t30, space->t30, sizeof space->t30);
+    }
+    for (int i = 0; i < itinerary->space_count - 1; i++) {
+        const struct opening *opening = &itinerary->openings[i];
+        openings[i].area = opening->area;
+        vec3_store(openings[i].center, bounds_center(&opening->bounds));
+        vec3_store(openings[i].size, bounds_size(&opening->bounds));
+    }
 }
 
 /* Returns the number of points. */
@@ -51,12 +74,19 @@ static void answer(struct probe_request *request, const struct probe *probe,
     if (!paths) return;
     for (int i = 0; i < probe->path_count; i++) paths[i] = describe_path(&probe->paths[i]);
     struct wire_decay_point decay[DECAY_BINS] = {0};
+    const struct itinerary *itinerary = &probe->itinerary;
+    struct wire_probed_space spaces[ITINERARY_MAX_SPACES] = {0};
+    struct wire_probed_opening openings[ITINERARY_MAX_SPACES] = {0};
+    describe_spaces(itinerary, spaces, openings);
+    float bends[WAY_MAX_BENDS][3];
     struct wire_acoustics_probe_result result = {
         .direct_visible = !probe->walls.count,
         .walls = probe->walls.count,
         .paths = {paths, probe->path_count},
-        .diffracted = describe_detour(&probe->detour),
-        .has.diffracted = probe->detour.bend_count,
+        .diffracted = describe_way(probe, bends),
+        .has.diffracted = itinerary->way.count,
+        .spaces = {spaces, itinerary->space_count},
+        .openings = {openings, MAX(itinerary->space_count - 1, 0)},
         .decay = {decay, describe_decay(&probe->decay, decay)}};
     for (int octave = 0; octave < MATERIAL_OCTAVES; octave++) {
         result.transmission_db[octave] = 0 - MIN(probe->walls.loss[octave], MATERIAL_OPAQUE_DB);

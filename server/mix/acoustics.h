@@ -30,7 +30,7 @@ size_t acoustics_voice_bytes(const struct acoustics_voice *voice);
 /* The occlusion by walls, which combines with the voice's own. It needs no `acoustics_voice`. */
 bool command_set_walls(struct mix_voice *voice, float occlusion);
 
-/* A batch of responses, and optionally a new tuning for the reverb. */
+/* A batch of responses, and optionally the tunings of the reverbs. */
 struct acoustics_update;
 
 /* An empty update for up to `capacity` responses. `paths` is NULL or the memory that their paths
@@ -42,7 +42,7 @@ struct acoustics_update *mix_acoustics_update_create(struct mix_acoustics *acous
 void mix_acoustics_update_add(struct acoustics_update *update, struct acoustics_voice *voice,
                               const struct acoustics_response *response, size_t spare_bytes);
 void mix_acoustics_update_tune(struct acoustics_update *update,
-                               const struct acoustics_reverb *reverb);
+                               const struct acoustics_reverb reverbs[ACOUSTICS_REVERBS]);
 
 /* Sends the update and frees it afterwards. Out of memory, it is dropped. So is an update with no
  * voices: only voices keep the audio-side state alive. */

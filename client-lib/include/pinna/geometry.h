@@ -67,10 +67,11 @@ typedef struct pinna_acoustics {
     float obstruction;   /* what one surface lets through, under WALLS */
     int32_t air;         /* air absorption */
     int32_t travel_time; /* the direct sound is delayed by its distance too */
+    float guide; /* 0 is physical; at 1 a hidden voice comes from the way that leads to it */
 } pinna_acoustics;
 
 /* clang-format off */
-#define PINNA_ACOUSTICS_INIT {sizeof(pinna_acoustics), PINNA_ACOUSTICS_FULL, 3, 2048, 0.5f, 1, 0}
+#define PINNA_ACOUSTICS_INIT {sizeof(pinna_acoustics), PINNA_ACOUSTICS_FULL, 3, 2048, 0.5f, 1, 0, 0}
 /* clang-format on */
 PINNA_API void pinna_acoustics_init(pinna_acoustics *acoustics, uint32_t size);
 

@@ -102,10 +102,11 @@ typedef struct pinna_profile {
     int32_t mono;
     int32_t keep_awake; /* inaudible noise that keeps wireless headphones awake */
     char hrtf[4096];    /* a SOFA file; empty for the default set */
+    float guide;        /* the least `guide` of every scene's pinna_acoustics */
 } pinna_profile;
 
 /* clang-format off */
-#define PINNA_PROFILE_INIT {sizeof(pinna_profile), PINNA_SPATIAL_AUTO, 0.0875f, 0, 0, 0, 0, ""}
+#define PINNA_PROFILE_INIT {sizeof(pinna_profile), PINNA_SPATIAL_AUTO, 0.0875f, 0, 0, 0, 0, "", 0}
 /* clang-format on */
 
 /* Both wait. To change the profile, get it, change fields and set it; `save` keeps it on disk. */

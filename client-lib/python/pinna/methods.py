@@ -320,8 +320,9 @@ class ProfileMethods(Caller):
     def set(self, *, spatial: Optional[t.Spatial] = UNSET, hrtf: Optional[str] = UNSET,
             head_radius: Optional[float] = UNSET, mono: Optional[bool] = UNSET,
             balance: Optional[float] = UNSET, ceiling: Optional[float] = UNSET,
-            keep_awake: Optional[bool] = UNSET, save: Optional[bool] = UNSET,
-            scene: Optional[str] = UNSET, reset: Sequence[str] = UNSET) -> None:
+            keep_awake: Optional[bool] = UNSET, guide: Optional[float] = UNSET,
+            save: Optional[bool] = UNSET, scene: Optional[str] = UNSET,
+            reset: Sequence[str] = UNSET) -> None:
         """Changes the player's hearing profile, which holds for every game."""
         self._send("profile.set", locals())
 

@@ -87,6 +87,19 @@ class DiffractedPath(TypedDict):
     points: list[list[float]]
 
 
+class ProbedSpace(TypedDict):
+    center: list[float]
+    size: list[float]
+    volume: float
+    t30: list[float]
+
+
+class ProbedOpening(TypedDict):
+    center: list[float]
+    size: list[float]
+    area: float
+
+
 class DecayPoint(TypedDict):
     seconds: float
     db: list[float]
@@ -98,6 +111,8 @@ class AcousticsProbeResult(TypedDict):
     transmission_db: list[float]
     paths: list[SpecularPath]
     diffracted: Optional[DiffractedPath]
+    spaces: list[ProbedSpace]
+    openings: list[ProbedOpening]
     t30: list[float]
     reflected_db: list[float]
     decay: list[DecayPoint]
@@ -471,6 +486,7 @@ class ProfileGetResult(TypedDict):
     balance: float
     ceiling: float
     keep_awake: bool
+    guide: float
 
 
 class RecordGetResult(TypedDict):
@@ -520,6 +536,7 @@ class Acoustics(TypedDict):
     obstruction: float
     air: bool
     travel_time: bool
+    guide: float
 
 
 class SceneGetResult(TypedDict):
@@ -574,6 +591,7 @@ class AcousticsParams(TypedDict, total=False):
     obstruction: Optional[float]
     air: Optional[bool]
     travel_time: Optional[bool]
+    guide: Optional[float]
 
 
 SoundKind = Literal["loaded", "streamed", "feed", "playlist"]

@@ -1,16 +1,18 @@
 /* A scene's share of room acoustics: the slice being mixed, its returns, and the tuning of the
- * reverb. */
+ * reverbs. */
 #include "base/numbers.h"
 #include "mix/acoustics/return.h"
 #include "mix/buses/bus.h"
 
-void mix_acoustics_tune(struct mix_acoustics *acoustics, const struct acoustics_reverb *reverb) {
+void mix_acoustics_tune(struct mix_acoustics *acoustics, int index,
+                        const struct acoustics_reverb *tuning) {
+    if (acoustics_reverbs_equal(&acoustics->tunings[index], tuning)) return;
     for (struct acoustics_return *each = &acoustics->root_return; each; each = each->next)
-        each->is_tuned = false;
-    acoustics->tuning = *reverb;
+        each->reverbs[index].is_tuned = false;
+    acoustics->tunings[index] = *tuning;
     for (int octave = 0; octave < OCTAVES; octave++) {
-        float gain = reverb->band_gains[MIN(octave, MATERIAL_OCTAVES - 1)];
-        acoustics->inverse_band_powers[octave] = 1 / (gain * gain);
+        float gain = tuning->band_gains[MIN(octave, MATERIAL_OCTAVES - 1)];
+        acoustics->inverse_band_powers[index][octave] = 1 / (gain * gain);
     }
 }
 

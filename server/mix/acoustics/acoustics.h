@@ -1,7 +1,7 @@
 /* Room acoustics on the audio thread: what the rest of the mixer calls.
  *
  * Each simulated voice has a delay line. Its main path (straight, or round an edge) is delayed
- * and equalised, and is then spatialized as any voice is. Its reflections and its reverb send
+ * and equalised, and is then spatialized as any voice is. Its reflections and its reverb sends
  * are taps on the same line, which go to a return (return.h). */
 #pragma once
 
@@ -33,7 +33,7 @@ struct acoustics_input {
 
 /* The main path at the end of a slice. */
 struct acoustics_direct {
-    float gain;     /* multiplies distance, cone and occlusion, under the floor of `min_gain` */
+    float gain;     /* with the cone's; multiplies distance and occlusion, down to `min_gain` */
     vec3 direction; /* replaces the input's */
 };
 
@@ -75,7 +75,8 @@ void mix_acoustics_end(struct mix_acoustics *acoustics);
 void acoustics_voice_respond(struct acoustics_voice *voice,
                              const struct acoustics_response *response,
                              struct acoustics_line **line);
-void mix_acoustics_tune(struct mix_acoustics *acoustics, const struct acoustics_reverb *reverb);
+void mix_acoustics_tune(struct mix_acoustics *acoustics, int index,
+                        const struct acoustics_reverb *tuning);
 
 /* The acoustics then own the return. */
 void mix_acoustics_add_return(struct mix_acoustics *acoustics, struct acoustics_return *spare);

@@ -28,7 +28,8 @@ struct mix_acoustics *mix_acoustics_create(const struct mixer_options *options,
         mix_acoustics_release(acoustics);
         return NULL;
     }
-    mix_acoustics_tune(acoustics, &(struct acoustics_reverb){.band_gains = {1, 1, 1, 1, 1, 1}});
+    for (int i = 0; i < ACOUSTICS_REVERBS; i++)
+        mix_acoustics_tune(acoustics, i, &ACOUSTICS_UNTUNED);
     return acoustics;
 }
 
@@ -112,7 +113,8 @@ size_t acoustics_voice_bytes(const struct acoustics_voice *voice) {
 struct acoustics_line *acoustics_voice_lengthen(struct acoustics_voice *voice,
                                                 const struct acoustics_response *response,
                                                 size_t spare_bytes) {
-    float longest = MAX(response->delay, response->send_delay);
+    float longest = response->delay;
+    for (int i = 0; i < response->send_count; i++) longest = MAX(longest, response->sends[i].delay);
     for (int i = 0; i < response->path_count; i++) longest = MAX(longest, response->paths[i].delay);
     uint32_t size = voice->promised_size;
     while (size - LINE_OVERHANG < longest * voice->acoustics->rate + 1) size *= 2;

@@ -10,8 +10,8 @@ static const float GLIDE = ACOUSTICS_INTERVAL, FADE = 0.045f, FIRST_FADE = 0.01f
 /* With travel time a delay follows the source's whole speed, up to this share of sound's. */
 static const float TRAVELLING_SLOPE = 0.25f;
 
-/* Kept free for the main path and the send. */
-enum { RESERVED_TAPS = 8 };
+/* Kept free for the main path and the sends. */
+enum { RESERVED_TAPS = 12 };
 
 struct timing {
     int glide, fade; /* frames; 0 is at once */
@@ -100,17 +100,16 @@ static void aim_main(struct acoustics_voice *voice, const struct acoustics_respo
     voice->is_equalised = false;
 }
 
-static void aim_send(struct acoustics_voice *voice, const struct acoustics_response *response,
+static void aim_send(struct acoustics_voice *voice, const struct acoustics_send *send,
                      struct timing timing) {
-    bool sends = false;
-    for (int octave = 0; octave < OCTAVES; octave++) sends |= response->send[octave] > 0;
-    if (!sends) return;
-    float delay = response->send_delay, age = (float)voice->age / voice->acoustics->rate;
-    uint64_t key = lrintf(delay * voice->acoustics->rate);
+    float delay = send->delay, age = (float)voice->age / voice->acoustics->rate;
+    uint64_t key = lrintf(delay * voice->acoustics->rate) * ACOUSTICS_REVERBS + send->reverb;
     if (acoustics_voice_can_catch_up(voice)) delay = MAX(delay, age);
     struct acoustics_tap *tap = aim(voice, TAP_SEND, key, delay, timing);
-    if (tap) memcpy(tap->targets, response->send, sizeof response->send);
-    voice->send_direction = response->send_direction;
+    if (!tap) return;
+    memcpy(tap->targets, send->gains, sizeof send->gains);
+    tap->reverb = send->reverb;
+    tap->direction = send->direction;
 }
 
 static void aim_path(struct acoustics_voice *voice, const struct acoustics_path *path,
@@ -141,7 +140,7 @@ void acoustics_voice_respond(struct acoustics_voice *voice,
     struct timing timing = choose_timing(voice, response);
     for (int i = 0; i < voice->tap_count; i++) voice->taps[i].named = false;
     aim_main(voice, response, timing);
-    aim_send(voice, response, timing);
+    for (int i = 0; i < response->send_count; i++) aim_send(voice, &response->sends[i], timing);
     for (int i = 0; i < response->path_count; i++) aim_path(voice, &response->paths[i], timing);
     for (struct acoustics_tap *tap = voice->taps; tap < voice->taps + voice->tap_count; tap++)
         if (!tap->named && !tap->leaving) retire(tap, timing.fade);

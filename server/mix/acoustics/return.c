@@ -9,7 +9,7 @@
 #include "mix/acoustics/decoder.h"
 #include "mix/buses/bus.h"
 
-/* The reverb is made for 7.1, to get seven uncorrelated tails. The centre's is sent through the
+/* A reverb is made for 7.1, to get seven uncorrelated tails. The centre's is sent through the
  * decoder, from where the reverb flows in; the others go straight to the speakers. */
 enum { TAILS = 7, CENTRE = 2 };
 
@@ -21,20 +21,20 @@ bool acoustics_return_init(struct acoustics_return *self, const struct mix_acous
     self->acoustics = acoustics;
     self->bus = bus;
     self->quiet_frames = acoustics->rate;
-    self->reverb = reverb_create(acoustics->rate, LAYOUT_7_1);
-    return acoustics_decoder_init(&self->decoder, acoustics->layout, acoustics->rate) &&
-           self->reverb;
+    for (int i = 0; i < ACOUSTICS_REVERBS; i++)
+        if (!(self->reverbs[i].reverb = reverb_create(acoustics->rate, LAYOUT_7_1))) return false;
+    return acoustics_decoder_init(&self->decoder, acoustics->layout, acoustics->rate);
 }
 
 void acoustics_return_destroy(struct acoustics_return *self) {
-    reverb_destroy(self->reverb);
+    for (int i = 0; i < ACOUSTICS_REVERBS; i++) reverb_destroy(self->reverbs[i].reverb);
     acoustics_decoder_destroy(&self->decoder);
 }
 
-static void tune(struct acoustics_return *self) {
+static void tune(struct space_reverb *self, const struct acoustics_reverb *tuning) {
     struct reverb_bands bands = {0};
-    memcpy(bands.decay, self->acoustics->tuning.t30, sizeof bands.decay);
-    memcpy(bands.gain, self->acoustics->tuning.band_gains, sizeof bands.gain);
+    memcpy(bands.decay, tuning->t30, sizeof bands.decay);
+    memcpy(bands.gain, tuning->band_gains, sizeof bands.gain);
     reverb_set_bands(self->reverb, &bands);
     self->is_tuned = true;
 }
@@ -47,9 +47,12 @@ void acoustics_return_vacate(struct acoustics_return *self) {
     if (self->bus) self->bus->acoustics_return = NULL;
     self->bus = NULL;
     self->quiet_frames = self->acoustics->rate;
-    self->sent_flow = (vec3){0}, self->sent_energy = 0;
     memset(self->crossover_states, 0, sizeof self->crossover_states);
-    reverb_forget(self->reverb);
+    for (struct space_reverb *each = self->reverbs; each < self->reverbs + ACOUSTICS_REVERBS;
+         each++) {
+        each->sent_flow = (vec3){0}, each->sent_energy = 0;
+        reverb_forget(each->reverb);
+    }
 }
 
 /* NULL if the bus has none and all are in use. */
@@ -102,13 +105,13 @@ static void merge_bands(struct acoustics_return *self,
     memcpy(self->crossover_states, states, sizeof states);
 }
 
-static vec3 turn_flow(struct acoustics_return *self, bool was_ringing) {
-    const struct mix_acoustics *acoustics = self->acoustics;
+static vec3 turn_flow(struct space_reverb *self, const struct mix_acoustics *acoustics,
+                      const struct acoustics_reverb *tuning) {
     float seconds = (float)acoustics->frames / acoustics->rate;
     vec3 flow = self->flow;
     if (self->sent_energy > 1e-20f) flow = vec3_scale(self->sent_flow, 1 / self->sent_energy);
-    if (!was_ringing) self->flow = flow;
-    float t30 = MAX(acoustics->tuning.t30[OCTAVE_1_KHZ], REVERB_MIN_DECAY);
+    if (!reverb_is_ringing(self->reverb)) self->flow = flow;
+    float t30 = MAX(tuning->t30[OCTAVE_1_KHZ], REVERB_MIN_DECAY);
     float kept = powf(10, -6 * seconds / t30);
     self->sent_flow = vec3_scale(self->sent_flow, kept);
     self->sent_energy *= kept;
@@ -129,14 +132,17 @@ static float steer(vec3 flow, int speakers, float ambisonic[AMBISONIC_CHANNELS])
     return sqrtf(TAILS * (1 - focus) / speakers);
 }
 
-static bool add_reverb(struct acoustics_return *self, float merged[RETURN_CHANNELS][MIX_MAX_SLICE],
-                       float *const *output) {
-    const struct mix_acoustics *acoustics = self->acoustics;
+static bool add_reverb(struct acoustics_return *owner, int index,
+                       float merged[RETURN_CHANNELS][MIX_MAX_SLICE], float *const *output) {
+    const struct mix_acoustics *acoustics = owner->acoustics;
+    struct space_reverb *self = &owner->reverbs[index];
+    if (!self->is_tuned) tune(self, &acoustics->tunings[index]);
     static const int tail_order[] = {0, 1, 4, 5, 6, 7};
     float tails[LAYOUT_MAX_CHANNELS][MIX_MAX_SLICE] = {0}, *planes[LAYOUT_MAX_CHANNELS];
     for (int i = 0; i < LAYOUT_MAX_CHANNELS; i++) planes[i] = tails[i];
-    vec3 flow = turn_flow(self, reverb_is_ringing(self->reverb));
-    if (!reverb_process(self->reverb, merged[SEND_CHANNEL], planes, acoustics->frames))
+    vec3 flow = turn_flow(self, acoustics, &acoustics->tunings[index]);
+    if (!reverb_process(self->reverb, merged[FIRST_SEND_CHANNEL + index], planes,
+                        acoustics->frames))
         return false;
 
     bool has_centre = speakers_lfe_channel(acoustics->layout) >= 0;
@@ -158,7 +164,6 @@ void acoustics_return_mix(struct acoustics_return *self) {
     struct mix_bus *bus = self->bus;
     if (!bus) self->has_input = false;
     if (is_silent(self)) return;
-    if (!self->is_tuned) tune(self);
     if (self->has_input) self->quiet_frames = 0;
     self->quiet_frames += acoustics->frames;
 
@@ -166,7 +171,8 @@ void acoustics_return_mix(struct acoustics_return *self) {
     acoustics_return_open(self);
     merge_bands(self, merged);
     self->has_input = false;
-    if (add_reverb(self, merged, bus->outputs)) self->quiet_frames = 0;
+    for (int i = 0; i < ACOUSTICS_REVERBS; i++)
+        if (add_reverb(self, i, merged, bus->outputs)) self->quiet_frames = 0;
     acoustics_decode(&self->decoder, acoustics, merged, bus->scene->binaural, bus->outputs);
     bus->touched = true;
 }

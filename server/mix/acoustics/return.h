@@ -1,7 +1,7 @@
 /* The return of room acoustics: reflections and reverb on their way to a bus.
  *
  * Voices' taps add to a return's input, in ambisonics and in bands. After the voices, the return
- * merges the bands, runs its reverb, decodes both to the output's channels and adds them to its
+ * merges the bands, runs its reverbs, decodes both to the output's channels and adds them to its
  * bus. From there they meet that bus's effects, filter and gain, and those of the buses above.
  *
  * The root bus always has a return. A bus that filters or has an insert effect borrows a spare one

@@ -10,9 +10,13 @@
 #include "mix/acoustics/acoustics.h"
 #include "mix/mixer.h"
 
-/* First-order ambisonics in world axes: a sound from direction d is (1, d.x, d.y, d.z). The
+/* First-order ambisonics in world axes: a sound from direction d is (1, d.x, d.y, d.z). Each
  * reverb's send is one more channel of a return's input. */
-enum { AMBISONIC_CHANNELS = 4, SEND_CHANNEL = AMBISONIC_CHANNELS, RETURN_CHANNELS };
+enum {
+    AMBISONIC_CHANNELS = 4,
+    FIRST_SEND_CHANNEL = AMBISONIC_CHANNELS,
+    RETURN_CHANNELS = FIRST_SEND_CHANNEL + ACOUSTICS_REVERBS
+};
 
 enum { ACOUSTICS_MAX_SPEAKERS = 6 };
 
@@ -26,7 +30,16 @@ struct acoustics_decoder {
     uint64_t next_slice;
 };
 
-/* A return gathers the reflections and reverb sends of some voices, runs a reverb of its own, and
+/* The reverb of one space, in one return. */
+struct space_reverb {
+    struct reverb *reverb;
+    bool is_tuned;  /* it has the scene's latest tuning */
+    vec3 sent_flow; /* the sends' directions, weighted by what of them still rings */
+    float sent_energy;
+    vec3 flow; /* the direction that it came from as the last slice ended */
+};
+
+/* A return gathers the reflections and reverb sends of some voices, runs reverbs of its own, and
  * adds the result to the bus that it was given. */
 struct acoustics_return {
     /* Each band is summed apart, and filtered once for all taps. */
@@ -37,12 +50,8 @@ struct acoustics_return {
     struct acoustics_return *next;
     struct mix_bus *bus; /* NULL while it is spare */
     uint64_t chosen_in;  /* the last slice in which a voice chose it */
-    bool is_tuned;       /* its reverb has the scene's latest tuning */
     struct acoustics_decoder decoder;
-    struct reverb *reverb;
-    vec3 sent_flow; /* the sends' directions, weighted by what of them still rings */
-    float sent_energy;
-    vec3 flow; /* the direction that the reverb came from as the last slice ended */
+    struct space_reverb reverbs[ACOUSTICS_REVERBS];
     int quiet_frames;
     bool has_input; /* `input` has been cleared for this slice */
 };
@@ -59,8 +68,8 @@ struct mix_acoustics {
     struct octave_eq_bank bank;
     float crossovers[WIDE_BANDS - 1];
 
-    struct acoustics_reverb tuning;
-    float inverse_band_powers[OCTAVES]; /* 1 / band_gains^2 */
+    struct acoustics_reverb tunings[ACOUSTICS_REVERBS];
+    float inverse_band_powers[ACOUSTICS_REVERBS][OCTAVES]; /* 1 / band_gains^2 */
 
     /* The slice being mixed. */
     uint64_t slice;
@@ -79,7 +88,7 @@ enum tap_kind { TAP_MAIN, TAP_SEND, TAP_DIRECT, TAP_REFLECTED };
 enum { TAP_GAINS = AMBISONIC_CHANNELS * WIDE_BANDS, MAX_TAPS = 2 * ACOUSTICS_MAX_PATHS };
 
 struct acoustics_tap {
-    /* One for the main path, an octave's each for the send, and else [channel][band]. */
+    /* One for the main path, an octave's each for a send, and else [channel][band]. */
     float gains[TAP_GAINS], targets[TAP_GAINS];
     double delay, target_delay; /* frames */
     uint64_t key;
@@ -88,7 +97,11 @@ struct acoustics_tap {
     bool leaving;
     bool named; /* the latest response still has its path */
     bool has_sent;
-    float sent[WIDE_BANDS]; /* the send's unscaled gains as the last slice ended */
+
+    /* Of a send. */
+    uint8_t reverb;
+    vec3 direction;
+    float sent[WIDE_BANDS]; /* its unscaled gains as the last slice ended */
 };
 
 /* What the main path does besides its delay. */
@@ -140,7 +153,6 @@ struct acoustics_voice {
     struct acoustics_route routes[2]; /* the present one, and the one that is fading out */
     struct ramp route_share;          /* of the present one */
     struct acoustics_hold hold;
-    vec3 send_direction;
     int tap_count;
     struct acoustics_tap taps[MAX_TAPS];
 };

@@ -83,9 +83,10 @@ static void add_reflection(const struct acoustics_route *route, const struct aco
 }
 
 /* The reverb has its own band gains, so the send carries only the voice's difference from them. */
-static float send_gain(const struct mix_acoustics *acoustics, const float *octaves, int band) {
-    const float *gains = octaves + 2 * band,
-                *inverse_band_powers = acoustics->inverse_band_powers + 2 * band;
+static float send_gain(const struct mix_acoustics *acoustics, const struct acoustics_tap *tap,
+                       int band) {
+    const float *gains = tap->gains + 2 * band,
+                *inverse_band_powers = acoustics->inverse_band_powers[tap->reverb] + 2 * band;
     return sqrtf((gains[0] * gains[0] * inverse_band_powers[0] +
                   gains[1] * gains[1] * inverse_band_powers[1]) /
                  2);
@@ -95,7 +96,7 @@ static float send_gain(const struct mix_acoustics *acoustics, const float *octav
 static void update_send(const struct mix_acoustics *acoustics, struct acoustics_tap *tap,
                         float before[WIDE_BANDS]) {
     for (int band = 0; band < WIDE_BANDS; band++) {
-        float gain = send_gain(acoustics, tap->gains, band);
+        float gain = send_gain(acoustics, tap, band);
         before[band] = tap->has_sent ? tap->sent[band] : tap->frames_left ? 0 : gain;
         tap->sent[band] = gain;
     }
@@ -110,12 +111,14 @@ static void add_to_send(const struct acoustics_voice *voice, const struct acoust
     struct gain_span scale = route->scales[1];
     struct blend_target targets[WIDE_BANDS];
     for (int band = 0; band < WIDE_BANDS; band++)
-        targets[band] = blend_line(to->input[SEND_CHANNEL][band], before[band] * scale.from,
-                                   tap->sent[band] * scale.to, acoustics->frames);
+        targets[band] =
+            blend_line(to->input[FIRST_SEND_CHANNEL + tap->reverb][band], before[band] * scale.from,
+                       tap->sent[band] * scale.to, acoustics->frames);
     acoustics->blend->add(signal, acoustics->frames, targets, WIDE_BANDS);
     float level = peak * tap->gains[OCTAVE_1_KHZ] * scale.to;
-    to->sent_energy += level * level;
-    to->sent_flow = vec3_add_scaled(to->sent_flow, voice->send_direction, level * level);
+    struct space_reverb *reverb = &to->reverbs[tap->reverb];
+    reverb->sent_energy += level * level;
+    reverb->sent_flow = vec3_add_scaled(reverb->sent_flow, tap->direction, level * level);
 }
 
 void acoustics_taps_render_main(struct acoustics_voice *voice, float *mono) {

@@ -207,7 +207,9 @@ struct acoustics_direct acoustics_voice_render(struct acoustics_voice *voice,
         equalise_main(voice, mono, true);
     else
         render(voice, input, mono);
-    return (struct acoustics_direct){voice->main.gain, main_direction(voice, input->direction)};
+    /* A path round an edge leaves the source in another direction, and has its own cone gain. */
+    float gain = voice->main.gain * lerpf(input->cone_gain, 1, voice->main.bend);
+    return (struct acoustics_direct){gain, main_direction(voice, input->direction)};
 }
 
 float acoustics_voice_clarity(const struct acoustics_voice *voice) {

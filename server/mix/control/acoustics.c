@@ -1,5 +1,6 @@
 /* Commands for room acoustics. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "mix/acoustics/memory.h"
 #include "mix/buses/bus.h"
@@ -88,7 +89,7 @@ bool command_set_walls(struct mix_voice *voice, float occlusion) {
 struct acoustics_update {
     struct mix_acoustics *acoustics;
     bool retunes;
-    struct acoustics_reverb reverb;
+    struct acoustics_reverb reverbs[ACOUSTICS_REVERBS];
     struct acoustics_path *paths;
     int count;
     struct voice_update {
@@ -116,9 +117,9 @@ void mix_acoustics_update_add(struct acoustics_update *update, struct acoustics_
 }
 
 void mix_acoustics_update_tune(struct acoustics_update *update,
-                               const struct acoustics_reverb *reverb) {
+                               const struct acoustics_reverb reverbs[ACOUSTICS_REVERBS]) {
     update->retunes = true;
-    update->reverb = *reverb;
+    memcpy(update->reverbs, reverbs, sizeof update->reverbs);
 }
 
 static void update_destroy(struct acoustics_update *update) {
@@ -137,7 +138,8 @@ struct send_update {
 
 static void apply_update(struct command *command) {
     struct acoustics_update *update = ((struct send_update *)command)->update;
-    if (update->retunes) mix_acoustics_tune(update->acoustics, &update->reverb);
+    for (int i = 0; update->retunes && i < ACOUSTICS_REVERBS; i++)
+        mix_acoustics_tune(update->acoustics, i, &update->reverbs[i]);
     for (struct voice_update *to = update->voices; to < update->voices + update->count; to++)
         acoustics_voice_respond(to->voice, &to->response, &to->line);
 }

@@ -61,7 +61,7 @@ static struct gain_span pass_through_acoustics(struct mix_voice *voice, float *m
                                     .bus = voice->route.bus};
     struct acoustics_direct direct = acoustics_voice_render(voice->acoustics, &input, mono);
     spatial->direction = direct.direction;
-    float goal = input.distance_gain * input.cone_gain * lanes->occlusion_gain[lane] * direct.gain;
+    float goal = input.distance_gain * lanes->occlusion_gain[lane] * direct.gain;
     goal = MAX(goal, lanes->min_gain[lane]);
     float from = voice->acoustics_gain < 0 ? goal : voice->acoustics_gain;
     voice->acoustics_gain = lerpf(from, goal, voice->pack->scene->spatial_listener.follow);

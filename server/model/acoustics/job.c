@@ -87,8 +87,10 @@ static void deliver(struct acoustics_job *job) {
             acoustics_source_take_result(source, &job->tasks[i], update);
         if (!source->voice) acoustics_source_end(source);
     }
+    acoustics->is_settled =
+        update && job->run.is_settled && (job->run.refine || acoustics->is_settled);
     if (!update) return;
-    if (job->run.reverb_changed) mix_acoustics_update_tune(update, &job->run.reverb);
+    if (job->run.has_reverbs) mix_acoustics_update_tune(update, job->run.reverbs);
     acoustics_update_send(update, acoustics);
 }
 
@@ -134,17 +136,6 @@ static bool take_builds(struct acoustics_job *job) {
     return true;
 }
 
-/* The source's share of the reflection taps. It changes only when it is well out of date. */
-static int tap_allowance(struct acoustics_source *source) {
-    if (source->model != WIRE_ACOUSTICS_MODEL_FULL || !source->importance) return 0;
-    float share = source->importance / MAX(source->acoustics->total_importance, source->importance);
-    float fair = MIN(SIMULATION_TAP_BUDGET * share, ACOUSTICS_MAX_REFLECTIONS);
-    if (fair == ACOUSTICS_MAX_REFLECTIONS || fair < 0.9f * source->allowance ||
-        fair > 1.2f * source->allowance + 1)
-        source->allowance = (int)fair;
-    return source->allowance;
-}
-
 static void add_task(struct acoustics_job *job, struct acoustics_source *source) {
     if (source->outdated) source->memory = (struct source_memory){0};
     source->outdated = false;
@@ -154,15 +145,7 @@ static void add_task(struct acoustics_job *job, struct acoustics_source *source)
     list_remove(&source->in_queue);
     job->sources[job->run.task_count] = source;
     job->tasks[job->run.task_count++] =
-        (struct source_task){.memory = &source->memory,
-                             .walls_only = source->model == WIRE_ACOUSTICS_MODEL_WALLS,
-                             .position = source->position,
-                             .carried = source->carried,
-                             .loudness = source->loudness,
-                             .cone = source->cone,
-                             .floor = source->floor,
-                             .allowance = source->allowance,
-                             .reverb_weight = source->reverb_weight};
+        (struct source_task){.memory = &source->memory, .inputs = source->inputs};
 }
 
 static bool take_sources(struct acoustics_job *job) {
@@ -172,23 +155,28 @@ static bool take_sources(struct acoustics_job *job) {
     for (struct link *link = acoustics->due.next;
          link != &acoustics->due && count < MAX_SOURCES_IN_RUN; link = link->next, count++) {
         struct acoustics_source *source = CONTAINER_OF(link, struct acoustics_source, in_queue);
-        source->allowance = tap_allowance(source);
-        path_count += source->allowance + 1;
+        source->inputs.allowance = acoustics_source_allowance(source);
+        path_count += source->inputs.allowance + 1;
     }
     struct acoustics_path *paths = job->paths = malloc(path_count * sizeof *paths);
     if (!paths) return false;
     for (int i = 0; i < count; i++) {
         add_task(job, CONTAINER_OF(acoustics->due.next, struct acoustics_source, in_queue));
         job->tasks[i].response.paths = paths;
-        paths += job->tasks[i].allowance + 1;
+        paths += job->tasks[i].inputs.allowance + 1;
     }
     LIST_EACH(link, &acoustics->sources) {
         const struct acoustics_source *source =
             CONTAINER_OF(link, struct acoustics_source, in_acoustics);
-        if (!source->in_job) job->run.others_weight += source->reverb_weight;
+        if (!source->in_job) job->run.others_weight += source->memory.decay_weight;
     }
     job->run.refine = acoustics->refine;
+    job->run.is_patient = acoustics->simulator->core->manual;
     acoustics->refine = false;
+    if (job->run.refine) {
+        acoustics->run_world = job->world->version;
+        acoustics->run_conditions = job->run.conditions;
+    }
     return true;
 }
 

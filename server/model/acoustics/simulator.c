@@ -13,18 +13,45 @@ static struct simulator *simulator_from(struct module *module) {
     return CONTAINER_OF(module, struct simulator, module);
 }
 
+/* Whether the last run has settled, and had the scene's geometry and conditions as they are. */
+static bool is_at_rest(const struct acoustics *acoustics) {
+    struct conditions now = acoustics_conditions(acoustics);
+    const struct conditions *then = &acoustics->run_conditions;
+    return acoustics->is_settled && acoustics->world &&
+           acoustics->world->version == acoustics->run_world && conditions_are_alike(&now, then) &&
+           vec3_distance(now.listener, then->listener) == 0;
+}
+
+static struct acoustics_source *simulated(struct link *link) {
+    struct acoustics_source *source = CONTAINER_OF(link, struct acoustics_source, in_acoustics);
+    return source->model != WIRE_ACOUSTICS_MODEL_OFF && source->voice ? source : NULL;
+}
+
+/* Reads all sources. Unless nothing at all has changed, they are then due. */
 static void tick(struct acoustics *acoustics, uint64_t now) {
     acoustics->last_tick = now;
     acoustics->was_urgent = acoustics->urgent;
     acoustics->urgent = false;
-    acoustics->refine = true;
     acoustics->total_importance = 0;
     LIST_EACH(link, &acoustics->sources) {
-        struct acoustics_source *source = CONTAINER_OF(link, struct acoustics_source, in_acoustics);
-        if (source->model == WIRE_ACOUSTICS_MODEL_OFF || !source->voice) continue;
+        struct acoustics_source *source = simulated(link);
+        if (!source) continue;
         acoustics_source_read(source, now);
         acoustics->total_importance += source->importance;
-        if (list_is_empty(&source->in_queue)) list_append(&acoustics->due, &source->in_queue);
+    }
+    bool rests = is_at_rest(acoustics);
+    LIST_EACH(link, &acoustics->sources) {
+        rests = rests && (!simulated(link) || acoustics_source_is_at_rest(simulated(link)));
+    }
+    acoustics->refine = !rests;
+    LIST_EACH(link, &acoustics->sources) {
+        struct acoustics_source *source = simulated(link);
+        if (source && rests) {
+            acoustics_note_age(acoustics, source->result_read_at);
+            source->result_read_at = now;
+        } else if (source && list_is_empty(&source->in_queue)) {
+            list_append(&acoustics->due, &source->in_queue);
+        }
     }
 }
 

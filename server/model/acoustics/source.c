@@ -65,39 +65,36 @@ void acoustics_voice_ended(struct voice *voice) {
     source->voice = NULL;
 }
 
-static vec3 nearest_in_box(vec3 center, vec3 size, vec3 to) {
-    vec3 low = vec3_add_scaled(center, size, -0.5f), high = vec3_add_scaled(center, size, 0.5f);
-    return (vec3){clampf(to.x, low.x, high.x), clampf(to.y, low.y, high.y),
-                  clampf(to.z, low.z, high.z)};
+static struct bounds box_of(const struct voice_properties *voice) {
+    return (struct bounds){vec3_add_scaled(voice->pose.position, voice->size, -0.5f),
+                           vec3_add_scaled(voice->pose.position, voice->size, 0.5f)};
 }
 
-/* Where in the world the voice is heard from. */
-static vec3 locate(const struct scene *scene, const struct voice_properties *voice) {
+/* From the frame of a relative voice to the world. */
+static struct affine listener_frame(const struct scene *scene) {
     const struct listener_properties *listener = &scene->listener.properties;
-    if (!voice->relative)
-        return nearest_in_box(voice->pose.position, voice->size, listener->position);
-    vec3 own = nearest_in_box(voice->pose.position, voice->size, (vec3){0});
     vec3 forward = vec3_unit(listener->forward);
     vec3 side = vec3_unit(vec3_cross(forward, listener->up));
     float sign = scene->properties.handedness == SCENE_HANDEDNESS_LEFT ? -1 : 1;
-    struct affine frame = {vec3_scale(side, sign), vec3_cross(side, forward),
+    return (struct affine){vec3_scale(side, sign), vec3_cross(side, forward),
                            vec3_scale(forward, -sign), listener->position};
-    return affine_point(&frame, own);
 }
 
-/* The root of the cone's mean square over the sphere: how much of the voice reaches the walls. */
-static float cone_mean(const struct voice_properties *voice) {
-    enum { RINGS = 32 };
-    const struct cone_settings *cone = &voice->cone;
-    if (cone->inner >= 360 || vec3_length(voice->pose.direction) == 0) return 1;
-    float sum = 0;
-    for (int ring = 0; ring < RINGS; ring++) {
-        float aperture = acosf(1 - (2 * ring + 1.0f) / RINGS) * (360 / PI_F);
-        float outward = (aperture - cone->inner) / MAX(cone->outer - cone->inner, 1e-3f);
-        float gain = lerpf(1, cone->outer_gain, clampf(outward, 0, 1));
-        sum += gain * gain;
+/* Where in the world the voice is heard from, and which way it points. */
+static void locate(const struct scene *scene, const struct voice_properties *voice,
+                   struct source_inputs *inputs) {
+    vec3 direction = voice->pose.direction;
+    inputs->box = box_of(voice);
+    inputs->position = bounds_nearest(
+        &inputs->box, voice->relative ? (vec3){0} : scene->listener.properties.position);
+    if (voice->relative) {
+        struct affine frame = listener_frame(scene);
+        inputs->position = affine_point(&frame, inputs->position);
+        inputs->box = (struct bounds){inputs->position, inputs->position};
+        direction = affine_vector(&frame, direction);
     }
-    return sqrtf(sum / RINGS);
+    inputs->cone =
+        cone_make(direction, voice->cone.inner, voice->cone.outer, voice->cone.outer_gain);
 }
 
 /* What the voice's attenuation curve scales its reflected sound by. */
@@ -110,17 +107,38 @@ void acoustics_source_read(struct acoustics_source *source, uint64_t now) {
     struct voice_properties voice = voice_effective(source->voice);
     struct voice_geometry geometry = voice_geometry_of(source->voice, &voice);
     source->read_at = now;
-    source->position = locate(scene, &voice);
     source->meters = geometry.distance * scene->properties.meters_per_unit;
-    source->carried = voice.relative && source->meters < REACH;
     source->distance_gain = geometry.distance_gain;
-    source->cone = cone_mean(&voice);
-    source->floor = voice.min_gain > 0 ? voice.min_gain / geometry.gain : 0;
+    source->cone_gain = geometry.cone_gain;
     /* A voice that is fading out is still as loud as the mixer says. */
     float volume = MAX(voice.muted ? 0 : voice.volume, voice_read(source->voice->mix).volume);
     float loudness = volume * geometry.occlusion_gain * reflected_scale(source);
-    source->loudness = loudness > INAUDIBLE ? loudness : 0;
-    source->importance = source->loudness / (source->meters + TYPICAL_DETOUR);
+    float to_physical = source->distance_gain * MAX(source->meters, 1);
+
+    struct source_inputs *inputs = &source->inputs;
+    locate(scene, &voice, inputs);
+    inputs->carried = voice.relative && source->meters < REACH;
+    inputs->floor = voice.min_gain > 0 ? voice.min_gain / geometry.gain : 0;
+    inputs->loudness = loudness > INAUDIBLE ? loudness : 0;
+    inputs->reflected_gain = ACOUSTICS_MAX_BOOST / MAX(to_physical, ACOUSTICS_MAX_BOOST);
+    inputs->walls_only = source->model == WIRE_ACOUSTICS_MODEL_WALLS;
+    source->importance = inputs->loudness / (source->meters + TYPICAL_DETOUR);
+}
+
+int acoustics_source_allowance(const struct acoustics_source *source) {
+    if (source->model != WIRE_ACOUSTICS_MODEL_FULL || !source->importance) return 0;
+    float share = source->importance / MAX(source->acoustics->total_importance, source->importance);
+    float fair = MIN(SIMULATION_TAP_BUDGET * share, ACOUSTICS_MAX_REFLECTIONS);
+    int old = source->inputs.allowance;
+    bool is_stale = fair == ACOUSTICS_MAX_REFLECTIONS || fair < 0.9f * old || fair > 1.2f * old + 1;
+    return is_stale ? (int)fair : old;
+}
+
+bool acoustics_source_is_at_rest(const struct acoustics_source *source) {
+    struct source_inputs inputs = source->inputs;
+    inputs.allowance = acoustics_source_allowance(source);
+    return source->has_result && source->is_settled && !source->outdated &&
+           source_inputs_are_alike(&source->result_inputs, inputs);
 }
 
 static void apply_walls(struct acoustics_source *source, int walls) {
@@ -144,10 +162,10 @@ static bool trace_direct(const struct acoustics_source *source, struct direct_su
     const struct world *world = acoustics_world(source->acoustics);
     if (!world) return false;
     struct conditions conditions = acoustics_conditions(source->acoustics);
-    struct direct direct = {.source = world_point(world, source->position),
+    struct direct direct = {.source = world_point(world, source->inputs.position),
                             .listener = world_point(world, conditions.listener),
-                            .floor = source->floor};
-    if (!source->carried)
+                            .floor = source->inputs.floor};
+    if (!source->inputs.carried)
         direct.walls = walls_between(world, direct.source, direct.listener, false);
     *response = (struct acoustics_response){.provisional = true};
     *summary = direct_respond(&direct, &conditions, &source->acoustics->simulator->bank, response);
@@ -168,7 +186,6 @@ void acoustics_source_begin(struct acoustics_source *source, uint64_t now) {
     struct acoustics *acoustics = source->acoustics;
     list_remove(&source->in_queue);
     source->has_result = false;
-    source->reverb_weight = 0;
     choose_model(source);
     if (source->model == WIRE_ACOUSTICS_MODEL_OFF) return;
     acoustics_source_read(source, now);
@@ -192,11 +209,12 @@ void acoustics_source_take_result(struct acoustics_source *source, const struct 
     if (source->has_result) acoustics_note_age(source->acoustics, source->result_read_at);
     source->has_result = true;
     source->result_read_at = source->job_read_at;
+    source->result_inputs = task->inputs;
+    source->is_settled = task->is_settled;
     if (!task->changed) return;
     source->direct = task->direct;
     source->reflected = task->reflected;
     source->reflections = task->response.path_count;
-    source->reverb_weight = task->reverb_weight;
     if (source->model == WIRE_ACOUSTICS_MODEL_FULL)
         acoustics_update_add(update, source, &task->response);
     else
@@ -226,7 +244,7 @@ bool acoustics_report_voice(const struct voice *voice, struct acoustics_report *
     }
     report->transmission_db = db_from_energy(direct.through);
     report->diffracted = direct.bent;
-    report->diffraction_db = db_from_energy(direct.round);
+    report->diffraction_db = db_from_energy(direct.round) - db_from_gain(source.cone_gain);
     report->air_db = db_from_energy(direct.air);
     report->reflected = is_known ? reflected_scale(&source) * sqrtf(known->reflected) : 0;
     report->reflections = is_known ? known->reflections : 0;

@@ -33,6 +33,7 @@ struct conditions acoustics_conditions(const struct acoustics *acoustics) {
                                .speed_of_sound = scene->properties.speed_of_sound,
                                .order = (int)settings->order,
                                .rays = (int)settings->rays,
+                               .guide = MAX(settings->guide, scene->core->guide),
                                .air = settings->air,
                                .travel_time = settings->travel_time};
 }

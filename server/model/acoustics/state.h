@@ -57,6 +57,11 @@ struct acoustics {
     bool refine; /* the next run is the first of a tick */
     float total_importance;
 
+    /* Of the runs since the last tick that made the sources due. */
+    bool is_settled;
+    uint64_t run_world;
+    struct conditions run_conditions;
+
     struct acoustics_job *job;
     bool probed_last;
     struct tracer *tracer;
@@ -77,14 +82,14 @@ struct acoustics_source {
 
     /* As last read. */
     uint64_t read_at, job_read_at;
-    vec3 position;
-    bool carried;
-    float meters, distance_gain, loudness, cone, floor, importance;
-    int allowance;
+    struct source_inputs inputs;
+    float meters, distance_gain, cone_gain, importance;
 
     bool has_result;
     uint64_t result_read_at;
-    float occlusion, reverb_weight;
+    struct source_inputs result_inputs;
+    bool is_settled; /* with those inputs, another run would give the same result */
+    float occlusion;
     struct direct_summary direct;
     float reflected;
     int reflections;
@@ -127,6 +132,12 @@ void acoustics_source_end(struct acoustics_source *source);
 
 /* Reads where the voice is, and how loud. */
 void acoustics_source_read(struct acoustics_source *source, uint64_t now);
+
+/* The source's share of the reflection taps. It changes only when it is well out of date. */
+int acoustics_source_allowance(const struct acoustics_source *source);
+
+/* Whether its result still holds for what was last read, if the scene has not changed. */
+bool acoustics_source_is_at_rest(const struct acoustics_source *source);
 
 /* Puts a fresh source under its model, gives it its direct sound, and makes it due. */
 void acoustics_source_begin(struct acoustics_source *source, uint64_t now);

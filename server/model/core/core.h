@@ -28,6 +28,7 @@ struct core {
     int rate, block, channels;
     enum layout layout;
     bool manual; /* the clock moves only on `render` */
+    float guide; /* the hearing profile's, for the acoustics */
 
     struct mixer *mixer;
     struct clock *clock;

@@ -223,6 +223,7 @@ static bool adopt_profile(struct hearing *hearing, const struct wire_profile *pr
     }
     free(hearing->profile);
     hearing->profile = copy;
+    hearing->core->guide = profile->guide;
     return true;
 }
 

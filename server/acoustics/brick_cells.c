@@ -1,0 +1,292 @@
+/* A brick's cells and passages. Its points are first packed into boxes with no wall inside, which
+ * end where a doorway begins. The boxes are then merged into cells. */
+#include "acoustics/brick.h"
+#include "acoustics/clusters.h"
+
+enum { NO_BOX = UINT16_MAX, LONGEST_BOX = 8, MAX_PASSAGES = 4096 };
+static const float LEAST_SHARE = 0.13f, LONGEST_CELL = 10 * LATTICE_STEP;
+static const float LINK_AREA = LATTICE_STEP * LATTICE_STEP;
+
+struct brick_workshop {
+    uint8_t walls_at[BRICK_POINTS]; /* bit 2 * axis + 1 if toward greater: that link is blocked */
+    uint16_t box_of[BRICK_POINTS];
+    uint8_t cell_of_box[BRICK_POINTS];
+    struct cluster boxes[BRICK_POINTS];
+    struct contact contacts[3 * BRICK_POINTS];
+    struct key_table pairs;
+
+    int passage_count;
+    struct drafted_passage {
+        struct passage passage;
+        int from;
+        float off_center; /* of its point */
+    } passages[MAX_PASSAGES];
+};
+
+struct brick_workshop *brick_workshop_create(void) {
+    struct brick_workshop *workshop = malloc(sizeof *workshop);
+    if (workshop && key_table_init(&workshop->pairs, COUNT_OF(workshop->contacts))) return workshop;
+    free(workshop);
+    return NULL;
+}
+
+void brick_workshop_destroy(struct brick_workshop *workshop) {
+    if (workshop) key_table_destroy(&workshop->pairs);
+    free(workshop);
+}
+
+/* Returns the number of walls. */
+static int list_walls(const struct brick *brick, uint8_t walls_at[BRICK_POINTS]) {
+    int count = 0;
+    memset(walls_at, 0, BRICK_POINTS);
+    for (int axis = 0; axis < 3; axis++) {
+        for (int row = 0; row < BRICK_SIDE * BRICK_SIDE; row++) {
+            int u = row % BRICK_SIDE, v = row / BRICK_SIDE, stride = point_stride(axis);
+            int first = u * point_stride((axis + 1) % 3) + v * point_stride((axis + 2) % 3);
+            for (uint32_t bits = brick->blocked[axis][v][u]; bits; bits &= bits - 1) {
+                int link = __builtin_ctz(bits);
+                if (link < BRICK_SIDE) walls_at[first + link * stride] |= 1 << 2 * axis, count++;
+                if (link) walls_at[first + (link - 1) * stride] |= 2 << 2 * axis, count++;
+            }
+        }
+    }
+    return count;
+}
+
+/* Adds a layer to the box at `first`, if all of the layer is free and linked. */
+static bool grow_box(struct brick_workshop *workshop, int first, int size[3], int axis) {
+    if (size[axis] == LONGEST_BOX || point_coordinate(first, axis) + size[axis] == BRICK_SIDE)
+        return false;
+    int a = (axis + 1) % 3, b = (axis + 2) % 3, layer = first + size[axis] * point_stride(axis);
+    for (int j = 0; j < size[b]; j++) {
+        for (int i = 0; i < size[a]; i++) {
+            int point = layer + i * point_stride(a) + j * point_stride(b);
+            int inward = 1 << 2 * axis | (i > 0) << 2 * a | (j > 0) << 2 * b;
+            if (workshop->box_of[point] != NO_BOX || workshop->walls_at[point] & inward)
+                return false;
+        }
+    }
+    for (int j = 0; j < size[b]; j++)
+        for (int i = 0; i < size[a]; i++)
+            workshop->box_of[layer + i * point_stride(a) + j * point_stride(b)] =
+                workshop->box_of[first];
+    size[axis]++;
+    return true;
+}
+
+static uint32_t pack_boxes(const struct brick *brick, struct brick_workshop *workshop) {
+    uint32_t count = 0;
+    memset(workshop->box_of, 0xff, sizeof workshop->box_of);
+    for (int first = 0; first < BRICK_POINTS; first++) {
+        if (workshop->box_of[first] != NO_BOX) continue;
+        workshop->box_of[first] = count;
+        int size[3] = {1, 1, 1};
+        for (int growing = 7; growing;)
+            for (int axis = 0; axis < 3; axis++)
+                if (growing >> axis & 1 && !grow_box(workshop, first, size, axis))
+                    growing &= ~(1 << axis);
+        vec3 low =
+            vec3_add_scaled(brick_position(brick, first), (vec3){1, 1, 1}, -LATTICE_STEP / 2);
+        vec3 sides = vec3_scale((vec3){size[0], size[1], size[2]}, LATTICE_STEP);
+        workshop->boxes[count] = (struct cluster){
+            .parent = count,
+            .surface = 2 * (sides.x * sides.y + sides.y * sides.z + sides.z * sides.x),
+            .bounds = {low, vec3_add(low, sides)}};
+        count++;
+    }
+    return count;
+}
+
+static uint32_t list_contacts(struct brick_workshop *workshop) {
+    uint32_t count = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        vec3 facing = vec3_scale(axis_vector(axis), LINK_AREA);
+        struct contact *last = NULL;
+        for (int point = point_stride(axis); point < BRICK_POINTS; point++) {
+            uint32_t a = workshop->box_of[point - point_stride(axis)], b = workshop->box_of[point];
+            if (a == b || !point_coordinate(point, axis) ||
+                workshop->walls_at[point] >> 2 * axis & 1)
+                continue;
+            if (!last || last->a != a || last->b != b)
+                *(last = &workshop->contacts[count++]) = (struct contact){.a = a, .b = b};
+            last->area += LINK_AREA;
+            last->facing = vec3_add(last->facing, facing);
+        }
+    }
+    return count;
+}
+
+/* A lone point with walls on all sides, as inside a small prop, gets no cell. */
+static bool make_cells(struct brick *brick, struct brick_workshop *workshop,
+                       struct clusters *clusters) {
+    const int all_walls = 0x3f;
+    uint16_t roots[NO_CELL];
+    memset(workshop->cell_of_box, NO_CELL, clusters->count);
+    for (int point = 0; point < BRICK_POINTS; point++) {
+        uint32_t root = clusters_root(clusters, workshop->box_of[point]);
+        if (workshop->cell_of_box[root] == NO_CELL && brick->cell_count < NO_CELL &&
+            workshop->walls_at[point] != all_walls) {
+            roots[brick->cell_count] = root;
+            workshop->cell_of_box[root] = brick->cell_count++;
+        }
+        brick->cell_of[point] = workshop->cell_of_box[root];
+    }
+    brick->cells = calloc(brick->cell_count + 1, sizeof *brick->cells);
+    for (int i = 0; brick->cells && i < brick->cell_count; i++) {
+        const struct cluster *root = &workshop->boxes[roots[i]];
+        brick->cells[i] =
+            (struct cell){.brick = brick, .bounds = root->bounds, .surface = root->surface};
+    }
+    return brick->cells;
+}
+
+/* Each cell's volume, centre and walls. */
+static void measure_cells(struct brick *brick, const struct brick_workshop *workshop) {
+    float off_center[NO_CELL];
+    for (int point = 0; point < BRICK_POINTS; point++) {
+        struct cell *cell = brick_cell(brick, point);
+        if (!cell) continue;
+        vec3 position = brick_position(brick, point);
+        vec3 off = vec3_sub(position, bounds_center(&cell->bounds));
+        float *least = &off_center[cell - brick->cells];
+        if (cell->volume == 0 || vec3_dot(off, off) < *least)
+            *least = vec3_dot(off, off), cell->center = position;
+        cell->volume += LINK_AREA * LATTICE_STEP;
+        for (int bits = workshop->walls_at[point]; bits; bits &= bits - 1) cell->wall_count++;
+    }
+    for (int i = 0, first = 0; i < brick->cell_count; i++) {
+        brick->cells[i].first_wall = first;
+        first += brick->cells[i].wall_count;
+        brick->cells[i].wall_count = 0;
+    }
+    for (int point = 0; point < BRICK_POINTS; point++) {
+        struct cell *cell = workshop->walls_at[point] ? brick_cell(brick, point) : NULL;
+        for (int bits = workshop->walls_at[point]; cell && bits; bits &= bits - 1)
+            brick->walls[cell->first_wall + cell->wall_count++] = 8 * point + __builtin_ctz(bits);
+    }
+}
+
+static bool make_one_cell(struct brick *brick) {
+    const float side = BRICK_SIDE * LATTICE_STEP;
+    struct bounds links = brick_bounds(brick);
+    brick->cells = malloc(sizeof *brick->cells);
+    if (!brick->cells) return false;
+    brick->cell_count = 1;
+    *brick->cells = (struct cell){.brick = brick,
+                                  .center = bounds_center(&links),
+                                  .bounds = bounds_grown(&links, -LATTICE_STEP / 2),
+                                  .volume = side * side * side,
+                                  .surface = 6 * side * side};
+    return true;
+}
+
+bool brick_find_cells(struct brick *brick, struct brick_workshop *workshop) {
+    int wall_count = list_walls(brick, workshop->walls_at);
+    if (!wall_count) return make_one_cell(brick);
+    struct clusters clusters = {workshop->boxes, workshop->contacts, pack_boxes(brick, workshop),
+                                .pairs = &workshop->pairs};
+    clusters.contact_count = list_contacts(workshop);
+    clusters_merge(&clusters, LEAST_SHARE, LONGEST_CELL + LATTICE_STEP / 2);
+    brick->walls = malloc(wall_count * sizeof *brick->walls);
+    if (!brick->walls || !make_cells(brick, workshop, &clusters)) return false;
+    measure_cells(brick, workshop);
+    return true;
+}
+
+/* ---- Passages ---- */
+
+/* The first pass over the links measures each passage, and the second picks its point. */
+struct linking {
+    struct brick *brick;
+    struct brick_workshop *workshop;
+    bool picks_points;
+    struct drafted_passage *last; /* the next link is often of the same passage */
+};
+
+static struct drafted_passage *find_draft(struct linking *linking, int from, struct cell *to) {
+    struct brick_workshop *workshop = linking->workshop;
+    if (linking->last && linking->last->from == from && linking->last->passage.to == to)
+        return linking->last;
+    int32_t *index = key_table_enter(&workshop->pairs, key_extend(from, (uintptr_t)to << 16));
+    if (!index || (*index == KEY_ABSENT && workshop->passage_count == MAX_PASSAGES)) return NULL;
+    if (*index == KEY_ABSENT)
+        workshop->passages[ *index = workshop->passage_count++] =
+            (struct drafted_passage){{.to = to, .bounds = BOUNDS_EMPTY}, from, INFINITY};
+    return linking->last = &workshop->passages[*index];
+}
+
+static void add_link(struct linking *linking, int point, vec3 direction, struct cell *to) {
+    int from = linking->brick->cell_of[point];
+    struct drafted_passage *draft = from != NO_CELL && to ? find_draft(linking, from, to) : NULL;
+    if (!draft) return;
+    struct passage *passage = &draft->passage;
+    vec3 middle =
+        vec3_add_scaled(brick_position(linking->brick, point), direction, LATTICE_STEP / 2);
+    if (linking->picks_points) {
+        vec3 off = vec3_sub(middle, bounds_center(&passage->bounds));
+        if (vec3_dot(off, off) < draft->off_center)
+            draft->off_center = vec3_dot(off, off), passage->point = middle;
+        return;
+    }
+    bounds_include(&passage->bounds, middle);
+    passage->area += LINK_AREA;
+    passage->facing = vec3_add_scaled(passage->facing, direction, LINK_AREA);
+}
+
+static void add_inner_links(struct linking *linking, int axis, bool toward_greater) {
+    const struct brick *brick = linking->brick;
+    int step = toward_greater ? point_stride(axis) : -point_stride(axis);
+    int edge = toward_greater ? BRICK_SIDE - 1 : 0;
+    vec3 direction = vec3_scale(axis_vector(axis), toward_greater ? 1 : -1);
+    for (int point = MAX(-step, 0); point < BRICK_POINTS - MAX(step, 0); point++)
+        if (brick->cell_of[point] != brick->cell_of[point + step] &&
+            point_coordinate(point, axis) != edge &&
+            !brick_is_blocked(brick, point, axis, toward_greater))
+            add_link(linking, point, direction, brick_cell(brick, point + step));
+}
+
+static void add_outer_links(struct linking *linking, int axis, bool toward_greater,
+                            const struct brick *neighbour) {
+    int across = (BRICK_SIDE - 1) * point_stride(axis);
+    vec3 direction = vec3_scale(axis_vector(axis), toward_greater ? 1 : -1);
+    for (int i = 0; i < BRICK_SIDE * BRICK_SIDE; i++) {
+        int low = i % BRICK_SIDE * point_stride((axis + 1) % 3) +
+                  i / BRICK_SIDE * point_stride((axis + 2) % 3);
+        int own = low + (toward_greater ? across : 0), other = low + (toward_greater ? 0 : across);
+        if (!brick_is_blocked(linking->brick, own, axis, toward_greater) &&
+            !brick_is_blocked(neighbour, other, axis, !toward_greater))
+            add_link(linking, own, direction, brick_cell(neighbour, other));
+    }
+}
+
+static void file_passages(struct brick *brick, const struct brick_workshop *workshop) {
+    for (int i = 0; i < workshop->passage_count; i++)
+        brick->cells[workshop->passages[i].from].passage_count++;
+    for (int i = 0, first = 0; i < brick->cell_count; i++) {
+        brick->cells[i].first_passage = first;
+        first += brick->cells[i].passage_count;
+        brick->cells[i].passage_count = 0;
+    }
+    for (int i = 0; i < workshop->passage_count; i++) {
+        struct cell *cell = &brick->cells[workshop->passages[i].from];
+        cell_passages(cell)[cell->passage_count++] = workshop->passages[i].passage;
+    }
+}
+
+bool brick_link(struct brick *brick, struct brick *const neighbours[6],
+                struct brick_workshop *workshop) {
+    struct linking linking = {brick, workshop, false, NULL};
+    key_table_clear(&workshop->pairs);
+    workshop->passage_count = 0;
+    for (int pass = 0; pass < 2; pass++, linking.picks_points = true) {
+        for (int side = 0; side < 6; side++) {
+            if (brick->walls) add_inner_links(&linking, side / 2, side % 2);
+            if (neighbours[side]) add_outer_links(&linking, side / 2, side % 2, neighbours[side]);
+        }
+    }
+    for (int i = 0; i < brick->cell_count; i++) brick->cells[i].passage_count = 0;
+    free(brick->passages);
+    brick->passages = malloc((workshop->passage_count + 1) * sizeof *brick->passages);
+    if (brick->passages) file_passages(brick, workshop);
+    return brick->is_linked = brick->passages;
+}
