@@ -6,6 +6,7 @@
 
 #include "platform/files.h"
 #include "protocol/cue_check.h"
+#include "protocol/duck_by.h"
 #include "protocol/effect_check.h"
 #include "protocol/json.h"
 
@@ -166,7 +167,8 @@ bool bank_check_names(const struct wire_bank *bank, const struct bank_outside *o
         const struct wire_bus_properties *bus = &bank->buses.items[index].value;
         snprintf(where, sizeof where, "buses.%s.", bank->buses.items[index].key);
         require_bus(&check, where, "parent", bus->parent);
-        require_bus(&check, where, "duck.by", bus->duck.by);
+        for (size_t source = 0; source < duck_by_count(&bus->duck); source++)
+            require_bus(&check, where, "duck.by", duck_by_name(&bus->duck, source));
         for (size_t effect = 0; effect < bus->effects.count; effect++) {
             char key[WIRE_KEY_SIZE];
             snprintf(key, sizeof key, "effects[%zu].sidechain", effect);

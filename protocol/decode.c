@@ -282,10 +282,16 @@ static bool decode_items(const struct decoder *decoder, const struct place *plac
                       list.count);
     /* Each item is zeroed in its turn, so a long list of one-byte junk takes no memory. */
     size_t item_size = is_map ? type->entry_size : type->element->size;
-    char *items = checked(decoder, wire_arena_reserve(decoder->arena, list.count * item_size));
+    char *items =
+        type->in_place
+            ? (char *)out + sizeof list.count
+            : checked(decoder, wire_arena_reserve(decoder->arena, list.count * item_size));
     list.items = items;
     if (!list.items) return false;
-    memcpy(out, &list, sizeof list);
+    if (type->in_place)
+        memcpy(out, &list.count, sizeof list.count);
+    else
+        memcpy(out, &list, sizeof list);
     for (size_t i = 0; i < list.count && (good || decoder->carries_on); i++) {
         struct place inner = {place, .index = i};
         const struct wire_value *item = wire_item(value, i);

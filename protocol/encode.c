@@ -54,8 +54,7 @@ static void encode_one_of(struct wire_writer *writer, const struct wire_type *ty
 
 static void encode_items(struct wire_writer *writer, const struct wire_type *type,
                          const void *value, bool given_only) {
-    struct wire_list list;
-    memcpy(&list, value, sizeof list);
+    struct wire_list list = wire_list_at(type, value);
     bool is_map = type->kind == WIRE_TYPE_MAP;
     (is_map ? wire_put_map : wire_put_array)(writer, list.count);
     for (size_t i = 0; i < list.count; i++) {

@@ -28,8 +28,7 @@ static void walk(const struct wire_type *type, void *value, visitor *visit, void
         for (size_t i = 0; i < type->count; i++)
             walk(type->fields[i].type, (char *)value + type->fields[i].offset, visit, context);
     } else if (type->element && type->element->kind != WIRE_TYPE_VECTOR) {
-        struct wire_list list;
-        memcpy(&list, value, sizeof list);
+        struct wire_list list = wire_list_at(type, value);
         for (size_t i = 0; i < list.count; i++)
             walk(type->element, wire_list_value(type, &list, i), visit, context);
     }
@@ -37,14 +36,13 @@ static void walk(const struct wire_type *type, void *value, visitor *visit, void
 
 /* What a value points to. Text, bytes and lists all begin with that pointer. */
 static struct wire_bytes pointee(const struct wire_type *type, const void *value) {
-    struct wire_list list = {0};
     if (type->kind == WIRE_TYPE_BYTES) return *(const struct wire_bytes *)value;
     if (type->kind == WIRE_TYPE_TEXT && *(const char *const *)value) {
         const char *text = *(const char *const *)value;
         return (struct wire_bytes){text, strlen(text) + 1};
     }
-    if (!type->element) return (struct wire_bytes){0};
-    memcpy(&list, value, sizeof list);
+    if (!type->element || type->in_place) return (struct wire_bytes){0};
+    struct wire_list list = wire_list_at(type, value);
     size_t stride = type->kind == WIRE_TYPE_MAP ? type->entry_size : type->element->size;
     return (struct wire_bytes){list.items, list.count * stride};
 }

@@ -11,6 +11,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "protocol/value.h"
 
@@ -38,6 +39,7 @@ struct wire_type {
     enum wire_type_kind kind;
     bool bounded, above; /* it has a range; `low` itself is outside it */
     bool broadcast;      /* one number may stand for the vector */
+    bool in_place;       /* a list that is a count and then its items, with no pointer */
     bool resettable;     /* it takes the key `reset` */
     size_t size;
     size_t count; /* of fields, names or numbers; or the most bytes or items, 0 for any */
@@ -57,7 +59,7 @@ struct wire_field {
     bool required, has_default, omit;
 };
 
-/* How every generated list and map is laid out, and how each entry of a map begins. */
+/* How a generated list or map is laid out unless it is `in_place`, and how each entry of a map begins. */
 struct wire_list {
     const void *items;
     size_t count;
@@ -103,6 +105,15 @@ static inline bool wire_field_has(const struct wire_field *field, const void *ow
 
 static inline const void *wire_field_value(const struct wire_field *field, const void *owner) {
     return (const char *)owner + field->offset;
+}
+
+static inline struct wire_list wire_list_at(const struct wire_type *type, const void *value) {
+    struct wire_list list = {.items = (const size_t *)value + 1};
+    if (type->in_place)
+        memcpy(&list.count, value, sizeof list.count);
+    else
+        memcpy(&list, value, sizeof list);
+    return list;
 }
 
 /* The value of a list's item, or of a map's entry. */

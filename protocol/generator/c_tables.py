@@ -61,7 +61,8 @@ def _type(of: Type) -> str:
         kind=f"WIRE_TYPE_{of.kind.upper()}", size=f"sizeof({declare(of, '')})",
         bounded=of.low is not None and of.high is not None, low=of.low, high=of.high,
         above=of.above, count=len(of.enum.values) if of.enum else of.count,
-        broadcast=of.broadcast, names=of.enum and f"wire_{of.enum.name}_names",
+        broadcast=of.broadcast, in_place=of.in_place,
+        names=of.enum and f"wire_{of.enum.name}_names",
         element=of.element and _type(of.element), entry_size=entry and f"sizeof({entry})",
         value_offset=entry and f"offsetof({entry}, value)")
 

@@ -30,6 +30,8 @@ def declare(of: Type, name: str, qualifier: str = "") -> str:
         base = f"enum wire_{of.enum.name}"
     elif of.struct:
         base = f"struct wire_{of.struct.name}"
+    elif of.element and of.in_place:
+        base = f"struct {{ size_t count; {declare(of.element, f'items[{of.count}]')}; }}"
     elif of.element and of.kind == "list":
         base = f"struct {{ {declare(of.element, '(*items)', 'const ')}; size_t count; }}"
     elif of.element:

@@ -33,6 +33,7 @@ class Type:
     above: bool = False  # `low` itself is out of range
     count: int = 0  # a vector's length, or the most bytes or items
     broadcast: bool = False  # one number may stand for the whole vector
+    in_place: bool = False  # a list whose items lie inside its struct
     enum: Optional[Enum] = None
     struct: Optional[Struct] = None
     element: Optional[Type] = None
@@ -164,6 +165,11 @@ def _element(of: Union[Field, Struct]) -> Type:
 def List(name: str, doc: str, of: Union[Field, Struct], most: int = 0, **options: Any) -> Field:
     """{items, count} in C. With no `most`, the message's own limits bound it."""
     return Field(name, doc, Type("list", count=most, element=_element(of)), **options)
+
+
+def ShortList(name: str, doc: str, of: Field, most: int, **options: Any) -> Field:
+    """A List that is {count, items[most]} in C, so that a plain copy of its struct is whole."""
+    return Field(name, doc, Type("list", count=most, in_place=True, element=of.type), **options)
 
 
 def Map(name: str, doc: str, of: Union[Field, Struct], most: int = 0, **options: Any) -> Field:

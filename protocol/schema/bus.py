@@ -1,6 +1,6 @@
 """Buses: named groups of voices, which nest."""
 from generator.language import (Bool, ByHand, Double, Event, Float, Group, Include, Int, List,
-                                Member, Method, Name, Properties, Record, Struct)
+                                Member, Method, Name, OneOf, Properties, Record, ShortList, Struct)
 from schema.common import HIGHPASS, LOWPASS, fade, pitch, share, volume
 from schema.effect import EFFECTS
 from schema.reverb import REVERB
@@ -11,12 +11,26 @@ ECHO = Struct("echo", [
     share("wet", "The first repeat's gain; 0 is off.", 0),
 ])
 
-DUCK = Struct("duck", [
-    Name("by", "The bus that it sinks under; with none it does not duck."),
+DUCKING = [
     share("volume", "The gain that it sinks to.", 0.25),
     Float("attack", "The time to sink.", 0, 60, default=0.05, unit="seconds"),
+    Float("hold", "The time that it stays down after the sound has stopped.", 0, 60, default=0,
+          unit="seconds"),
     Float("release", "The time to come back.", 0, 60, default=0.5, unit="seconds"),
+]
+
+DUCK = Struct("duck", [
+    OneOf("by", "The bus or buses that it sinks under; with none it does not duck.",
+          Struct("duck_by", [Name("bus", "One bus."),
+                             ShortList("buses", "Any of these.", Name("", ""), most=16)]),
+          optional=True),
+    *DUCKING,
 ])
+
+# Not among the properties, since it belongs to a client, and so has no place in a bank.
+DUCK_SCENES = Group("duck_scenes", "Lowers every other scene while this bus is sounding, until it "
+                    "is nil or this connection closes (Unix socket only).",
+                    Struct("duck_scenes", DUCKING), optional=True)
 
 BUS = Struct("bus_properties", [
     Name("parent", "The bus that it feeds; with none, the scene."),
@@ -39,18 +53,19 @@ BUS = Struct("bus_properties", [
 
 PROPERTIES = [Properties("bus", BUS, by_hand={
     "parent": ByHand("struct mix_bus *"),  # NULL is the scene itself; the model keeps out cycles
-    "duck.by": ByHand("struct mix_bus *"),  # NULL is off, and so is a bus that has been freed
+    "duck.by": ByHand("struct duck_sources"),
     "reverb": ByHand("struct reverb_settings", "REVERB_DEFAULTS"),
     "effects": ByHand("struct inserts"),
 })]
 
 NAME = Name("name", "The bus.", required=True)
-CHANGE: list[Member] = [NAME, Include("properties", BUS),
+CHANGE: list[Member] = [NAME, Include("properties", BUS), DUCK_SCENES,
                         fade("The time that its volume, filter, effects and ducked volume take.")]
 
 BUS_STATE = Record("bus_state", [
     NAME,
     Include("properties", BUS),
+    DUCK_SCENES,
     Int("voices", "The voices that play straight into it."),
     Float("peak", "Its level in the last block."),
     Float("ducked", "The gain of its ducking now: 1 when it is not ducked."),

@@ -3,8 +3,10 @@
 
 #include "api/call.h"
 #include "mix/readback.h"
+#include "model/core/client.h"
 #include "model/scenes/reverb_choice.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/scene_duck.h"
 #include "model/scenes/tempo.h"
 #include "model/sounds/responses.h"
 
@@ -19,6 +21,8 @@ static struct wire_bus_state describe(const struct bus *bus) {
         .has.beat = bus->settings.tempo > 0,
     };
     state.properties.reverb = reverb_choice_report(&bus->settings.reverb);
+    state.has.duck_scenes = bus->scene_duck != NULL;
+    if (bus->scene_duck) state.duck_scenes = bus->scene_duck->settings;
     memcpy(state.name, bus->name, sizeof state.name);
     return state;
 }
@@ -37,11 +41,25 @@ static void answer_or_wait(struct call *call, bool done, struct held_responses *
         call_answer(call, done, NULL, fault);
 }
 
+static bool may_change(const struct call *call, bool names_duck_scenes, struct fault *fault) {
+    return !names_duck_scenes || !call->client->remote ||
+           fail(fault, FAULT_DENIED, "only a client on the Unix socket may set duck_scenes");
+}
+
+static bool duck_scenes(const struct call *call, struct bus *bus, bool is_on,
+                        const struct wire_duck_scenes *change, struct fault *fault) {
+    return scene_duck_set(bus, call->client, is_on ? change : NULL) || fail_no_memory(fault);
+}
+
 void api_bus_create(struct call *call, const struct wire_bus_create *params) {
     struct fault fault;
-    struct held_responses held;
-    bool done = hold_responses(call, &params->properties, &held, &fault) &&
-                bus_create(call->scene, params->name, &params->properties, params->fade, &fault);
+    struct held_responses held = {0};
+    struct bus *bus = NULL;
+    if (may_change(call, params->named.duck_scenes, &fault) &&
+        hold_responses(call, &params->properties, &held, &fault))
+        bus = bus_create(call->scene, params->name, &params->properties, params->fade, &fault);
+    bool done = bus && (!params->named.duck_scenes || duck_scenes(call, bus, params->has.duck_scenes,
+                                                                   &params->duck_scenes, &fault));
     answer_or_wait(call, done, &held, &fault);
 }
 
@@ -50,10 +68,10 @@ void api_bus_set(struct call *call, const struct wire_bus_set *params) {
     struct bus *bus = bus_find(call->scene, params->name, &fault);
     const struct wire_bus_properties *change = &params->properties;
     struct held_responses held = {0};
-    bool done =
-        bus && hold_responses(call, change, &held, &fault) &&
-        (params->has.beat ? tempo_set_with_beat(bus, change, params->fade, params->beat, &fault)
-                          : bus_set(bus, change, params->fade, &fault));
+    bool done = bus && may_change(call, params->named.duck_scenes, &fault) && hold_responses(call, change, &held, &fault) &&
+                (params->has.beat ? tempo_set_with_beat(bus, change, params->fade, params->beat, &fault)
+                                  : bus_set(bus, change, params->fade, &fault)) &&
+(!params->named.duck_scenes || duck_scenes(call, bus, params->has.duck_scenes, &params->duck_scenes, &fault));
     answer_or_wait(call, done, &held, &fault);
 }
 

@@ -78,6 +78,14 @@ struct mix_bus *command_create_bus(struct mix_scene *scene,
 bool command_set_bus(struct mix_bus *bus, const struct bus_properties *properties,
                      property_mask changed, float fade, uint64_t at);
 
+/* What a bus does to every other scene while it sounds. Times are in seconds. */
+struct scene_duck_settings {
+    float depth; /* 1 less the gain that they sink to; 0 is off */
+    float attack, hold, release;
+};
+
+bool command_duck_scenes(struct mix_bus *bus, struct scene_duck_settings settings);
+
 /* Drops the echoes and the travelling sound that a pause holds under a bus, or with NULL anywhere
  * in the scene. Out of memory, it does nothing. */
 void command_drop_held(struct mix_scene *scene, struct mix_bus *bus, uint64_t at);

@@ -6,7 +6,7 @@ server_sources += files(
   'effects/effect.c', 'effects/eq.c', 'effects/insert_chain.c', 'effects/insert_rack.c',
   'hearing/binaural.c', 'hearing/headphones.c', 'hearing/hearing_stage.c',
   'buses/beat_clock.c', 'buses/bus.c', 'buses/bus_mix.c', 'buses/bypass.c',
-  'buses/sidechains.c',
+  'buses/ducking.c', 'buses/sidechains.c',
   'acoustics/acoustics.c', 'acoustics/decoder.c', 'acoustics/memory.c', 'acoustics/respond.c',
   'acoustics/return.c', 'acoustics/taps.c', 'acoustics/voice.c',
   'voices/cohort.c', 'voices/glides.c', 'voices/stream_edges.c',

@@ -28,6 +28,12 @@ struct pose {
     vec3 position, velocity, direction;
 };
 
+/* The buses that one ducks under. */
+struct duck_sources {
+    struct mix_bus *buses[16];
+    int count;
+};
+
 /* A region with a reverb of its own. */
 struct zone {
     vec3 center, size;

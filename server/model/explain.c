@@ -9,11 +9,13 @@
 #include "dsp/speakers.h"
 #include "dsp/stream.h"
 #include "model/acoustics/acoustics.h"
+#include "model/core/client.h"
 #include "model/core/core.h"
 #include "model/hearing/hearing.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/effect_list.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/scene_duck.h"
 #include "model/voices/voice.h"
 #include "protocol/escape.h"
 
@@ -203,6 +205,27 @@ static void add_effects(struct explainer *explainer, const struct bus *bus,
         add_stage(explainer, "compressor", bus, db, "A compressor of %s is at work", owner);
 }
 
+static void add_duck(struct explainer *explainer, const struct bus *bus, float gain) {
+    const struct wire_duck *duck = &bus->settings.duck;
+    char names[TITLE_SIZE] = "";
+    for (size_t i = 0, used = 0; i < duck_by_count(duck) && used < sizeof names; i++)
+        used += (size_t)snprintf(names + used, sizeof names - used, "%s\"%s\"", i ? " or " : "",
+                                 duck_by_name(duck, i));
+    add_stage(explainer, "duck", bus, db_from_gain(gain), "Bus \"%s\" is ducked by bus %s",
+              bus->name, names);
+}
+
+static void add_scene_duck(struct explainer *explainer, const struct scene_gains *reading) {
+    const struct scene_duck *duck = scene_duck_find(explainer->scene->core, reading->ducked_by);
+    float db = db_from_gain(reading->ducked);
+    if (duck)
+        add_stage(explainer, "duck_scenes", NULL, db,
+                  "The scene is ducked by bus \"%s\" of another program, \"%s\"", duck->bus->name,
+                  duck->client->name);
+    else
+        add_stage(explainer, "duck_scenes", NULL, db, "The scene was ducked by another program");
+}
+
 static void add_bus(struct explainer *explainer, const struct bus *bus) {
     const struct wire_bus_properties *settings = &bus->settings;
     struct bus_reading reading = bus_read(bus->mix);
@@ -213,9 +236,7 @@ static void add_bus(struct explainer *explainer, const struct bus *bus) {
         add_stage(explainer, "muted", bus, SILENT_DB, "Bus \"%s\" is muted", bus->name);
     else if (bus->fades)
         add_fade(explainer, bus, settings->volume, reading.gain);
-    if (settings->duck.has.by)
-        add_stage(explainer, "duck", bus, db_from_gain(reading.duck),
-                  "Bus \"%s\" is ducked by bus \"%s\"", bus->name, settings->duck.by);
+    if (duck_by_count(&settings->duck)) add_duck(explainer, bus, reading.duck);
     if (settings->highpass > 0)
         say(explainer->details, "The highpass of bus \"%s\" cuts what is below %.0f Hz.", bus->name,
             settings->highpass);
@@ -242,6 +263,7 @@ static void add_scene(struct explainer *explainer) {
     if (db_from_gain(reading.limiter) <= -NOTICEABLE_DB)
         add_stage(explainer, "limiter", NULL, db_from_gain(reading.limiter),
                   "The scene is loud enough for its limiter to act");
+    if (reading.ducked < 1) add_scene_duck(explainer, &reading);
 }
 
 /* Where the voice is for the player, whose head may be turned. */

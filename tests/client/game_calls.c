@@ -78,6 +78,9 @@ static void set_buses(pinna_client *client, const pinna_reverb *reverb) {
     OK(pinna_bus_fade_reverb(client, "steps", reverb, 1));
     OK(pinna_bus_set_echo(client, "steps", 0.5f, 0.25f, 1));
     OK(pinna_bus_fade(client, "steps", "echo.wet", 0.75f, 1));
+    const char *const voices[] = {"dialogue", "effects"};
+    OK(pinna_bus_set_duck_by(client, "steps", voices, 2, 0.5f, 1, 0.75f, 1));
+    OK(pinna_bus_set_duck_scenes(client, "steps", 1, 1, 2, 3));
     OK(pinna_bus_set_duck(client, "steps", "dialogue", 0.5f, 0.125f, 2));
     OK(pinna_bus_set_highpass(client, "steps", 50));
     set_effects(client);

@@ -36,7 +36,8 @@ def test_every_option_and_setter_reaches_the_daemon(sandbox, daemon):
     assert len(others) == 3
     assert_holds(steps, parent="effects", volume=0.5, muted=True, solo=True, paused=True,
                  lowpass=500, highpass=50, echo=dict(delay=0.5, feedback=0.25, wet=0.75),
-                 duck=dict(by="dialogue", volume=0.5, attack=0.125, release=2))
+                 duck=dict(by="dialogue", volume=0.5, attack=0.125, hold=0.75, release=2),
+                 duck_scenes=dict(volume=1, attack=1, hold=2, release=3))
     scene = call("scene.get")
     notch = dict(type="eq", shape="notch", frequency=1000, gain_db=0, q=2)
     assert scene["effects"] == steps["effects"][:1] == [notch]

@@ -60,7 +60,7 @@ def test_every_feature_is_real_time_safe(start, layout):
                 zones=[{"radius": 3, "reverb": {"wet": 1, "decay": 2}}])
     client.call("bus.create", name="guns", parent="effects", lowpass=2000, reverb={"wet": 0.5},
                 echo={"wet": 0.5, "delay": 0.01})
-    client.call("bus.set", name="music", duck={"by": "dialogue"}, volume=16)
+    client.call("bus.set", name="music", duck={"by": ["dialogue"]}, duck_scenes={}, volume=16)
     voices, emitter = start_voices(client, daemon.folder)
     chain = [{"type": "eq", "gain_db": 3}, {"type": "compressor", "sidechain": "dialogue"},
              {"type": "drive"}, {"type": "chorus", "feedback": 0.5},

@@ -21,7 +21,7 @@ def test_get_returns_what_set_takes_and_nil_puts_it_back(client):
     defaults = client.call("bus.get", name="music")
     given = {"parent": "effects", "volume": 2, "muted": True, "solo": True, "paused": True,
              "lowpass": 500, "echo": {"delay": 0.5, "feedback": 0.25, "wet": 1},
-             "duck": {"by": "dialogue", "volume": 0.5, "attack": 1, "release": 2}}
+             "duck": {"by": "dialogue", "volume": 0.5, "attack": 1, "hold": 3, "release": 2}}
     client.call("bus.set", name="music", **given, reverb={"wet": 0.5})
     assert client.call("bus.get", name="music") == {
         **defaults, **given, "reverb": {**defaults["reverb"], "wet": 0.5}}

@@ -42,3 +42,15 @@ PINNA_API pinna_status pinna_bus_set_echo(pinna_client *client, const char *name
 /* The bus sinks to `volume` while the bus `by` is sounding. A NULL `by` turns that off. */
 PINNA_API pinna_status pinna_bus_set_duck(pinna_client *client, const char *name, const char *by,
                                           float volume, float attack, float release);
+
+/* The same under any of `count` buses, 16 at most. It stays down for `hold` seconds after they fall
+ * silent, so that music does not swell between words. */
+PINNA_API pinna_status pinna_bus_set_duck_by(pinna_client *client, const char *name,
+                                             const char *const *by, uint32_t count, float volume,
+                                             float attack, float hold, float release);
+
+/* Every other scene sinks to `volume` while this bus is sounding: for a chat program or a reader.
+ * It lasts until this client disconnects, or sets a `volume` of 1. Not over TCP. */
+PINNA_API pinna_status pinna_bus_set_duck_scenes(pinna_client *client, const char *name,
+                                                 float volume, float attack, float hold,
+                                                 float release);

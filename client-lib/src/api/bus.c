@@ -29,3 +29,33 @@ pinna_status pinna_bus_set_echo(pinna_client *client, const char *name, float de
     pinna_params_end(&params);
     return send_setting(client, "bus.set", &params);
 }
+
+static pinna_params begin_duck(const char *name, float volume, float attack, float release) {
+    pinna_params params = params_named(name);
+    pinna_params_begin_map(&params, "duck");
+    params_float(&params, "volume", volume);
+    params_float(&params, "attack", attack);
+    params_float(&params, "release", release);
+    return params;
+}
+
+pinna_status pinna_bus_set_duck(pinna_client *client, const char *name, const char *by,
+                                float volume, float attack, float release) {
+    pinna_params params = begin_duck(name, volume, attack, release);
+    pinna_params_text(&params, "by", by);
+    pinna_params_end(&params);
+    return send_setting(client, "bus.set", &params);
+}
+
+pinna_status pinna_bus_set_duck_by(pinna_client *client, const char *name, const char *const *by,
+                                   uint32_t count, float volume, float attack, float hold,
+                                   float release) {
+    pinna_params params = begin_duck(name, volume, attack, release);
+    params_float(&params, "hold", hold);
+    if (count && !by) params_note_mistake(&params, "the array of buses is NULL");
+    pinna_params_begin_list(&params, "by");
+    for (uint32_t i = 0; by && i < count; i++) pinna_params_text(&params, NULL, by[i]);
+    pinna_params_end(&params);
+    pinna_params_end(&params);
+    return send_setting(client, "bus.set", &params);
+}

@@ -110,6 +110,11 @@ static void set_speeds(struct mix_bus *bus, const struct bus_properties *propert
                        &bus->scene->clock_runs);
 }
 
+static void drop_freed(struct duck_sources *sources) {
+    for (int i = sources->count; i--;)
+        if (sources->buses[i]->freed) sources->buses[i] = sources->buses[--sources->count];
+}
+
 void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
                  property_mask changed, float fade, int offset) {
     if (bus->freed) return;
@@ -140,10 +145,10 @@ void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
     if (changed & BUS_DUCK) {
         struct ramp *ducking = &bus->gains[BUS_GAIN_DUCK].ramp;
         if (fade > 0 && ducking->target < 1)
-            ramp_start(ducking, properties->duck.by ? properties->duck.volume : 1,
+            ramp_start(ducking, properties->duck.by.count ? properties->duck.volume : 1,
                        mixer_fade_frames(mixer, fade, mixer->cut_frames));
         bus->duck = properties->duck;
-        if (bus->duck.by && bus->duck.by->freed) bus->duck.by = NULL;
+        drop_freed(&bus->duck.by);
     }
     mix_bus_show(bus);
 }
@@ -182,7 +187,7 @@ static bool is_done_with(const struct mix_bus *bus) {
 void mix_buses_vacate_freed(struct mix_scene *scene) {
     LIST_EACH(link, &scene->buses) {
         struct mix_bus *bus = CONTAINER_OF(link, struct mix_bus, in_scene);
-        if (bus->duck.by && bus->duck.by->freed) bus->duck.by = NULL;
+        drop_freed(&bus->duck.by);
         set_parent(bus, mix_bus_live_ancestor(bus->wanted_parent));
         bus->gone = is_done_with(bus);
     }

@@ -75,8 +75,9 @@ struct mix_bus {
     int waits_for_sidechains; /* how many do, of itself and the buses under it */
     struct bus_bypass bypass;
     struct duck_settings duck;
+    struct scene_duck_settings duck_scenes;
     uint64_t dropped_at; /* what its ended voices had on its way by then is not to be heard */
-    uint64_t loud_until; /* it ducks others until then */
+    uint64_t sounded_until; /* the end of the last slice in which it was loud enough to duck */
 
     struct {
         _Atomic float gain, duck, peak, effects_db;

@@ -2,11 +2,8 @@
 #include <string.h>
 
 #include "mix/buses/bus.h"
+#include "mix/buses/ducking.h"
 #include "mix/buses/sidechains.h"
-
-/* A bus ducks others while its output is above -60 dB, and through the troughs of a waveform. */
-#define SOUNDING_PEAK 1e-3f
-#define SOUNDING_HOLD_SECONDS 0.02f
 
 float mix_bus_own_gain(const struct mix_bus *bus) {
     int frames = bus->scene->mixer->frames;
@@ -14,15 +11,6 @@ float mix_bus_own_gain(const struct mix_bus *bus) {
     for (int i = 0; i < BUS_GAINS; i++)
         product *= ramp_peek(&bus->gains[i].ramp, MAX(frames - bus->gains[i].waits, 0));
     return (float)product;
-}
-
-static void steer_duck(struct mix_bus *bus) {
-    const struct mixer *mixer = bus->scene->mixer;
-    struct ramp *ramp = &bus->gains[BUS_GAIN_DUCK].ramp;
-    float target = bus->duck.by && bus->duck.by->loud_until > mixer->time ? bus->duck.volume : 1;
-    if (target == ramp->target) return;
-    float seconds = target < ramp->value ? bus->duck.attack : bus->duck.release;
-    ramp_start(ramp, target, mixer_fade_frames(mixer, seconds, mixer->cut_frames));
 }
 
 /* Moves the bus's own pitch through the slice, and returns its mean. With that, playheads and
@@ -59,7 +47,7 @@ static bool shapes_sound(const struct mix_bus *bus) {
 
 void mix_bus_pass_down(struct mix_bus *bus) {
     const struct mix_bus *parent = bus->parent;
-    steer_duck(bus);
+    ducking_steer_bus(bus);
     bus->max_gain = ramp_ceiling(&bus->gains[BUS_GAIN_VOLUME].ramp) *
                     ramp_ceiling(&bus->gains[BUS_GAIN_MUTE].ramp);
     bus->gain = 1;
@@ -172,9 +160,7 @@ static void measure(struct mix_bus *bus, const struct mixer *mixer, float gain) 
     float peak = 0;
     for (int i = 0; bus->touched && i < mixer->channels; i++)
         peak = fmaxf(peak, mixer->blend->peak(bus->rows[i], mixer->frames) * gain);
-    if (peak > SOUNDING_PEAK)
-        bus->loud_until =
-            mixer->time + mixer->frames + mixer_fade_frames(mixer, SOUNDING_HOLD_SECONDS, 1);
+    ducking_measure_bus(bus, peak);
     SHOW(bus->shown.peak, peak);
     mix_bus_show(bus);
 }

@@ -80,7 +80,10 @@ static void apply_set(struct command *command) {
 }
 
 static void finish_set(struct command *command) {
-    insert_change_finish(&((struct set_bus *)command)->inserts);
+    struct set_bus *set = (struct set_bus *)command;
+    const struct duck_sources *sources = &set->properties.duck.by;
+    insert_change_finish(&set->inserts);
+    for (int i = 0; i < sources->count; i++) mix_bus_release(sources->buses[i]);
 }
 
 static bool provide_return(struct mix_bus *bus, const struct bus_properties *properties,
@@ -112,8 +115,8 @@ static struct set_bus *prepare_set(struct mix_bus *bus, const struct bus_propert
     struct set_bus *set = command_create(bus->scene->mixer, bus->scene, sizeof *set, apply_set);
     if (!set) return NULL;
     set->command.bus = bus;
-    if (changed & BUS_DUCK) set->command.other_bus = properties->duck.by;
     set->properties = *properties;
+    if (!(changed & BUS_DUCK)) set->properties.duck.by.count = 0;
     set->effects = bus->control.effects;
     set->clock = bus->control.clock;
     set->inserts = (struct insert_change){0};
@@ -139,6 +142,8 @@ bool command_set_bus(struct mix_bus *bus, const struct bus_properties *propertie
     }
     if (move) command_send(&move->command, AT_ONCE);
     insert_change_send(&set->inserts, at);
+    for (int i = 0; i < set->properties.duck.by.count; i++)
+        set->properties.duck.by.buses[i]->control.references++;
     command_send(&set->command, at);
     return true;
 }
@@ -174,5 +179,24 @@ bool command_set_beat(struct mix_bus *bus, double beat, uint64_t at) {
     set->command.bus = bus;
     set->beat = beat;
     command_send(&set->command, at);
+    return true;
+}
+
+struct duck_scenes {
+    struct command command;
+    struct scene_duck_settings settings;
+};
+
+static void apply_duck_scenes(struct command *command) {
+    command->bus->duck_scenes = ((struct duck_scenes *)command)->settings;
+}
+
+bool command_duck_scenes(struct mix_bus *bus, struct scene_duck_settings settings) {
+    struct duck_scenes *duck =
+        command_create(bus->scene->mixer, bus->scene, sizeof *duck, apply_duck_scenes);
+    if (!duck) return false;
+    duck->command.bus = bus;
+    duck->settings = settings;
+    command_send(&duck->command, AT_ONCE);
     return true;
 }

@@ -14,7 +14,6 @@ static void command_close(struct message *message) {
     if (command->voice) mix_voice_release(command->voice);
     if (command->emitter) mix_emitter_release(command->emitter);
     if (command->bus) mix_bus_release(command->bus);
-    if (command->other_bus) mix_bus_release(command->other_bus);
     if (command->scene) {
         command->scene->control.commands--;
         mix_scene_release(command->scene);
@@ -48,7 +47,6 @@ void command_send(struct command *command, uint64_t at) {
     if (command->voice) command->voice->control.references++;
     if (command->emitter) command->emitter->control.references++;
     if (command->bus) command->bus->control.references++;
-    if (command->other_bus) command->other_bus->control.references++;
     if (command->scene) command->scene->control.references++, command->scene->control.commands++;
     mailbox_send(&command->mixer->mailbox, &command->message);
 }

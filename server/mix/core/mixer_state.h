@@ -42,6 +42,19 @@ struct shedder {
     unsigned suspensions;
 };
 
+/* A bus's wish that other scenes sink in the next slice: see mix/buses/ducking.h. The pointers are
+ * only compared, since the objects may have ended by then. */
+struct duck_request {
+    const struct mix_scene *scene;
+    const struct mix_bus *bus;
+    struct scene_duck_settings settings;
+};
+
+/* No scene ducks itself, so these two are all that any scene needs. */
+struct duck_requests {
+    struct duck_request deepest, of_another_scene;
+};
+
 struct mixer {
     struct mixer_options options;
     int channels;
@@ -66,6 +79,7 @@ struct mixer {
     _Atomic bool captures_leaving;
     struct cost_meter meter;
     struct shedder shedder;
+    struct duck_requests ducks, next_ducks;
     float peak_fall; /* over one slice */
 
     struct mailbox mailbox;

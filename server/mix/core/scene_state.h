@@ -31,6 +31,14 @@ struct shed_quota {
     struct ramp muting;
 };
 
+/* How other scenes duck this one. */
+struct scene_ducking {
+    struct ramp depth; /* 1 less the gain */
+    float release;     /* of the last request that it followed */
+    _Atomic float shown_depth;
+    _Atomic(const struct mix_bus *) shown_bus;
+};
+
 struct mix_scene {
     struct mixer *mixer;
     struct link link;
@@ -46,6 +54,7 @@ struct mix_scene {
     struct mix_acoustics *acoustics;
     struct limiter *limiter;
     _Atomic float shown_limiting; /* 1 less the limiter's gain */
+    struct scene_ducking ducking;
     struct output_capture *captures;
 
     struct link packs;

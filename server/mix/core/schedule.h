@@ -19,7 +19,7 @@ struct command {
     struct mix_scene *scene;
     struct mix_voice *voice; /* if the voice has ended, the command is not applied */
     struct mix_emitter *emitter;
-    struct mix_bus *bus, *other_bus;
+    struct mix_bus *bus;
 
     void (*apply)(struct command *command);  /* on the audio thread */
     void (*finish)(struct command *command); /* on the control thread, applied or not; optional */

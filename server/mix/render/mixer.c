@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "dsp/denormals.h"
+#include "mix/buses/ducking.h"
 #include "mix/hearing/hearing_stage.h"
 #include "mix/mixer.h"
 #include "mix/render/meters.h"
@@ -49,6 +50,7 @@ static void mix_slice(struct mixer *mixer, float *output) {
     float *sum[LAYOUT_MAX_CHANNELS];
     rows_point(sum, mixer->sum, LAYOUT_MAX_CHANNELS);
     memset(mixer->sum, 0, mixer->channels * sizeof *mixer->sum);
+    ducking_begin_slice(mixer);
     head_advance(&mixer->head, mixer->frames);
     cost_lap(&mixer->meter);
     LIST_EACH(link, &mixer->scenes) mix_scene_mix(CONTAINER_OF(link, struct mix_scene, link));

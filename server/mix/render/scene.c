@@ -2,6 +2,7 @@
 
 #include "dsp/limiter.h"
 #include "mix/acoustics/acoustics.h"
+#include "mix/buses/ducking.h"
 #include "mix/hearing/binaural.h"
 #include "mix/readback.h"
 #include "mix/render/output_capture.h"
@@ -148,8 +149,10 @@ static void mix_slice(struct mix_scene *scene) {
     if (scene->acoustics) mix_acoustics_end(scene->acoustics);
     mix_scene_charge(scene, COST_VOICES);
 
+    bool was_silent = !root->sounding && is_silent(scene);
     bool sounds = mix_bus_mix(root) || !is_silent(scene);
     if (sounds && scene->limiter) limiter_process(scene->limiter, root->outputs, mixer->frames);
+    ducking_apply_to_scene(scene, was_silent);
     if (ramp_ceiling(&scene->quota.muting) > 0) mute_for_suspension(scene);
     if (scene->limiter) SHOW(scene->shown_limiting, sounds ? 1 - limiter_gain(scene->limiter) : 0);
     output_captures_write(mixer, scene->captures, root->outputs);

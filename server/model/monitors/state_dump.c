@@ -11,6 +11,7 @@
 #include "model/scenes/bus.h"
 #include "model/scenes/effect_list.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/scene_duck.h"
 #include "model/scenes/scene_set.h"
 #include "model/scenes/tempo.h"
 #include "model/sounds/feed.h"
@@ -156,6 +157,8 @@ static void dump_buses(struct state_dump *dump) {
             memcpy(create.name, bus->name, sizeof create.name);
             if (pass) create.properties = bus->settings;
             create.properties.has.effects = false;
+            create.has.duck_scenes = pass && bus->scene_duck;
+            if (create.has.duck_scenes) create.duck_scenes = bus->scene_duck->settings;
             state_dump_call(dump, "bus.create", &create, 0);
             if (pass && bus->settings.tempo > 0) dump_beat(dump, bus);
         }

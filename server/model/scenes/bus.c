@@ -74,6 +74,32 @@ static bool check_effects(const struct bus *bus, const struct bus *staged, struc
                 "a scene's buses have at most %" PRId64 " reverbs and echoes (bus_effects)", most);
 }
 
+static bool find_duckers(const struct bus *bus, const struct wire_duck *duck,
+                         struct duck_sources *sources, struct fault *fault) {
+    _Static_assert(COUNT_OF(sources->buses) == DUCK_BY_MOST, "the schema's limit");
+    for (size_t i = 0; i < duck_by_count(duck); i++) {
+        if (strcmp(duck_by_name(duck, i), bus->name) == 0)
+            return fail(fault, FAULT_INVALID, "duck.by: bus \"%s\" cannot duck itself", bus->name);
+        const struct bus *ducker = bus_find(bus->scene, duck_by_name(duck, i), fault);
+        if (!ducker) return fault_prefix(fault, "duck.by"), false;
+        sources->buses[sources->count++] = ducker->mix;
+    }
+    return true;
+}
+
+static void drop_freed_duckers(const struct scene *scene, struct wire_duck *duck) {
+    if (duck->by.has.bus && !bus_find(scene, duck->by.bus, NULL)) duck->has.by = false;
+    size_t kept = 0;
+    for (size_t i = 0; i < duck->by.buses.count; i++)
+        if (bus_find(scene, duck->by.buses.items[i], NULL))
+            memmove(duck->by.buses.items[kept++], duck->by.buses.items[i], BUS_NAME_SIZE);
+    duck->by.buses.count = kept;
+}
+
+static void leave_duckers(struct bus *bus) {
+    for (size_t i = 0; i < DUCK_BY_MOST; i++) list_remove(&bus->in_duckers[i].link);
+}
+
 /* What the mixer is told, with room for the list that it points to. */
 struct bus_message {
     struct bus_properties properties;
@@ -94,15 +120,10 @@ static bool stage_change(const struct bus *bus, const struct wire_bus_properties
 
     staged->parent = settings->has.parent ? bus_find(bus->scene, settings->parent, fault) : NULL;
     if (settings->has.parent && !staged->parent) return fault_prefix(fault, "parent"), false;
-    const struct wire_duck *duck = &settings->duck;
-    if (duck->has.by && strcmp(duck->by, bus->name) == 0)
-        return fail(fault, FAULT_INVALID, "duck.by: bus \"%s\" cannot duck itself", bus->name);
-    const struct bus *ducker = duck->has.by ? bus_find(bus->scene, duck->by, fault) : NULL;
-    if (duck->has.by && !ducker) return fault_prefix(fault, "duck.by"), false;
 
     *properties = bus_properties_from_wire(settings);
     properties->parent = staged->parent ? staged->parent->mix : NULL;
-    properties->duck.by = ducker ? ducker->mix : NULL;
+    if (!find_duckers(bus, &settings->duck, &properties->duck.by, fault)) return false;
     properties->reverb = reverb_choice_settings(&settings->reverb);
     staged->effects |= effects_turned_on(properties);
     size_t count = change->named.effects ? settings->effects.count : 0;
@@ -113,11 +134,12 @@ static bool stage_change(const struct bus *bus, const struct wire_bus_properties
 }
 
 static void link_to_others(struct bus *bus) {
-    const struct wire_duck *duck = &bus->settings.duck;
-    struct bus *ducker = duck->has.by ? bus_find(bus->scene, duck->by, NULL) : NULL;
-    list_remove(&bus->in_ducker);
-    if (ducker) list_append(&ducker->ducked, &bus->in_ducker);
-    bus->settings.duck.has.by = ducker != NULL;
+    struct wire_duck *duck = &bus->settings.duck;
+    leave_duckers(bus);
+    drop_freed_duckers(bus->scene, duck);
+    for (size_t i = 0; i < duck_by_count(duck); i++)
+        list_append(&bus_find(bus->scene, duck_by_name(duck, i), NULL)->ducked,
+                    &bus->in_duckers[i].link);
     list_remove(&bus->in_parent);
     if (bus->parent) list_append(&bus->parent->children, &bus->in_parent);
 }
@@ -163,9 +185,8 @@ static bool schedule(struct bus *bus, const struct wire_bus_properties *change, 
     struct bus staged;
     struct wire_bus_properties planned = bus->settings;
     struct bus_message message;
-    struct wire_duck *duck = &planned.duck;
     scheduled_overlay(core, &bus_change_class, bus, &planned);
-    duck->has.by = duck->has.by && bus_find(bus->scene, duck->by, NULL);
+    drop_freed_duckers(bus->scene, &planned.duck);
     if (!stage_change(bus, &planned, change, &staged, &message, fault)) return false;
     struct wire_bus_properties later = *change;
     later.named.parent = false;
@@ -215,7 +236,10 @@ static struct bus *allocate(struct scene *scene, const char *name) {
     list_init(&bus->children);
     list_init(&bus->in_parent);
     list_init(&bus->ducked);
-    list_init(&bus->in_ducker);
+    for (size_t i = 0; i < DUCK_BY_MOST; i++) {
+        list_init(&bus->in_duckers[i].link);
+        bus->in_duckers[i].bus = bus;
+    }
     list_init(&bus->voices);
     list_init(&bus->in_reporting);
     return bus;
@@ -252,7 +276,7 @@ void bus_free(struct bus *bus) {
     struct scene *scene = bus->scene;
     list_remove(&bus->in_scene);
     list_remove(&bus->in_parent);
-    list_remove(&bus->in_ducker);
+    leave_duckers(bus);
     scheduled_cancel(scene->core, &bus_change_class, bus);
     table_remove(&scene->buses_by_name, &bus->by_name);
     scene->bus_effect_count -= __builtin_popcountll(bus->effects);
@@ -268,7 +292,8 @@ void bus_free(struct bus *bus) {
         memcpy(child->settings.parent, bus->settings.parent, sizeof bus->settings.parent);
         link_to_others(child);
     }
-    LIST_EACH(link, &bus->ducked) link_to_others(CONTAINER_OF(link, struct bus, in_ducker));
+    while (!list_is_empty(&bus->ducked))
+        link_to_others(CONTAINER_OF(bus->ducked.next, struct duck_link, link)->bus);
     if (bus->is_sidechain) settle_effects(scene);
     command_free_bus(bus->mix);
     free(bus->effect_memory);

@@ -9,6 +9,7 @@
 #include "base/table.h"
 #include "mix/command.h"
 #include "model/core/scheduled.h"
+#include "protocol/duck_by.h"
 #include "protocol/fault.h"
 #include "protocol/schema.h"
 
@@ -24,7 +25,12 @@ struct bus {
     struct table_entry by_name;
     struct bus *parent;
     struct link children, in_parent;
-    struct link ducked, in_ducker;       /* the buses whose `duck.by` names this one */
+    struct link ducked;                  /* a duck_link of each bus whose `duck.by` names this one */
+    struct duck_link {
+        struct link link;
+        struct bus *bus;
+    } in_duckers[DUCK_BY_MOST];
+    struct scene_duck *scene_duck; /* scene_duck.h */
     struct link voices;                  /* of layers, by in_bus */
     struct link in_reporting;            /* among the buses that send beat events */
     struct wire_bus_properties settings; /* as they stand, or will once a fade is over */
@@ -46,8 +52,7 @@ struct bus *bus_create(struct scene *scene, const char *name,
 bool bus_set(struct bus *bus, const struct wire_bus_properties *change, float fade,
              struct fault *fault);
 
-/* The bus's voices and child buses move to its parent. Buses that it ducked are no longer
- * ducked. */
+/* The bus's voices and child buses move to its parent. It leaves the `duck.by` of others. */
 void bus_free(struct bus *bus);
 
 /* What a bus and the buses above it do to whatever plays on it. */

@@ -67,9 +67,10 @@ static void print_voice(const struct document *list, const struct wire_value *vo
 static void print_bus(const struct document *list, const struct wire_value *bus) {
     const char *parent = document_text(list, bus, "parent");
     int64_t voices = integer(bus, "voices");
-    say("%s  %" PRId64 " voice%s, volume %.3g%s%s%s%s%s%s", document_text(list, bus, "name"),
+    say("%s  %" PRId64 " voice%s, volume %.3g%s%s%s%s%s%s%s", document_text(list, bus, "name"),
         voices, plural(voices), number(bus, "volume"), IF_SET(bus, "muted"), IF_SET(bus, "solo"),
         IF_SET(bus, "paused"), number(bus, "ducked") < 0.99 ? ", ducked" : "",
+        wire_count(wire_member(bus, "duck_scenes")) ? ", ducks other scenes" : "",
         *parent ? ", under " : "", parent);
 }
 

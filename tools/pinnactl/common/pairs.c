@@ -111,6 +111,11 @@ static bool put_value(const struct writing *writing, const struct wire_type *typ
     bool is_open = kind == WIRE_TYPE_ANY || kind == WIRE_TYPE_ONE_OF;
     if (strcmp(text, "nil") == 0 || strcmp(text, "null") == 0) return wire_put_nil(out), true;
     if (is_text) return wire_put_text(out, text), true;
+    /* A name or a list of names, of which none may be read as a number. */
+    if (kind == WIRE_TYPE_ONE_OF && type->fields->type->kind == WIRE_TYPE_NAME) {
+        bool is_list = *text == '[' || strchr(text, ',');
+        return put_value(writing, type->fields[is_list ? type->count - 1 : 0].type, text);
+    }
     if (*text == '[' || *text == '{') return put_json(writing, text);
     if (*text == '@' && (kind == WIRE_TYPE_BYTES || is_open)) return put_file(writing, text + 1);
     if (kind == WIRE_TYPE_LIST) return put_list(writing, type->element, text);
