@@ -32,9 +32,13 @@ DUCK_SCENES = Group("duck_scenes", "Lowers every other scene while this bus is s
                     "is nil or this connection closes (Unix socket only).",
                     Struct("duck_scenes", DUCKING), optional=True)
 
+BALANCE = Float("pan", "A balance: turns down the right side below 0, and the left above it.",
+                -1, 1, default=0)
+
 BUS = Struct("bus_properties", [
     Name("parent", "The bus that it feeds; with none, the scene."),
     volume("The gain of everything on it."),
+    BALANCE,
     Bool("muted", "Silences its voices, which go on advancing.", default=False),
     Bool("solo", "Silences all that is not solo too.", default=False),
     Bool("paused", "Holds its voices.", default=False),
@@ -60,7 +64,7 @@ PROPERTIES = [Properties("bus", BUS, by_hand={
 
 NAME = Name("name", "The bus.", required=True)
 CHANGE: list[Member] = [NAME, Include("properties", BUS), DUCK_SCENES,
-                        fade("The time that its volume, filter, effects and ducked volume take.")]
+                        fade("The time that its volume, pan, filter, effects and ducked volume take.")]
 
 BUS_STATE = Record("bus_state", [
     NAME,

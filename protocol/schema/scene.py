@@ -1,6 +1,7 @@
 """Scenes, and each one's listener."""
 from generator.language import (WORLD_EXTENT, Bool, ByHand, Choice, Enum, Float, Group, Include,
                                 Int, List, Method, Name, Properties, Record, Struct, Text, Vector)
+from schema.bus import BALANCE
 from schema.common import fade, parameters, pitch, share, volume
 from schema.effect import EFFECTS
 from schema.reverb import REVERB
@@ -35,6 +36,7 @@ ACOUSTICS = Struct("acoustics", [
 
 SCENE = Struct("scene_properties", [
     volume("The gain of everything in it."),
+    BALANCE,
     Bool("paused", "Holds every voice.", default=False),
     Int("max_voices", "Past this, a new voice steals a place or is refused.", 1, 2**20,
         default=1024),
@@ -88,7 +90,7 @@ PROPERTIES = [
 METHODS = [
     Method("scene.set", "Changes the scene.",
            [Include("properties", SCENE),
-            fade("The time that `volume`, `reverb`, `zones`, Doppler and `rear_cue` take.")]),
+            fade("The time that `volume`, `pan`, `reverb`, `zones`, Doppler and `rear_cue` take.")]),
     Method("scene.get", "Reads the scene.", [], [
         Name("name", "Its name."),
         Include("properties", SCENE),

@@ -39,6 +39,7 @@ struct explainer {
     struct voice_reading reading;
     struct voice_geometry geometry;
     float total_db;
+    float powers[LAYOUT_MAX_CHANNELS]; /* in each speaker, with the balances so far */
     char details[DETAILS_SIZE];
 };
 
@@ -205,6 +206,48 @@ static void add_effects(struct explainer *explainer, const struct bus *bus,
         add_stage(explainer, "compressor", bus, db, "A compressor of %s is at work", owner);
 }
 
+/* Where the voice is for the player, whose head may be turned. */
+static vec3 direction_heard(const struct explainer *explainer) {
+    return hearing_turn_with_head(explainer->scene->core, explainer->geometry.direction,
+                                  explainer->properties.relative);
+}
+
+/* How the voice's power is spread over the speakers, before any balance. */
+static void spread_over_speakers(struct explainer *explainer) {
+    const struct core *core = explainer->scene->core;
+    const struct voice *layer = explainer->layer;
+    const struct sound_info *info = layer->has_source ? sound_info(layer->sound) : NULL;
+    bool is_mapped = info && !explainer->properties.positional;
+    float gains[LAYOUT_MAX_CHANNELS];
+    for (int channel = 0; channel < (is_mapped ? info->channels : 1); channel++) {
+        if (is_mapped)
+            speakers_map_masked(core->layout, info->channels, info->speakers, channel,
+                                explainer->properties.pan, gains);
+        else
+            speakers_pan(core->layout, direction_heard(explainer), gains);
+        for (int speaker = 0; speaker < core->channels; speaker++)
+            explainer->powers[speaker] +=
+                hearing_profile(core)->mono ? 1 : gains[speaker] * gains[speaker];
+    }
+}
+
+/* Applies one more balance, and gives the change in level. */
+static float balance_db(struct explainer *explainer, float balance) {
+    const struct core *core = explainer->scene->core;
+    float all = 0, kept = 0;
+    for (int speaker = 0; speaker < core->channels; speaker++) {
+        float x = speakers_direction(core->layout, speaker).x, side = (float)((x > 0) - (x < 0));
+        float gain = fminf(1, 1 + side * balance);
+        all += explainer->powers[speaker];
+        kept += explainer->powers[speaker] *= gain * gain;
+    }
+    return all > 0 ? db_from_gain(sqrtf(kept / all)) : 0;
+}
+
+static bool is_pan_heard(const struct explainer *explainer, float pan) {
+    return pan != 0 && !hearing_profile(explainer->scene->core)->mono;
+}
+
 static void add_duck(struct explainer *explainer, const struct bus *bus, float gain) {
     const struct wire_duck *duck = &bus->settings.duck;
     char names[TITLE_SIZE] = "";
@@ -236,6 +279,9 @@ static void add_bus(struct explainer *explainer, const struct bus *bus) {
         add_stage(explainer, "muted", bus, SILENT_DB, "Bus \"%s\" is muted", bus->name);
     else if (bus->fades)
         add_fade(explainer, bus, settings->volume, reading.gain);
+    if (is_pan_heard(explainer, settings->pan))
+        add_stage(explainer, "pan", bus, balance_db(explainer, settings->pan),
+                  "The pan of bus \"%s\" is %.2g", bus->name, settings->pan);
     if (duck_by_count(&settings->duck)) add_duck(explainer, bus, reading.duck);
     if (settings->highpass > 0)
         say(explainer->details, "The highpass of bus \"%s\" cuts what is below %.0f Hz.", bus->name,
@@ -260,43 +306,13 @@ static void add_scene(struct explainer *explainer) {
     if (scene->fades && fabsf(fade_db) >= NOTICEABLE_DB)
         add_stage(explainer, "scene fade", NULL, fade_db, "A fade has the scene at %.3g for now",
                   reading.volume);
+    if (is_pan_heard(explainer, scene->properties.pan))
+        add_stage(explainer, "scene pan", NULL, balance_db(explainer, scene->properties.pan),
+                  "The scene's pan is %.2g", scene->properties.pan);
     if (db_from_gain(reading.limiter) <= -NOTICEABLE_DB)
         add_stage(explainer, "limiter", NULL, db_from_gain(reading.limiter),
                   "The scene is loud enough for its limiter to act");
     if (reading.ducked < 1) add_scene_duck(explainer, &reading);
-}
-
-/* Where the voice is for the player, whose head may be turned. */
-static vec3 direction_heard(const struct explainer *explainer) {
-    const float *head = explainer->scene->core->head;
-    vec3 direction = explainer->geometry.direction;
-    if (explainer->properties.relative) return direction;
-    vec3 axis = vec3_scale(vec3_from(head), -1), twice = vec3_scale(vec3_cross(axis, direction), 2);
-    return vec3_add(vec3_add_scaled(direction, twice, head[3]), vec3_cross(axis, twice));
-}
-
-/* The share of the voice's amplitude that the profile's balance leaves. */
-static float balance_gain(const struct explainer *explainer, const struct wire_profile *profile) {
-    enum layout layout = explainer->scene->core->layout;
-    const struct voice *layer = explainer->layer;
-    const struct sound_info *info = layer->has_source ? sound_info(layer->sound) : NULL;
-    bool is_mapped = info && !explainer->properties.positional;
-    float all = 0, kept = 0, gains[LAYOUT_MAX_CHANNELS];
-    for (int channel = 0; channel < (is_mapped ? info->channels : 1); channel++) {
-        if (is_mapped)
-            speakers_map_masked(layout, info->channels, info->speakers, channel,
-                                explainer->properties.pan, gains);
-        else
-            speakers_pan(layout, direction_heard(explainer), gains);
-        for (int speaker = 0; speaker < layout_channels(layout); speaker++) {
-            float x = speakers_direction(layout, speaker).x, side = (float)((x > 0) - (x < 0));
-            float gain = fminf(1, 1 + side * profile->balance);
-            float power = profile->mono ? 1 : gains[speaker] * gains[speaker];
-            all += power;
-            kept += power * gain * gain;
-        }
-    }
-    return all > 0 ? sqrtf(kept / all) : 1;
 }
 
 static void add_hearing(struct explainer *explainer) {
@@ -309,7 +325,7 @@ static void add_hearing(struct explainer *explainer) {
     if (profile->mono)
         say(explainer->details, "The player's profile is mono, so it has no direction.");
     if (profile->balance != 0)
-        add_stage(explainer, "balance", NULL, db_from_gain(balance_gain(explainer, profile)),
+        add_stage(explainer, "balance", NULL, balance_db(explainer, profile->balance),
                   "The balance of the player's profile is %.2g", profile->balance);
     float limited_db = db_from_gain(scene_read_gains(explainer->scene->mix).output);
     if (limited_db <= -NOTICEABLE_DB)
@@ -404,6 +420,7 @@ void voice_explain(struct voice *voice, struct explanation *explanation) {
     explainer.geometry = voice_geometry_of(layer, &explainer.properties);
     explanation->stage_count = 0;
     explanation->text[0] = 0;
+    spread_over_speakers(&explainer);
     add_own_gains(&explainer);
     add_position(&explainer);
     for (const struct bus *bus = layer->bus; bus; bus = bus->parent) add_bus(&explainer, bus);

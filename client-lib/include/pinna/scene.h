@@ -15,6 +15,7 @@ enum {
 };
 
 PINNA_API pinna_status pinna_scene_set_volume(pinna_client *client, float volume, float fade);
+PINNA_API pinna_status pinna_scene_set_pan(pinna_client *client, float pan, float fade);
 PINNA_API pinna_status pinna_scene_set_pitch(pinna_client *client, float pitch, float fade);
 PINNA_API pinna_status pinna_scene_set_paused(pinna_client *client, int32_t paused);
 PINNA_API pinna_status pinna_scene_set_max_voices(pinna_client *client, int32_t max_voices);

@@ -122,10 +122,13 @@ void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
     uint32_t quick = quick_frames(bus, offset);
     if (changed & BUS_PARENT)
         set_parent(bus, properties->parent ? properties->parent : bus->scene->root);
+    uint32_t frames = fade > 0 ? mixer_fade_frames(mixer, fade, mixer->cut_frames) : quick;
     if (changed & BUS_VOLUME)
-        mix_bus_move_gain(bus, BUS_GAIN_VOLUME, properties->volume,
-                          fade > 0 ? mixer_fade_frames(mixer, fade, mixer->cut_frames) : quick,
-                          offset);
+        mix_bus_move_gain(bus, BUS_GAIN_VOLUME, properties->volume, frames, offset);
+    if (changed & BUS_PAN) {
+        ramp_start(&bus->pan.ramp, properties->pan, frames);
+        bus->pan.waits = offset;
+    }
     if (changed & BUS_MUTED)
         mix_bus_move_gain(bus, BUS_GAIN_MUTE, properties->muted ? 0 : 1, quick, offset);
     set_gates(bus, properties, changed, offset);

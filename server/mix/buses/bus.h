@@ -37,7 +37,7 @@ struct mix_bus {
     float *outputs[LAYOUT_MAX_CHANNELS + 1];
 
     /* Where its voices' simulated reflections and reverb join the tree: at the nearest bus, this
-     * one included, that filters or has an insert effect, or else at the root. */
+     * one included, that filters, pans or has an insert effect, or else at the root. */
     struct mix_bus *return_bus;
     float gain_to_return;                      /* of the buses that they skip, at the slice's end */
     struct acoustics_return *acoustics_return; /* its own, while it has one */
@@ -47,7 +47,7 @@ struct mix_bus {
     struct link children, sibling;
     struct link in_scene;
 
-    struct bus_gain gains[BUS_GAINS];
+    struct bus_gain gains[BUS_GAINS], pan;
     struct bus_gain own_pitch;
     float pitch_before;           /* until that ramp starts */
     struct beat_clock *own_clock; /* NULL until it is needed */
@@ -88,7 +88,7 @@ struct mix_bus {
         int references;
         struct beat_clock *clock;
         struct link in_scene;
-        bool wants_return; /* it has been given a filter or an insert effect */
+        bool wants_return; /* it has been given a filter, a pan or an insert effect */
         struct effect_chain effects;
         struct insert_types insert_types; /* of the last list that was sent */
         bool inserts_are_known;           /* that list is the last to be applied too */
@@ -101,6 +101,10 @@ struct mix_bus {
 /* The BUS_* bits of the effects that are on and work on the channels. A reverb reads the send. */
 static inline property_mask inserts_turned_on(const struct bus_properties *properties) {
     return effects_turned_on(properties) & ~BUS_REVERB;
+}
+
+static inline bool mix_bus_is_panned(const struct mix_bus *bus) {
+    return bus->pan.ramp.value != 0 || bus->pan.ramp.target != 0;
 }
 
 static inline bool mix_bus_has_effects(const struct mix_bus *bus) {

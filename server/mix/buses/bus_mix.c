@@ -1,6 +1,7 @@
 /* One slice of the tree of buses. */
 #include <string.h>
 
+#include "dsp/speakers.h"
 #include "mix/buses/bus.h"
 #include "mix/buses/ducking.h"
 #include "mix/buses/sidechains.h"
@@ -42,7 +43,7 @@ static void pass_down_time(struct mix_bus *bus) {
 
 static bool shapes_sound(const struct mix_bus *bus) {
     return bus->inserts || insert_rack_is_used(&bus->rack) || filter_is_needed(&bus->filter) ||
-           highpass_is_needed(&bus->highpass);
+           highpass_is_needed(&bus->highpass) || mix_bus_is_panned(bus);
 }
 
 void mix_bus_pass_down(struct mix_bus *bus) {
@@ -156,6 +157,21 @@ static float apply_ramps(struct mix_bus *bus, struct mixer *mixer) {
     return constant;
 }
 
+/* The profile's `mono` takes the pan away, so that no side is lost. */
+static void apply_pan(struct mix_bus *bus, struct mixer *mixer) {
+    const struct mix_scene *scene = bus->scene;
+    struct bus_gain *pan = &bus->pan;
+    float *pans = mixer->scratch.mono, centring = scene->centring_from;
+    float centring_step = ((float)scene->centring.value - centring) * mixer->slice_step;
+    for (int i = 0; i < mixer->frames; i++)
+        pans[i] = ramp_advance(&pan->ramp, i >= pan->waits) * (1 - centring - centring_step * (float)i);
+    for (int row = 0; bus->touched && row < mixer->channels; row++) {
+        float x = speakers_direction(mixer->options.layout, row).x, side = (float)((x > 0) - (x < 0));
+        for (int i = 0; i < mixer->frames; i++) bus->rows[row][i] *= MIN(1, 1 + side * pans[i]);
+    }
+    pan->waits = 0;
+}
+
 static void measure(struct mix_bus *bus, const struct mixer *mixer, float gain) {
     float peak = 0;
     for (int i = 0; bus->touched && i < mixer->channels; i++)
@@ -194,6 +210,7 @@ bool mix_bus_mix(struct mix_bus *bus) {
     cutoff_glide_advance(&bus->filter_glide, &bus->filter, mixer->frames,
                          (float)mixer->options.rate);
     bus->filter.goal = bus->filter.asked;
+    if (mix_bus_is_panned(bus) && (bus->touched || bus->pan.ramp.frames)) apply_pan(bus, mixer);
     float gain = apply_ramps(bus, mixer);
     measure(bus, mixer, gain);
     if (bus->sidechain.wanted) sidechain_measure(bus, gain);

@@ -88,7 +88,7 @@ static void finish_set(struct command *command) {
 
 static bool provide_return(struct mix_bus *bus, const struct bus_properties *properties,
                            property_mask changed) {
-    property_mask shaping = inserts_turned_on(properties) |
+    property_mask shaping = inserts_turned_on(properties) | (properties->pan != 0 ? BUS_PAN : 0) |
                             (properties->lowpass > 0 ? BUS_LOWPASS : 0) |
                             (properties->highpass > 0 ? BUS_HIGHPASS : 0) |
                             (properties->effects.count ? BUS_EFFECTS : 0);

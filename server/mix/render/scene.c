@@ -37,8 +37,8 @@ void mix_scene_set(struct mix_scene *scene, struct scene_properties *properties,
     mix_bus_set(
         scene->root,
         &(struct bus_properties){
-            .volume = properties->volume, .pitch = properties->pitch, .paused = properties->paused},
-        (changed & SCENE_VOLUME ? BUS_VOLUME : 0) | (changed & SCENE_PITCH ? BUS_PITCH : 0) |
+            .volume = properties->volume, .pan = properties->pan, .pitch = properties->pitch, .paused = properties->paused},
+        (changed & SCENE_VOLUME ? BUS_VOLUME : 0) | (changed & SCENE_PAN ? BUS_PAN : 0) | (changed & SCENE_PITCH ? BUS_PITCH : 0) |
             (changed & SCENE_PAUSED ? BUS_PAUSED : 0),
         fade, offset);
 }

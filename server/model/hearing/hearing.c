@@ -315,3 +315,10 @@ void hearing_reserve_profile(struct core *core, bool reserved) {
 bool hearing_profile_is_reserved(const struct core *core) {
     return hearing_of(core)->profile_is_reserved;
 }
+
+vec3 hearing_turn_with_head(const struct core *core, vec3 direction, bool is_relative) {
+    if (is_relative) return direction;
+    vec3 axis = vec3_scale(vec3_from(core->head), -1);
+    vec3 twice = vec3_scale(vec3_cross(axis, direction), 2);
+    return vec3_add(vec3_add_scaled(direction, twice, core->head[3]), vec3_cross(axis, twice));
+}

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/vec3.h"
 #include "protocol/fault.h"
 
 struct core;
@@ -44,3 +45,6 @@ void hearing_note_profile_saved(struct core *core);
 /* Makes other changes wait, for the time between the two steps. */
 void hearing_reserve_profile(struct core *core, bool reserved);
 bool hearing_profile_is_reserved(const struct core *core);
+
+/* A direction in the listener's frame, as it is for the player, whose head may be turned. */
+vec3 hearing_turn_with_head(const struct core *core, vec3 direction, bool is_relative);
