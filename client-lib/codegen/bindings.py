@@ -38,6 +38,7 @@ STRUCTS = [
     StructBinding("effect", "effect", by_hand=["sound"]),
     StructBinding("event", "voice_ended_event", partial=True,
                   by_hand=["type", "count", "code", "name", "text", "bar", "beat"]),
+    StructBinding("feed_info", "feed_get_result", partial=True),
     StructBinding("info", "hello_result", by_hand=["connected", "remote"], partial=True),
     StructBinding("material", "surface", by_hand=["name"]),
     StructBinding("mesh_options", "geometry_add", partial=True, by_hand=[

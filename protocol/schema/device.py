@@ -38,6 +38,8 @@ METHODS = [
         Int("channels", "How many to capture.", 1, 32, default=1),
         Double("buffer", "Unread audio that is kept; past it, the oldest is dropped.", 0.001, 600,
                default=1, unit="seconds"),
+        Double("latency", "How far behind the input its voices play, as for a feed; unless told, "
+               "0.06 and a block.", 0.001, 1, unit="seconds"),
         Handle("handle", "A leased handle for it."),
     ], [
         Handle("handle", "The capture."),

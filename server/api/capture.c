@@ -6,6 +6,8 @@
 #include "base/numbers.h"
 #include "model/core/core.h"
 
+#define USUAL_LATENCY_SECONDS 0.06
+
 static void answer_open(void *call, struct capture *capture, const struct fault *fault) {
     if (!capture) {
         call_fail(call, fault);
@@ -22,7 +24,10 @@ void api_capture_open(struct call *call, const struct wire_capture_open *params)
     struct format format = {params->has.rate ? (int)params->rate : call->core->rate,
                             (int)params->channels};
     struct fault fault;
-    if (capture_open(&terms, params->device, format, params->buffer, answer_open, call, &fault))
+    double latency = params->has.latency
+                         ? params->latency
+                         : USUAL_LATENCY_SECONDS + (double)call->core->block / call->core->rate;
+    if (capture_open(&terms, params->device, format, params->buffer, latency, answer_open, call, &fault))
         call_defer(call);
     else
         call_fail(call, &fault);

@@ -15,8 +15,15 @@ void api_feed_open(struct call *call, const struct wire_feed_open *params) {
     struct fault fault;
     struct object_terms terms = {call->client, call->scene, params->handle, params->detach};
     int rate = params->has.rate ? (int)params->rate : call->core->rate;
-    int64_t capacity = llround(params->buffer * rate);
-    struct sound *sound = feed_open(call->client, rate, (int)params->channels, capacity, &fault);
+    double buffer = params->has.buffer ? params->buffer : fmax(params->buffer, 4 * params->latency);
+    if (buffer < 2 * params->latency) {
+        call_refuse(call, FAULT_INVALID, "buffer (%g s) must be at least twice the latency (%g s)",
+                    buffer, params->latency);
+        return;
+    }
+    int64_t capacity = llround(buffer * rate);
+    struct sound *sound =
+        feed_open(call->client, rate, (int)params->channels, capacity, params->latency, &fault);
     if (sound && sound_give_handle(sound, &terms, &fault)) {
         call_reply(call, &(struct wire_feed_open_result){.handle = sound_handle(sound),
                                                          .capacity = capacity});
@@ -54,11 +61,16 @@ void api_feed_write(struct call *call, const struct wire_feed_write *params) {
         call_fail(call, &fault);
     } else if (stream_is_complete(feed->stream)) {
         call_refuse(call, FAULT_INVALID, "the feed has been ended");
+    } else if (!feed_make_room(feed, frames) && !call->batch) {
+        call_retry_later(call);
     } else {
+        int64_t too_old = feed_too_old(feed, frames);
         const void *pcm = params->pcm.data;
+        if (too_old) pcm = (const char *)pcm + params->pcm.size / (size_t)frames * (size_t)too_old;
+        frames -= too_old;
         if (params->format == WIRE_PCM_FORMAT_INT16 && !(pcm = widen(call, feed, pcm, &frames)))
             return;
-        int64_t accepted = feed_write(feed, call->client, pcm, frames);
+        int64_t accepted = too_old + feed_write(feed, call->client, pcm, frames);
         call_reply(call, &(struct wire_feed_write_result){
                              .accepted = accepted, .buffered = stream_buffered(feed->stream)});
     }
@@ -71,6 +83,12 @@ void api_feed_end(struct call *call, const struct wire_feed_end *params) {
     call_reply(call, NULL);
 }
 
+void api_feed_clear(struct call *call, const struct wire_feed_clear *params) {
+    struct fault fault;
+    struct feed *feed = find(call, params->handle);
+    if (feed) call_answer(call, feed_clear(feed) || fail_no_memory(&fault), NULL, &fault);
+}
+
 void api_feed_get(struct call *call, const struct wire_feed_get *params) {
     const struct feed *feed = find(call, params->handle);
     if (!feed) return;
@@ -79,7 +97,10 @@ void api_feed_get(struct call *call, const struct wire_feed_get *params) {
                                                     .rate = info->rate,
                                                     .channels = info->channels,
                                                     .buffer = (double)feed->capacity / info->rate,
+                                                    .latency = feed->latency,
+                                                    .has.latency = feed->latency > 0,
                                                     .capacity = feed->capacity,
+                                                    .underruns = stream_underruns(feed->stream),
                                                     .buffered = stream_buffered(feed->stream),
                                                     .written = stream_frames(feed->stream),
                                                     .ended = stream_is_complete(feed->stream)});

@@ -22,7 +22,7 @@ enum {
  * any slot: the reader names the slot that it copies in `reading`, and the writer leaves it be. */
 struct stream {
     int channels, slots;
-    int64_t ahead, live_lag;
+    int64_t ahead, latency;
     bool is_feed;
     const struct playlist_view *playlist; /* in place of the pages */
     float *data;                          /* slots x channels x PAGE */
@@ -31,7 +31,9 @@ struct stream {
     int next_victim;
 
     _Atomic int64_t frames;
-    _Atomic bool complete, abandoned;
+    _Atomic bool complete, abandoned, is_filling;
+    _Atomic int64_t cleared, underruns;
+    int64_t dry_at; /* the length at the last underrun */
 
     /* The writer may see parts of two courses: that only misleads it for a moment. */
     _Atomic int64_t frame, loop_start, loop_end, seek;
@@ -103,8 +105,12 @@ void stream_free(struct stream *stream) {
     free(stream);
 }
 
-void stream_make_live(struct stream *stream, int64_t lag) {
-    stream->live_lag = lag;
+void stream_make_live(struct stream *stream, int64_t latency) {
+    stream->latency = latency;
+}
+
+int64_t stream_underruns(const struct stream *stream) {
+    return stream->underruns;
 }
 
 static float *plane(const struct stream *stream, int slot, int channel) {
@@ -152,8 +158,31 @@ bool stream_is_feed(const struct stream *stream) {
     return stream->is_feed;
 }
 
-int64_t stream_live_lag(const struct stream *stream) {
-    return stream->live_lag;
+int64_t stream_latency(const struct stream *stream) {
+    return stream->latency;
+}
+
+void stream_show_filling(struct stream *stream, bool is_filling) {
+    atomic_store_explicit(&stream->is_filling, is_filling, memory_order_relaxed);
+}
+
+bool stream_is_filling(const struct stream *stream) {
+    return stream->is_filling;
+}
+
+int64_t stream_cleared(const struct stream *stream) {
+    return stream->cleared;
+}
+
+void stream_skip_cleared(struct stream *stream) {
+    int64_t cleared = stream->cleared;
+    if (stream->frame < cleared) stream->frame = cleared;
+}
+
+void stream_note_underrun(struct stream *stream, int64_t frames) {
+    if (frames == stream->dry_at || frames == stream->cleared) return;
+    stream->dry_at = frames;
+    stream->underruns++;
 }
 
 bool stream_is_fetched_on_demand(const struct stream *stream) {
@@ -217,9 +246,17 @@ void stream_read(struct stream *stream, int64_t first, int64_t count, float *con
 
 /* ---- A feed's writer ---- */
 
+int64_t stream_room(const struct stream *stream) {
+    return stream->complete ? 0 : stream->ahead - (stream->frames - stream->frame);
+}
+
+void stream_clear(struct stream *stream) {
+    stream->cleared = stream->frames;
+}
+
 int64_t stream_append(struct stream *stream, const void *pcm, int64_t frames) {
-    int64_t first = stream->frames, room = stream->ahead - (first - stream->frame);
-    frames = stream->complete ? 0 : MIN(frames, room);
+    int64_t first = stream->frames, room = stream_room(stream);
+    frames = MIN(frames, room);
     const char *bytes = pcm;
     for (int64_t frame = first; frame < first + frames; frame++) {
         int slot = (int)(frame / PAGE % stream->slots);
@@ -329,8 +366,8 @@ bool stream_is_abandoned(const struct stream *stream) {
 int64_t stream_buffered(const struct stream *stream) {
     if (stream->playlist) return 0;
     if (stream->is_feed) {
-        int64_t frame = stream->frame;
-        return stream->frames - frame;
+        int64_t frame = stream->frame, cleared = stream->cleared;
+        return stream->frames - MAX(frame, cleared);
     }
     struct span spans[2];
     course_ahead(stream, stream->ahead, spans);

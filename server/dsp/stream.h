@@ -48,9 +48,22 @@ bool stream_is_complete(const struct stream *stream);
 bool stream_is_feed(const struct stream *stream);
 int64_t stream_playhead(const struct stream *stream);
 
-/* For a live feed, such as a microphone's: the frames by which a voice should trail the writer,
- * skipping any more. Else 0. */
-int64_t stream_live_lag(const struct stream *stream);
+/* For a live feed, such as a microphone's: the frames by which a voice should trail the writer.
+ * Else 0. */
+int64_t stream_latency(const struct stream *stream);
+
+/* Whether a live feed's voice waits for it to hold its latency. Any thread may ask. */
+void stream_show_filling(struct stream *stream, bool is_filling);
+bool stream_is_filling(const struct stream *stream);
+
+/* The frame before which the writer wants nothing more of a feed played. */
+int64_t stream_cleared(const struct stream *stream);
+
+/* Between slices: moves a feed's playhead up to that frame, which makes room for the writer. */
+void stream_skip_cleared(struct stream *stream);
+
+/* A voice wanted more than the feed had at a length of `frames`. Each dry spell counts once. */
+void stream_note_underrun(struct stream *stream, int64_t frames);
 
 /* True under the manual clock, where no read ever waits. */
 bool stream_is_fetched_on_demand(const struct stream *stream);
@@ -79,8 +92,10 @@ void stream_free(struct stream *stream);
 struct stream *stream_create_playlist(const struct playlist_view *view, int channels,
                                       int64_t frame);
 
-/* Before a feed is played: see stream_live_lag. */
-void stream_make_live(struct stream *stream, int64_t lag);
+/* Before a feed is played: see stream_latency. */
+void stream_make_live(struct stream *stream, int64_t latency);
+
+int64_t stream_underruns(const struct stream *stream);
 
 /* The memory that either would take. */
 size_t stream_bytes(int channels, int64_t ahead);
@@ -94,6 +109,12 @@ int64_t stream_buffered(const struct stream *stream);
  * Samples that are not finite become silence. */
 int64_t stream_append(struct stream *stream, const void *pcm, int64_t frames);
 void stream_end(struct stream *stream);
+
+/* The frames that stream_append would take. */
+int64_t stream_room(const struct stream *stream);
+
+/* Drops what has been written. The room comes back once the reader has skipped it. */
+void stream_clear(struct stream *stream);
 
 /* ---- A file's writer ---- */
 

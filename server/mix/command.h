@@ -174,6 +174,11 @@ bool command_stop_on_beat(struct mix_voice *voice, enum end_reason reason, float
 bool command_set_playlist(struct mixer *mixer, struct playlist_view *heard,
                           const struct playlist_view *wanted, struct command_receipt *receipt);
 
+/* Calls stream_skip_cleared, for a feed that no voice may be playing. The stream must last until
+ * `done` is called, on the control thread. */
+bool command_skip_cleared(struct mixer *mixer, struct stream *stream, void (*done)(void *context),
+                          void *context);
+
 /* ---- Transforms ---- */
 
 /* Maps one sender's timestamps to mixer time. Keep one for each client, zeroed at first. */

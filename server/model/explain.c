@@ -368,6 +368,8 @@ static struct obstacle find_obstacle(const struct explainer *explainer) {
         return (struct obstacle){"shed", "the mixer cannot keep up, and has made it virtual"};
     if (stream && stream_is_feed(stream) && !stream_buffered(stream))
         return (struct obstacle){"dry", "its feed is dry"};
+    if (stream && stream_is_filling(stream))
+        return (struct obstacle){"dry", "its feed does not yet hold its latency"};
     return (struct obstacle){0};
 }
 

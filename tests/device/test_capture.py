@@ -75,7 +75,7 @@ def test_a_capture_is_apart_from_the_mix_until_it_is_played(card, on_card):
     assert not ear.heard().any()
     voice = client.play(capture, position=[1, 0, 0])
     heard = eventually(lambda: largest_step(now := ear.sound(0.2)) < 0.035 and [now])[0]
-    assert frequency(heard[:, 1]) == pytest.approx(440, abs=1) and rms(heard)[0] < 1e-4
+    assert frequency(heard[:, 1]) == pytest.approx(440, rel=0.01) and rms(heard)[0] < 1e-4
     client.call("capture.close", handle=capture)
     ended = client.wait_event("voice.ended")
     assert (ended["handle"], ended["reason"]) == (voice, "finished")

@@ -75,6 +75,11 @@ PINNA_API pinna_status pinna_sound_save(pinna_client *client, pinna_sound sound,
 PINNA_API pinna_feed pinna_feed_open(pinna_client *client, int32_t rate, int32_t channels,
                                      double buffer);
 
+/* A feed for voice chat, which trails its writer by `latency` seconds whatever the two clocks do.
+ * It is never full: it drops its backlog. */
+PINNA_API pinna_feed pinna_feed_open_live(pinna_client *client, int32_t rate, int32_t channels,
+                                          double latency);
+
 /* The feed as something to play, or to free. */
 PINNA_API pinna_sound pinna_feed_sound(pinna_feed feed);
 
@@ -94,6 +99,25 @@ PINNA_API pinna_status pinna_feed_offer_int16(pinna_client *client, pinna_feed f
                                               const int16_t *pcm, uint32_t frames, int32_t channels,
                                               uint32_t *accepted, uint32_t *buffered,
                                               double timeout, pinna_error *error);
+
+/* Drops what the feed holds, as when speech is interrupted. */
+PINNA_API pinna_status pinna_feed_clear(pinna_client *client, pinna_feed feed);
+
+typedef struct pinna_feed_info {
+    uint32_t size;
+    int32_t ended;
+    int64_t capacity, buffered, written; /* frames */
+    int64_t underruns;                   /* how often it has run dry while it played */
+    int32_t rate, channels;
+} pinna_feed_info;
+
+/* clang-format off */
+#define PINNA_FEED_INFO_INIT {sizeof(pinna_feed_info), 0, 0, 0, 0, 0, 0, 0}
+/* clang-format on */
+
+/* Waits for the answer. */
+PINNA_API pinna_status pinna_feed_get(pinna_client *client, pinna_feed feed, pinna_feed_info *info,
+                                      double timeout, pinna_error *error);
 
 /* No more will come: its voice ends when the feed has played out. */
 PINNA_API pinna_status pinna_feed_end(pinna_client *client, pinna_feed feed);

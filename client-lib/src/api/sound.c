@@ -163,12 +163,22 @@ pinna_status pinna_sound_save(pinna_client *client, pinna_sound sound, const cha
     return send_and_wait(client, "sound.save", &params, NULL, timeout, error);
 }
 
-pinna_feed pinna_feed_open(pinna_client *client, int32_t rate, int32_t channels, double buffer) {
+static pinna_feed open_feed(pinna_client *client, int32_t rate, int32_t channels, const char *key,
+                            double seconds) {
     pinna_params params = {0};
     pinna_params_integer(&params, "rate", rate);
     pinna_params_integer(&params, "channels", channels);
-    pinna_params_number(&params, "buffer", buffer);
+    pinna_params_number(&params, key, seconds);
     return (pinna_feed){send_creation(client, "feed.open", &params, NULL)};
+}
+
+pinna_feed pinna_feed_open(pinna_client *client, int32_t rate, int32_t channels, double buffer) {
+    return open_feed(client, rate, channels, "buffer", buffer);
+}
+
+pinna_feed pinna_feed_open_live(pinna_client *client, int32_t rate, int32_t channels,
+                                double latency) {
+    return open_feed(client, rate, channels, "latency", latency);
 }
 
 pinna_sound pinna_feed_sound(pinna_feed feed) {
@@ -238,6 +248,16 @@ pinna_status pinna_feed_offer_int16(pinna_client *client, pinna_feed feed, const
                                     uint32_t *buffered, double timeout, pinna_error *error) {
     return offer(client, feed, (struct pcm){pcm, sizeof *pcm, frames, channels}, accepted, buffered,
                  timeout, error);
+}
+
+pinna_status pinna_feed_clear(pinna_client *client, pinna_feed feed) {
+    return send_about(client, "feed.clear", feed.id);
+}
+
+pinna_status pinna_feed_get(pinna_client *client, pinna_feed feed, pinna_feed_info *info,
+                            double timeout, pinna_error *error) {
+    pinna_params params = params_about(feed.id);
+    return send_and_get(client, "feed.get", &params, feed_info_fields, info, timeout, error);
 }
 
 pinna_status pinna_feed_end(pinna_client *client, pinna_feed feed) {

@@ -43,6 +43,14 @@ struct stream_edges {
     bool flowing;
 };
 
+/* See feed_pacing.h. */
+struct feed_pacing {
+    float error;     /* the seconds by which the feed holds more than its latency, smoothed */
+    float drift;     /* how much faster the writer's clock seems to run */
+    float speed_up;  /* the voice plays at 1 plus this */
+    bool has_filled; /* since the voice started, or the feed last ran dry */
+};
+
 /* See cohort.h. */
 struct cohort_member {
     struct link link; /* in the scene's `streams` */
@@ -94,6 +102,7 @@ struct voice_extras {
     struct highpass highpass;
     struct lowpass highpass_states[LAYOUT_MAX_CHANNELS];
     struct stream_edges edges;
+    struct feed_pacing pacing;
     struct cohort_member cohort;
     struct quantized quantized;
     struct sync sync;

@@ -4,6 +4,7 @@
 
 #include "dsp/stream.h"
 #include "mix/acoustics/acoustics.h"
+#include "mix/voices/feed_pacing.h"
 #include "mix/voices/quantized.h"
 #include "mix/voices/shed.h"
 #include "mix/voices/stream_edges.h"
@@ -36,7 +37,7 @@ static void set_step(struct mix_voice *voice, const struct mixer *mixer, double 
     struct resample_job *job = &voice->reader.job;
     voice->speed = pitch * voice->reader.source.rate / mixer->options.rate;
     float doppler = voice->route.positional ? voice->pack->lanes.doppler[voice->lane] : 1;
-    job->step = step_from_ratio(voice->speed * voice->wanted_route.bus->pitch * doppler);
+    job->step = step_from_ratio(voice->speed * voice->wanted_route.bus->pitch * doppler * feed_pacing_speed(voice));
     job->quality = voice->pack->scene->properties.quality == SCENE_QUALITY_FAST
                        ? RESAMPLE_FAST
                        : resample_high_for(voice->reader.source.rate);
@@ -226,10 +227,12 @@ static void sound(struct playing *playing, int frames) {
 
     /* A voice that has just become too quiet is still read, so that its last ramps are whole. */
     float *const *rows = playing->buffer ? playing->buffer->rows : NULL;
-    int count = reader_read(reader, playing->mixer, rows, playing->frame, frames);
+    const struct stream *stream = reader->source.stream;
+    int count = stream && stream_is_feed(stream)
+                    ? feed_pacing_read(voice, rows, playing->frame, frames)
+                    : reader_read(reader, playing->mixer, rows, playing->frame, frames);
     if (voice->keeps_time) reader_delay_seek(reader, frames);
     bool finished = !voice->halting && reader_has_finished(reader);
-    const struct stream *stream = reader->source.stream;
     if (stream) stream_edges_smooth(voice, rows, playing->frame, count, finished ? count : frames);
     advance(playing, finished ? count : frames, voice->halting);
     if (!finished) return;

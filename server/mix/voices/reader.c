@@ -6,9 +6,6 @@
 
 #define LONGEST_CATCH_UP_SECONDS 0.25
 
-/* How much further than it should a voice may trail a live feed. */
-#define LIVE_SLACK_SECONDS 0.12
-
 static bool is_feed(const struct reader *reader) {
     return reader->source.stream && stream_is_feed(reader->source.stream);
 }
@@ -139,14 +136,6 @@ void reader_place(struct reader *reader, double frame) {
         .frame = (int64_t)frame, .fraction = (uint32_t)((frame - floor(frame)) * STEP_ONE)};
     reader->seek = -1;
     reader_refresh(reader);
-}
-
-void reader_drop_backlog(struct reader *reader, int block, bool moving, uint32_t splice) {
-    int64_t lag = stream_live_lag(reader->source.stream);
-    if (!lag || (moving && reader->splice.frames)) return;
-    int64_t frame = reader->job.view.end - lag - (int64_t)(reader->job.step * block >> 32);
-    int64_t slack = moving ? (int64_t)(LIVE_SLACK_SECONDS * reader->source.rate) : 0;
-    if (frame > reader->job.playhead.frame + slack) jump(reader, frame, splice);
 }
 
 /* Where reading stops. Between frames, a feed that may go on stops at its last frame, not past it,

@@ -39,10 +39,6 @@ bool reader_is_steady(const struct reader *reader);
 /* Whether a stream holds the place of the pending seek, or is not being decoded at all. */
 bool reader_can_seek(const struct reader *reader);
 
-/* Skips what a live feed has piled up: all of it for a voice that stands still, and for a `moving`
- * one only if it is far behind. `splice` is as for reader_try_seek. */
-void reader_drop_backlog(struct reader *reader, int block, bool moving, uint32_t splice);
-
 /* Does the pending seek if it can be done now, with a splice of `frames` if that is not 0. */
 void reader_try_seek(struct reader *reader, uint32_t frames);
 

@@ -48,3 +48,7 @@ void stream_edges_smooth(struct mix_voice *voice, float *const *rows, int offset
     if (edges->flowing) run_dry(edges, mixer);
     finish_run(edges, channels, rows, offset + count, frames - count);
 }
+
+void stream_edges_cut(struct mix_voice *voice) {
+    run_dry(&mix_voice_extras(voice)->edges, voice->pack->scene->mixer);
+}

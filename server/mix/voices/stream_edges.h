@@ -11,3 +11,6 @@
  * must be silent. NULL `rows` is a voice that is not heard. */
 void stream_edges_smooth(struct mix_voice *voice, float *const *rows, int offset, int count,
                          int frames);
+
+/* For a playhead that jumps: makes an edge as if the stream had run dry. */
+void stream_edges_cut(struct mix_voice *voice);

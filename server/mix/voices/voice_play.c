@@ -4,6 +4,7 @@
 #include "mix/acoustics/acoustics.h"
 #include "mix/hearing/binaural.h"
 #include "mix/voices/cohort.h"
+#include "mix/voices/feed_pacing.h"
 #include "mix/voices/glides.h"
 #include "mix/voices/playing.h"
 #include "mix/voices/quantized.h"
@@ -120,15 +121,13 @@ static bool skip_idle_slice(struct mix_voice *voice, const struct mixer *mixer) 
     return true;
 }
 
-static void prepare_live(struct mix_voice *voice, const struct mixer *mixer) {
+static void prepare_live(struct mix_voice *voice) {
     struct reader *reader = &voice->reader;
     bool moving = voice->phase == VOICE_RUNNING && voice->transport.target > 0;
     if (voice->gliding && moving) glides_advance(voice);
     if (!reader_is_steady(reader)) reader_refresh(reader);
     if (voice->awaits_sync && reader->source.stream) sync_trail(voice);
-    if (reader->source.stream && !voice->halting)
-        reader_drop_backlog(reader, mixer->options.block, moving,
-                            moving && voice->audible ? mixer->cut_frames : 0);
+    if (reader->source.stream && stream_is_feed(reader->source.stream)) feed_pacing_prepare(voice);
 }
 
 /* The sound of an ended voice that is still on its way follows the pauses of its bus. That of a
@@ -169,7 +168,7 @@ void mix_voice_play_slice(struct mix_voice *voice) {
         begin_route_fade(voice);
     }
     if (mix_voice_is_live(voice)) {
-        prepare_live(voice, mixer);
+        prepare_live(voice);
         playing_run(&playing);
     }
     if (playing.buffer) {

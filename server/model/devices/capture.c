@@ -14,8 +14,7 @@
 #include "platform/clocks.h"
 
 #define LEVEL_SPAN_NS MILLISECONDS(100)
-#define FEED_SECONDS 0.25    /* the furthest that a voice can lag behind the microphone */
-#define PREROLL_SECONDS 0.06 /* silence that a voice plays first, so that it does not run dry */
+#define FEED_SPARE_SECONDS 0.25 /* what a voice's feed can hold beyond twice the latency */
 /* So that an input faster than this thread loses frames, and holds nobody up. */
 #define LONGEST_PUMP_NS MILLISECONDS(5)
 
@@ -26,14 +25,13 @@ static void drop_feed(struct capture_feed *feed) {
 }
 
 static bool open_feed(struct capture *capture, struct capture_feed *feed) {
-    static const float silence[DEVICE_MAX_CHANNELS];
     struct format format = capture->format;
     struct fault ignored;
-    feed->stream = stream_create_feed(format.channels, (int64_t)(FEED_SECONDS * format.rate));
+    int64_t latency = llround(capture->latency * format.rate);
+    feed->stream = stream_create_feed(format.channels,
+                                      2 * latency + llround(FEED_SPARE_SECONDS * format.rate));
     if (!feed->stream) return false;
-    stream_make_live(feed->stream, (int64_t)(PREROLL_SECONDS * format.rate));
-    for (int frame = 0; frame < PREROLL_SECONDS * format.rate; frame++)
-        stream_append(feed->stream, silence, 1);
+    stream_make_live(feed->stream, latency);
     feed->sound = sound_from_feed(capture->captures->core, feed->stream, format.rate,
                                   format.channels, &ignored);
     return feed->sound;
@@ -162,7 +160,7 @@ static bool pump_all(struct module *module) {
 static const struct module_class captures_class = {.poll = pump_all, .destroy = registry_free};
 
 bool capture_open(const struct object_terms *terms, const char *device, struct format format,
-                  double buffer_seconds,
+                  double buffer_seconds, double latency,
                   void (*opened)(void *context, struct capture *, const struct fault *),
                   void *context, struct fault *fault) {
     const struct wire_limits *limits = &terms->client->core->settings->limits;
@@ -186,7 +184,7 @@ bool capture_open(const struct object_terms *terms, const char *device, struct f
     struct capture *capture = malloc(sizeof *capture);
     if (!capture) return fail_no_memory(fault);
     *capture = (struct capture){
-        .captures = captures, .format = format, .opened = opened, .context = context};
+        .captures = captures, .format = format, .latency = latency, .opened = opened, .context = context};
     list_init(&capture->sinks);
     if (!(ring_init(&capture->unread, frame_bytes, frames) || fail_no_memory(fault)) ||
         !object_add(&capture->object, &capture_class, terms, fault) ||

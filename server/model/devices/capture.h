@@ -25,6 +25,7 @@ struct capture {
     struct registry *captures;
     struct link in_captures, sinks;
     struct format format;
+    double latency; /* of its voices, in seconds */
     char device[DEVICE_NAME_SIZE];
     struct microphone *input; /* NULL while it opens */
 
@@ -45,7 +46,7 @@ struct capture {
 
 /* The handle works at once. `opened` follows, with NULL and a fault if the capture has ended. */
 bool capture_open(const struct object_terms *terms, const char *device, struct format format,
-                  double buffer_seconds,
+                  double buffer_seconds, double latency,
                   void (*opened)(void *context, struct capture *, const struct fault *),
                   void *context, struct fault *fault);
 void capture_close(struct capture *capture);

@@ -170,6 +170,8 @@ static void dump_feed(struct state_dump *dump, const struct sound *sound, uint64
     open.rate = sound->info.rate;
     open.channels = sound->info.channels;
     if (sound->feed) open.buffer = (double)sound->feed->capacity / sound->info.rate;
+    if (sound->feed) open.latency = sound->feed->latency;
+    open.has.latency = open.latency > 0;
     open.has.rate = open.has.channels = open.has.buffer = true;
     state_dump_call(dump, "feed.open", &open, handle);
     if (stream_is_complete(sound->stream))

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/numbers.h"
+#include "mix/command.h"
 #include "model/core/client.h"
 #include "model/sounds/sound_store.h"
 
@@ -14,6 +16,29 @@ int64_t feed_write(struct feed *feed, struct client *writer, const void *pcm, in
     feed->writer = writer;
     feed->playhead_at_write = stream_playhead(feed->stream);
     return stream_append(feed->stream, pcm, frames);
+}
+
+int64_t feed_too_old(const struct feed *feed, int64_t frames) {
+    return feed->latency ? MAX(frames - stream_room(feed->stream), 0) : 0;
+}
+
+static void release(void *sound) {
+    sound_release(sound);
+}
+
+bool feed_clear(struct feed *feed) {
+    if (!stream_buffered(feed->stream)) return true;
+    if (!command_skip_cleared(feed->sound->sounds->core->mixer, feed->stream, release, feed->sound))
+        return false;
+    sound_retain(feed->sound);
+    stream_clear(feed->stream);
+    return true;
+}
+
+bool feed_make_room(struct feed *feed, int64_t frames) {
+    if (frames <= stream_room(feed->stream)) return true;
+    if (feed->latency && frames > feed->capacity - stream_buffered(feed->stream)) feed_clear(feed);
+    return stream_playhead(feed->stream) >= stream_cleared(feed->stream);
 }
 
 void feed_end(struct feed *feed) {

@@ -1,6 +1,7 @@
 #include "model/sounds/feed_sound.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "model/core/client.h"
@@ -24,21 +25,23 @@ struct sound *sound_from_feed(struct core *core, struct stream *stream, int rate
 }
 
 static bool add_buffer(struct sound *sound, int rate, int channels, int64_t capacity,
-                       struct fault *fault) {
+                       double latency, struct fault *fault) {
     if (!sound_charge(sound, (int64_t)stream_bytes(channels, capacity), fault)) return false;
     make_ready(sound, stream_create_feed(channels, capacity), rate, channels);
     struct feed *feed = sound->stream ? malloc(sizeof *feed) : NULL;
     if (!feed) return fail_no_memory(fault);
-    *feed = (struct feed){.sound = sound, .stream = sound->stream, .capacity = capacity};
+    *feed = (struct feed){
+        .sound = sound, .stream = sound->stream, .capacity = capacity, .latency = latency};
+    stream_make_live(feed->stream, llround(latency * rate));
     list_append(&sound->sounds->feeds, &feed->in_sounds);
     sound->feed = feed;
     return true;
 }
 
 struct sound *feed_open(struct client *client, int rate, int channels, int64_t capacity,
-                        struct fault *fault) {
+                        double latency, struct fault *fault) {
     struct sound *sound = sound_create(client->core, client, SOUND_FEED, fault);
-    if (sound && add_buffer(sound, rate, channels, capacity, fault)) return sound;
+    if (sound && add_buffer(sound, rate, channels, capacity, latency, fault)) return sound;
     sound_release(sound);
     return NULL;
 }

@@ -5,7 +5,7 @@
 
 /* Gives a ready sound with one reference, or NULL. */
 struct sound *feed_open(struct client *client, int rate, int channels, int64_t capacity,
-                        struct fault *fault);
+                        double latency, struct fault *fault);
 
 /* Faults as object_find(), and is `invalid` for another kind of sound. */
 struct feed *feed_find(const struct scene *scene, uint64_t handle, struct fault *fault);
