@@ -34,7 +34,8 @@ void fields_put(pinna_params *params, const struct field *fields, const void *fr
                 const void *defaults) {
     for (const struct field *field = fields; field->key; field++) {
         const char *place = (const char *)from + field->offset;
-        if (!defaults || !same_words(place, (const char *)defaults + field->offset, field->size))
+        if (defaults ? !same_words(place, (const char *)defaults + field->offset, field->size)
+                     : field->offset + field->size <= sized_size(from))
             field_put(params, field, place);
     }
 }

@@ -1,6 +1,6 @@
 """The player's hearing profile, and head tracking."""
 from generator.language import Bool, Choice, Float, Include, Int, Method, Struct, Text, Vector
-from schema.scene import SPATIAL
+from schema.scene import DIRECTION_CUES, SPATIAL
 
 PROFILE = Struct("profile", [
     Choice("spatial", "How voices are placed in scenes that leave it at `auto`; `auto` is `pan`.",
@@ -14,6 +14,7 @@ PROFILE = Struct("profile", [
          default=False),
     Float("guide", "The least `acoustics.guide` of every scene: how far hidden voices are heard "
           "from the way that leads to them.", 0, 1, default=0),
+    *DIRECTION_CUES,
 ])
 
 METHODS = [

@@ -1,4 +1,6 @@
 """Scenes, and each one's listener."""
+from dataclasses import replace
+
 from generator.language import (WORLD_EXTENT, Bool, ByHand, Choice, Enum, Float, Group, Include,
                                 Int, List, Method, Name, Properties, Record, Struct, Text, Vector)
 from schema.bus import BALANCE
@@ -10,6 +12,14 @@ QUALITY = Enum("quality", ["high", "fast"])
 HANDEDNESS = Enum("handedness", ["right", "left"])
 SPATIAL = Enum("spatial", ["auto", "pan", "head", "hrtf"])
 ACOUSTICS_MODEL = Enum("acoustics_model", ["off", "walls", "full"])
+
+DIRECTION_CUES = [
+    share("rear_cue", "How much to dull what is behind.", 0),
+    Float("rear_pitch", "The shift in pitch of what is straight behind.", -12, 12, default=0,
+          unit="semitones"),
+    Float("height_pitch", "The shift in pitch of what is straight above; what is below goes the "
+          "other way.", -12, 12, default=0, unit="semitones"),
+]
 
 ZONE = Struct("zone", [
     Vector("center", "Its middle.", default=[0, 0, 0]),
@@ -52,7 +62,7 @@ SCENE = Struct("scene_properties", [
     Float("head_radius", "For `head`; unless told, the profile's.", 0, 0.3, above=True,
           default=0.0875, unit="metres"),
     Text("hrtf", "A SOFA file for `hrtf`; unless told, the profile's. Empty is the default set."),
-    share("rear_cue", "How much to dull what is behind.", 0),
+    *(replace(cue, doc=f"{cue.doc} Unless told, the profile's.") for cue in DIRECTION_CUES),
     Group("reverb", "The reverb that voices send to, unless a bus has its own.", REVERB),
     List("zones", "Places with another reverb.", ZONE, most=256, default=[]),
     Group("acoustics", "How geometry is heard.", ACOUSTICS),
@@ -82,7 +92,8 @@ PROPERTIES = [
     Properties("scene", SCENE,
                by_hand={"reverb": ByHand("struct reverb_settings", "REVERB_DEFAULTS"),
                         "zones": ByHand("struct zones"), "effects": ByHand("struct inserts")},
-               left_out=["max_voices", "spatial", "head_radius", "hrtf", "rear_cue", "acoustics",
+               left_out=["max_voices", "spatial", "head_radius", "hrtf", "rear_cue", "rear_pitch",
+                         "height_pitch", "acoustics",
                          "parameters"]),
     Properties("listener", LISTENER, together=[("forward", "up")]),
 ]
@@ -90,7 +101,8 @@ PROPERTIES = [
 METHODS = [
     Method("scene.set", "Changes the scene.",
            [Include("properties", SCENE),
-            fade("The time that `volume`, `pan`, `reverb`, `zones`, Doppler and `rear_cue` take.")]),
+            fade("The time that `volume`, `pan`, `reverb`, `zones`, Doppler and the cues of "
+                 "direction take.")]),
     Method("scene.get", "Reads the scene.", [], [
         Name("name", "Its name."),
         Include("properties", SCENE),

@@ -42,7 +42,7 @@ struct spatial_lanes {
 
     /* Results. `left` and `right` include `gain`. */
     struct spatial_gain gain, left, right;
-    float doppler[SPATIAL_LANES];
+    float doppler[SPATIAL_LANES]; /* a factor on pitch, which includes the shift by direction */
 
     /* Results of a detailed step. */
     float bearing[3][SPATIAL_LANES]; /* +X right, +Y up, -Z ahead; shrinks inside near_distance */
@@ -68,6 +68,7 @@ struct spatial_listener {
     vec3 derived_velocity; /* adds to `velocity` */
     float relative_back;   /* the Z of "behind" for relative sources: 1, or -1 if left-handed */
     float doppler;         /* the scene's factor, times metres a unit, over the speed of sound */
+    float rear_octaves, height_octaves; /* the shift in pitch from straight behind, and above */
     float frames;          /* the step's length */
     float follow; /* the share of a change of gain or bearing that one step may take, up to 1 */
     bool detailed;

@@ -21,6 +21,7 @@ struct binaural_settings {
     struct hrtf *hrtf;
     float head_radius; /* metres */
     float rear_cue;    /* 0 to 1 */
+    float rear_pitch, height_pitch; /* semitones */
 };
 
 struct hearing_settings {

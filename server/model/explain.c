@@ -315,15 +315,33 @@ static void add_scene(struct explainer *explainer) {
     if (reading.ducked < 1) add_scene_duck(explainer, &reading);
 }
 
+static void add_pitch_by_direction(struct explainer *explainer,
+                                   const struct binaural_settings *heard) {
+    vec3 direction = direction_heard(explainer);
+    float length = vec3_length(direction);
+    if (length == 0) return;
+    float rear = heard->rear_pitch * fmaxf(direction.z, 0) / length;
+    float height = heard->height_pitch * direction.y / length;
+    if (fabsf(rear) >= 0.01f)
+        say(explainer->details,
+            "It is behind the listener, so rear_pitch shifts it by %+.2f semitones.", rear);
+    if (fabsf(height) >= 0.01f)
+        say(explainer->details,
+            "It is %s the listener, so height_pitch shifts it by %+.2f semitones.",
+            direction.y > 0 ? "above" : "below", height);
+}
+
 static void add_hearing(struct explainer *explainer) {
     const struct wire_profile *profile = hearing_profile(explainer->scene->core);
-    float rear = explainer->scene->settings->rear_cue * rear_cue_share(direction_heard(explainer));
+    const struct binaural_settings *heard = hearing_of_scene(explainer->scene);
+    if (explainer->properties.positional) add_pitch_by_direction(explainer, heard);
+    float rear = heard->rear_cue * rear_cue_share(direction_heard(explainer));
     if (explainer->properties.positional && !profile->mono && rear > 0.01f)
         say(explainer->details,
             "It is behind the listener, so rear_cue dulls it by %.1f dB at 4 kHz.",
             -db_from_gain(rear_cue_gain(rear, 4000, explainer->scene->core->rate)));
     if (profile->mono)
-        say(explainer->details, "The player's profile is mono, so it has no direction.");
+        say(explainer->details, "The player's profile is mono, so both ears get the same.");
     if (profile->balance != 0)
         add_stage(explainer, "balance", NULL, balance_db(explainer, profile->balance),
                   "The balance of the player's profile is %.2g", profile->balance);

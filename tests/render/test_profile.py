@@ -10,7 +10,8 @@ from support.client import PATIENCE
 from support.ears import KEMAR, responses_at, time_difference, toward, woodworth
 
 DEFAULTS = {"spatial": "auto", "hrtf": None, "head_radius": 0.0875, "mono": False, "balance": 0,
-            "ceiling": 0, "keep_awake": False, "guide": 0}
+            "ceiling": 0, "keep_awake": False, "guide": 0, "rear_cue": 0, "rear_pitch": 0,
+            "height_pitch": 0}
 
 
 def lead(client):

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from support.audio import RATE, rms
+from support.audio import RATE, frequency, rms
 from support.client import PATIENCE, eventually
 from support.daemon import PINNACTL
 from support.ears import KEMAR, responses_at, toward
@@ -53,7 +53,7 @@ def test_tune_checks_the_sides_and_saves_the_choice(daemon, client, tmp_path):
             read_until(tune, "left or right")
             print(hear_side(client, tune), file=tune.stdin)
         read_until(tune, "You placed 4 of 4")
-        print("9", "4", "k", "4", "keep", *"ffff", "maybe", "n", "y", sep="\n", file=tune.stdin)
+        print("9", "4", "k", "4", "keep", *"5k2k", *"ffff", "maybe", "n", "y", sep="\n", file=tune.stdin)
         for said in ("The numbers are 1 to 4", "This is 4, a large head", "4: my ears.sofa",
                      "You placed 2 of 4", "Type n for no", "Saved"):
             read_until(tune, said)
@@ -62,6 +62,7 @@ def test_tune_checks_the_sides_and_saves_the_choice(daemon, client, tmp_path):
     assert saved == pytest.approx(client.call("profile.get"))
     assert (saved["spatial"], saved["hrtf"]) == ("hrtf", str(mine))
     assert saved["head_radius"] == pytest.approx(0.1)
+    assert (saved["rear_cue"], saved["rear_pitch"], saved["height_pitch"]) == (1, -2, 3)
 
 
 @pytest.mark.parametrize("answers", ["", "l\nl\nl\nl\n1\nq\n"])
@@ -77,10 +78,23 @@ def test_tune_says_why_it_cannot_start(daemon, client, tmp_path):
     with pinnactl(daemon, "tune", tmp_path / "notes.sofa") as tune:
         read_until(tune, "notes.sofa: not a SOFA file")
         assert tune.wait(PATIENCE) == 1
-    client.call("profile.set", mono=True)
+
+
+def test_under_mono_tune_offers_pitch_by_which_back_can_be_told(daemon, client):
+    def hear_pitch():
+        print("", file=tune.stdin)
+        client.skip(2048)
+        audio = client.render(RATE // 4)[:, 0]
+        return rms(audio) > 0.01 and frequency(audio)
+    client.call("profile.set", mono=True, spatial="head")
     with pinnactl(daemon, "tune") as tune:
-        read_until(tune, "mono is on")
-        assert tune.wait(PATIENCE) == 1
+        print(*"2kk", sep="\n", file=tune.stdin)
+        for _ in range(4):
+            read_until(tune, "front or back")
+            print("f" if eventually(hear_pitch) > 625 else "b", file=tune.stdin)
+        read_until(tune, "You placed 4 of 4")
+        assert "Saved" in tune.communicate("y\n", PATIENCE)[0]
+    assert client.call("profile.get").items() >= {"rear_pitch": -2, "spatial": "head"}.items()
 
 
 def test_track_follows_opentrack_and_recentres(daemon, client):

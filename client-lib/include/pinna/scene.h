@@ -34,6 +34,11 @@ PINNA_API pinna_status pinna_scene_set_hrtf(pinna_client *client, const char *pa
 /* 0 to 1: how much to dull what is behind. */
 PINNA_API pinna_status pinna_scene_set_rear_cue(pinna_client *client, float amount);
 
+/* The shift in pitch, from -12 to 12 semitones, of what is straight behind, and straight above.
+ * For these and the rear cue, PINNA_UNSET goes back to the player's profile. */
+PINNA_API pinna_status pinna_scene_set_rear_pitch(pinna_client *client, float semitones);
+PINNA_API pinna_status pinna_scene_set_height_pitch(pinna_client *client, float semitones);
+
 /* A named value for the curves of every cue in the scene. PINNA_UNSET removes it. */
 PINNA_API pinna_status pinna_scene_set_parameter(pinna_client *client, const char *name,
                                                  float value, float fade);
@@ -104,10 +109,11 @@ typedef struct pinna_profile {
     int32_t keep_awake; /* inaudible noise that keeps wireless headphones awake */
     char hrtf[4096];    /* a SOFA file; empty for the default set */
     float guide;        /* the least `guide` of every scene's pinna_acoustics */
+    float rear_cue, rear_pitch, height_pitch; /* for scenes that do not set their own */
 } pinna_profile;
 
 /* clang-format off */
-#define PINNA_PROFILE_INIT {sizeof(pinna_profile), PINNA_SPATIAL_AUTO, 0.0875f, 0, 0, 0, 0, "", 0}
+#define PINNA_PROFILE_INIT {sizeof(pinna_profile), PINNA_SPATIAL_AUTO, 0.0875f, 0, 0, 0, 0, "", 0, 0, 0, 0}
 /* clang-format on */
 
 /* Both wait. To change the profile, get it, change fields and set it; `save` keeps it on disk. */

@@ -63,6 +63,8 @@ pinna_status pinna_profile_set(pinna_client *client, const pinna_profile *given,
     pinna_profile profile = PINNA_PROFILE_INIT;
     sized_read(&params, &profile, given);
     profile.hrtf[sizeof profile.hrtf - 1] = '\0';
+    /* A program that is older than a key must not reset what the player has set it to. */
+    if (given) profile.size = sized_size(given);
     fields_put(&params, profile_fields, &profile, NULL);
     pinna_params_bool(&params, "save", save);
     return send_and_wait(client, "profile.set", &params, NULL, timeout, error);

@@ -106,6 +106,14 @@ VECTOR_INLINE vfloat doppler(const struct group *group, const struct spatial_lis
     return vector_clamp(ratio, 1 / MAX_DOPPLER, MAX_DOPPLER);
 }
 
+/* `up` and `back` are the parts of an offset whose length is `distance`. */
+VECTOR_INLINE vfloat pitch_by_direction(const struct spatial_listener *listener, vfloat up,
+                                        vfloat back, vfloat distance) {
+    vfloat octaves = listener->rear_octaves * vector_max(back, vector_splat(0)) +
+                     listener->height_octaves * up;
+    return vector_exp2(octaves / vector_max(distance, vector_splat(TINY)));
+}
+
 /* Moves a result toward its goal, and returns where it started from. */
 VECTOR_INLINE vfloat follow_goal(const struct group *group, float *result, vfloat goal,
                                  float follow) {
@@ -180,6 +188,9 @@ VECTOR_INLINE void step_group(struct spatial_lanes *lanes, int first, struct spa
     vfloat up = vector_select(relative, offset.y, along(offset, listener->up));
     vfloat back =
         vector_select(relative, offset.z * listener->relative_back, along(offset, listener->back));
+    if (listener->rear_octaves != 0 || listener->height_octaves != 0)
+        vector_store(lanes->doppler + first, vector_load(lanes->doppler + first) *
+                                                 pitch_by_direction(listener, up, back, distance));
     follow_goal(&group, lanes->bearing[0], pan, listener->follow);
     follow_goal(&group, lanes->bearing[1], up * shrink, listener->follow);
     follow_goal(&group, lanes->bearing[2], back * shrink, listener->follow);

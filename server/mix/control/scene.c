@@ -172,6 +172,8 @@ static void apply_set_binaural(struct command *command) {
     struct set_binaural *set = (struct set_binaural *)command;
     binaural_set(command->scene->binaural, &set->settings);
     binaural_slow_rear_cue(command->scene->binaural, set->fade_frames);
+    ramp_aim(&command->scene->rear_octaves, set->settings.rear_pitch / 12, set->fade_frames);
+    ramp_aim(&command->scene->height_octaves, set->settings.height_pitch / 12, set->fade_frames);
     set->settings.hrtf = NULL;
 }
 

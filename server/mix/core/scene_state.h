@@ -49,7 +49,7 @@ struct mix_scene {
     bool was_plain_stereo;
     struct ramp centring; /* 1 while the profile's `mono` takes away every voice's pan */
     float centring_from;
-    struct ramp doppler; /* as spatial_listener has it */
+    struct ramp doppler, rear_octaves, height_octaves; /* as spatial_listener has them */
     struct binaural *binaural;
     struct mix_acoustics *acoustics;
     struct limiter *limiter;

@@ -62,6 +62,8 @@ static void prepare_listener(struct mix_scene *scene) {
     mix_listener_advance(&scene->listener, mixer->frames);
     mix_listener_describe(&scene->listener, &scene->properties, &mixer->head, spatial);
     spatial->doppler = ramp_advance(&scene->doppler, mixer->frames);
+    spatial->rear_octaves = ramp_advance(&scene->rear_octaves, mixer->frames);
+    spatial->height_octaves = ramp_advance(&scene->height_octaves, mixer->frames);
 
     binaural_begin_block(scene->binaural, mixer->frames);
     ramp_aim(&scene->centring, binaural_get_mode(scene->binaural) == BINAURAL_CENTRE ? 1 : 0,
@@ -73,7 +75,7 @@ static void prepare_listener(struct mix_scene *scene) {
                           binaural_is_plain_pan(scene->binaural) && scene->centring_from == 0;
     spatial->frames = (float)mixer->frames;
     spatial->follow = MIN(spatial->frames / GAIN_GLIDE_FRAMES, 1);
-    spatial->detailed = !scene->plain_stereo || scene->acoustics || spatial->follow < 1;
+    spatial->detailed = !scene->plain_stereo || scene->acoustics || spatial->follow < 1 || spatial->rear_octaves != 0 || spatial->height_octaves != 0;
     if (scene->acoustics)
         mix_acoustics_begin(scene->acoustics,
                             &(struct acoustics_axes){spatial->right, spatial->up, spatial->back},

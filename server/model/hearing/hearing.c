@@ -32,7 +32,7 @@ struct hearing {
 struct scene_hearing {
     enum wire_spatial spatial;
     float head_radius; /* 0 for the profile's */
-    float rear_cue;
+    float rear_cue, rear_pitch, height_pitch; /* NAN for the profile's */
     struct set_choice set;
     struct binaural_settings sent;
 };
@@ -99,13 +99,20 @@ static struct hrtf *hrtf_for(struct hearing *hearing, const struct scene_hearing
     return set && set->state == HRTF_SET_READY ? set->hrtf : NULL;
 }
 
+static float own_or(float own, float profiles) {
+    return isnan(own) ? profiles : own;
+}
+
 static struct binaural_settings settings_for(struct hearing *hearing,
                                              const struct scene_hearing *own) {
     const struct wire_profile *profile = hearing->profile;
     enum wire_spatial spatial = own->spatial == WIRE_SPATIAL_AUTO ? profile->spatial : own->spatial;
-    if (profile->mono) return (struct binaural_settings){.mode = BINAURAL_CENTRE};
-    struct binaural_settings settings = {.mode = BINAURAL_PAN, .rear_cue = own->rear_cue};
-    if (hearing->core->layout != LAYOUT_STEREO ||
+    struct binaural_settings settings = {
+        .mode = profile->mono ? BINAURAL_CENTRE : BINAURAL_PAN,
+        .rear_cue = profile->mono ? 0 : own_or(own->rear_cue, profile->rear_cue),
+        .rear_pitch = own_or(own->rear_pitch, profile->rear_pitch),
+        .height_pitch = own_or(own->height_pitch, profile->height_pitch)};
+    if (profile->mono || hearing->core->layout != LAYOUT_STEREO ||
         (spatial != WIRE_SPATIAL_HEAD && spatial != WIRE_SPATIAL_HRTF))
         return settings;
     if (spatial == WIRE_SPATIAL_HRTF) settings.hrtf = hrtf_for(hearing, own);
@@ -118,7 +125,7 @@ static void send_settings(struct hearing *hearing, struct scene *scene, struct s
                           uint64_t at) {
     struct binaural_settings settings = settings_for(hearing, own);
     if (settings.mode == own->sent.mode && settings.hrtf == own->sent.hrtf &&
-        settings.head_radius == own->sent.head_radius && settings.rear_cue == own->sent.rear_cue)
+        settings.head_radius == own->sent.head_radius && settings.rear_cue == own->sent.rear_cue && settings.rear_pitch == own->sent.rear_pitch && settings.height_pitch == own->sent.height_pitch)
         return;
     hrtf_retain(settings.hrtf);
     if (command_set_binaural(scene->mix, &settings, scene->changing_over, at)) {
@@ -169,6 +176,7 @@ static bool is_settled(struct module *module) {
 static bool add_scene(struct module *module, struct scene *scene, struct fault *fault) {
     scene->hearing = calloc(1, sizeof *scene->hearing);
     if (!scene->hearing) return fail_no_memory(fault);
+    scene->hearing->rear_cue = scene->hearing->rear_pitch = scene->hearing->height_pitch = NAN;
     update_scene(CONTAINER_OF(module, struct hearing, module), scene);
     return true;
 }
@@ -185,9 +193,11 @@ static void change_scene(struct module *module, struct scene *scene,
     }
     own->spatial = settings.spatial;
     own->head_radius = settings.has.head_radius ? settings.head_radius : 0;
-    own->rear_cue = settings.rear_cue;
+    own->rear_cue = settings.has.rear_cue ? settings.rear_cue : NAN;
+    own->rear_pitch = settings.has.rear_pitch ? settings.rear_pitch : NAN;
+    own->height_pitch = settings.has.height_pitch ? settings.height_pitch : NAN;
     /* A scheduled change may come between what was sent last and this, so this is always sent. */
-    if (change->named.spatial || change->named.head_radius || change->named.rear_cue)
+    if (change->named.spatial || change->named.head_radius || change->named.rear_cue || change->named.rear_pitch || change->named.height_pitch)
         own->sent.rear_cue = NAN;
     else if (own == &planned && !change->named.hrtf)
         return;
@@ -274,6 +284,10 @@ enum preparation hearing_prepare_scene(struct scene *scene,
     if (preparation != PREPARATION_DONE) return preparation;
     bool has_file = change->hrtf || choice->chosen || hearing->profile_set.chosen;
     return prepare_default(hearing, change->spatial == WIRE_SPATIAL_HRTF && !has_file, fault);
+}
+
+const struct binaural_settings *hearing_of_scene(const struct scene *scene) {
+    return &scene->hearing->sent;
 }
 
 const struct wire_profile *hearing_profile(const struct core *core) {

@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "base/vec3.h"
+#include "mix/hearing_settings.h"
 #include "protocol/fault.h"
 
 struct core;
@@ -48,3 +49,6 @@ bool hearing_profile_is_reserved(const struct core *core);
 
 /* A direction in the listener's frame, as it is for the player, whose head may be turned. */
 vec3 hearing_turn_with_head(const struct core *core, vec3 direction, bool is_relative);
+
+/* How the scene is heard, with the profile's values for what it does not set. */
+const struct binaural_settings *hearing_of_scene(const struct scene *scene);

@@ -17,8 +17,11 @@ enum { MAX_FILES = 16, MAX_CHOICES = MAX_FILES + 4, TRIALS = 4 };
 
 struct choice {
     const char *label;
-    const char *spatial, *hrtf; /* an empty path is the default set */
+    const char *spatial, *hrtf; /* NULL leaves either as it is; an empty path is the default set */
     float head_radius;
+    struct {
+        float rear_cue, rear_pitch, height_pitch;
+    } cues;
 };
 
 struct menu {
@@ -31,14 +34,18 @@ struct tuning {
     struct random random;
     struct menu ways;
     struct choice chosen;
+    bool is_mono;
     char paths[MAX_FILES + 1][OS_PATH_SIZE];
 };
 
 static pinna_params *params_of(const struct choice *choice) {
     pinna_params *params = pinna_params_new();
-    pinna_params_text(params, "spatial", choice->spatial);
+    if (choice->spatial) pinna_params_text(params, "spatial", choice->spatial);
     if (choice->hrtf) pinna_params_text(params, "hrtf", choice->hrtf);
     if (choice->head_radius > 0) pinna_params_number(params, "head_radius", choice->head_radius);
+    pinna_params_number(params, "rear_cue", choice->cues.rear_cue);
+    pinna_params_number(params, "rear_pitch", choice->cues.rear_pitch);
+    pinna_params_number(params, "height_pitch", choice->cues.height_pitch);
     return params;
 }
 
@@ -74,7 +81,7 @@ static int quiz(struct tuning *tuning, const char *const words[2], const float d
         firsts_left -= truth == 0;
         say("Sound %d of %d: %s or %s? Type %c or %c.", trial + 1, TRIALS, words[0], words[1],
             words[0][0], words[1][0]);
-        int answer = ask_either(tuning, (struct route){degrees[truth], degrees[truth], 1}, words);
+        int answer = ask_either(tuning, (struct route){degrees[truth], degrees[truth], 1, false}, words);
         if (answer < 0) return -1;
         say("%s: it was %s.", answer == truth ? "Correct" : "No", words[truth]);
         score += answer == truth;
@@ -103,7 +110,6 @@ static int compare(struct tuning *tuning, const struct menu *menu, int heard, st
 }
 
 static bool check_sides(struct tuning *tuning) {
-    say("Step 1 of 4: left and right.");
     int score = quiz(tuning, (const char *[]){"left", "right"}, (float[]){-90, 90});
     if (score == 0)
         say("Left and right are swapped: turn your headphones round, or check the plugs.");
@@ -113,26 +119,54 @@ static bool check_sides(struct tuning *tuning) {
 }
 
 static bool choose_head(struct tuning *tuning) {
-    static const struct menu sizes = {{{"a child's head", "head", NULL, 0.07f},
-                                       {"a small head", "head", NULL, 0.08f},
-                                       {"an average head", "head", NULL, 0.0875f},
-                                       {"a large head", "head", NULL, 0.1f}},
+    static const struct menu sizes = {{{.label = "a child's head", .spatial = "head", .head_radius = 0.07f},
+                                       {.label = "a small head", .spatial = "head", .head_radius = 0.08f},
+                                       {.label = "an average head", .spatial = "head", .head_radius = 0.0875f},
+                                       {.label = "a large head", .spatial = "head", .head_radius = 0.1f}},
                                       4};
-    say("Step 2 of 4: head size. The sound moves from your left ear, past your nose, to your right "
+    say("Step 2 of 5: head size. The sound moves from your left ear, past your nose, to your right "
         "ear. Keep the size with which it moves evenly, and gets all the way to each side.");
-    int kept = compare(tuning, &sizes, 2, (struct route){-90, 90, 3});
+    int kept = compare(tuning, &sizes, 2, (struct route){-90, 90, 3, false});
     if (kept >= 0) tuning->chosen.head_radius = sizes.choices[kept].head_radius;
     return kept >= 0;
 }
 
 static bool choose_way(struct tuning *tuning) {
-    say("Step 3 of 4: ears. The sound starts ahead and circles you, to the right. Keep the choice "
+    say("Step 3 of 5: ears. The sound starts ahead and circles you, to the right. Keep the choice "
         "with which it stays outside your head, and passes clearly behind you.");
+    tuning->test.is_pitched = false;
     for (int i = 0; i < tuning->ways.count; i++)
         tuning->ways.choices[i].head_radius = tuning->chosen.head_radius;
-    int kept = compare(tuning, &tuning->ways, 0, (struct route){0, 360, 5});
+    int kept = compare(tuning, &tuning->ways, 0, (struct route){0, 360, 5, false});
     if (kept >= 0) tuning->chosen = tuning->ways.choices[kept];
     return kept >= 0;
+}
+
+/* Under `mono` nothing is dulled, so only the choices with no rear cue are left. */
+static bool choose_cues(struct tuning *tuning, bool is_mono) {
+    struct menu behind = {{{.label = "no extra cue"},
+                           {.label = "lower behind", .cues = {.rear_pitch = -2}},
+                           {.label = "much lower behind", .cues = {.rear_pitch = -5}},
+                           {.label = "duller behind", .cues = {.rear_cue = 1}},
+                           {.label = "duller and lower behind", .cues = {.rear_cue = 1, .rear_pitch = -2}}},
+                          is_mono ? 3 : 5};
+    struct menu above = {{{.label = "no extra cue"},
+                          {.label = "higher above", .cues = {.height_pitch = 3}},
+                          {.label = "much higher above", .cues = {.height_pitch = 7}}},
+                         3};
+    tuning->test.is_pitched = true;
+    say("The sound starts ahead and circles you. Keep the mildest choice with which you are sure "
+        "when it is behind you.");
+    int kept = compare(tuning, &behind, 0, (struct route){0, 360, 5, false});
+    if (kept < 0) return false;
+    tuning->chosen.cues = behind.choices[kept].cues;
+    say("Now it rises, from below you to above you. Keep the mildest choice with which you can "
+        "follow it.");
+    kept = compare(tuning, &above, 0, (struct route){-90, 90, 3, true});
+    if (kept < 0) return false;
+    tuning->chosen.cues.height_pitch = above.choices[kept].cues.height_pitch;
+    tuning->test.failed = !listen_through(tuning, &tuning->chosen);
+    return !tuning->test.failed;
 }
 
 static int check_front(struct tuning *tuning) {
@@ -142,19 +176,22 @@ static int check_front(struct tuning *tuning) {
 static bool choose_and_check(struct tuning *tuning) {
     for (;;) {
         if (!choose_way(tuning)) return false;
-        say("Step 4 of 4: front and back.");
+        say("Step 4 of 5: extra cues for behind and above.");
+        if (!choose_cues(tuning, false)) return false;
+        say("Step 5 of 5: front and back.");
         int score = check_front(tuning);
         if (score < 0) return false;
         if (score >= TRIALS - 1) return true;
-        say("Front and back are hard to tell apart. Measured ears help, and so does head "
-            "tracking.");
-        int again = ask_yes(tuning, "Go back and try other ears?");
+        say("Front and back are hard to tell apart. Measured ears help, and so do "
+            "the extra cues, and head tracking.");
+        int again = ask_yes(tuning, "Go back and try other ears and cues?");
         if (again != 1) return again == 0;
     }
 }
 
 /* True if it saved. */
 static bool offer_to_save(struct tuning *tuning) {
+    if (tuning->chosen.label)
     say("You chose %s, and a head radius of %g centimetres.", tuning->chosen.label,
         tuning->chosen.head_radius * 100);
     if (ask_yes(tuning, "Save this for every game?") != 1) return false;
@@ -177,7 +214,7 @@ static bool add_file(struct tuning *tuning, const char *file, char path[OS_PATH_
     for (int i = 0; i < tuning->ways.count; i++)
         if (tuning->ways.choices[i].hrtf && strcmp(tuning->ways.choices[i].hrtf, path) == 0)
             return true;
-    struct choice choice = {strrchr(path, '/') + 1, "hrtf", path, 0};
+    struct choice choice = {.label = strrchr(path, '/') + 1, .spatial = "hrtf", .hrtf = path};
     if (!listen_through(tuning, &choice)) return false;
     tuning->ways.choices[tuning->ways.count++] = choice;
     return true;
@@ -191,17 +228,12 @@ static bool prepare(struct tuning *tuning, struct session *session,
         !session_check(pinna_profile_get(session->client, &profile, SESSION_TIMEOUT, &error),
                        &error))
         return false;
-    if (profile.mono || session->info.channels == 1) {
-        complain(profile.mono ? "mono is on, so nothing is placed; to turn it off: "
-                                "pinnactl call profile.set mono=false"
-                              : "the daemon's layout is mono, so nothing is placed");
-        return false;
-    }
+    tuning->is_mono = profile.mono || session->info.channels == 1;
     listening_test_open(&tuning->test, session);
     tuning->random.state = (uint64_t)time(NULL);
-    tuning->ways = (struct menu){{{"the measured ears of the KEMAR dummy head", "hrtf", "", 0},
-                                  {"the plain head model", "head", NULL, 0},
-                                  {"simple panning, for loudspeakers", "pan", NULL, 0}},
+    tuning->ways = (struct menu){{{.label = "the measured ears of the KEMAR dummy head", .spatial = "hrtf", .hrtf = ""},
+                                  {.label = "the plain head model", .spatial = "head"},
+                                  {.label = "simple panning, for loudspeakers", .spatial = "pan"}},
                                  3};
     for (int i = 0; i < arguments->count; i++)
         if (!add_file(tuning, arguments->words[i], tuning->paths[i])) return false;
@@ -209,18 +241,17 @@ static bool prepare(struct tuning *tuning, struct session *session,
     return listen_through(tuning, &(struct choice){.spatial = "pan"});
 }
 
-static void run_steps(struct tuning *tuning, bool surround) {
+static bool run_steps(struct tuning *tuning, bool surround) {
     say("Listening test. %s Type each answer, then Enter.",
-        surround ? "Sit in the middle of your speakers." : "Put on your headphones.");
+        tuning->is_mono ? "The sound is mono, so only pitch can tell you a direction."
+        : surround      ? "Sit in the middle of your speakers."
+                        : "Put on your headphones.");
     say("Enter alone plays the sound again, and q quits without saving.");
-    if (surround) {
-        if (check_sides(tuning) && check_front(tuning) >= 0)
-            say("That is all for surround speakers: the other steps are for headphones.");
-        return;
-    }
-    bool saved = check_sides(tuning) && choose_head(tuning) && choose_and_check(tuning) &&
-                 offer_to_save(tuning);
-    say(saved ? "Saved." : "Nothing was changed.");
+    if (tuning->is_mono || surround)
+        return (tuning->is_mono || check_sides(tuning)) && choose_cues(tuning, tuning->is_mono) &&
+               check_front(tuning) >= 0;
+    say("Step 1 of 5: left and right.");
+    return check_sides(tuning) && choose_head(tuning) && choose_and_check(tuning);
 }
 
 static int run(struct session *session, const struct arguments *arguments) {
@@ -231,7 +262,8 @@ static int run(struct session *session, const struct arguments *arguments) {
     struct tuning tuning = {0};
     if (!prepare(&tuning, session, arguments)) return EXIT_FAILED;
     interrupt_catch();
-    run_steps(&tuning, session->info.channels > 2);
+    bool saved = run_steps(&tuning, session->info.channels > 2) && offer_to_save(&tuning);
+    say(saved ? "Saved." : "Nothing was changed.");
     return tuning.test.failed ? EXIT_FAILED : EXIT_DONE;
 }
 
@@ -241,7 +273,8 @@ const struct command tune_command = {
     .summary = "find by ear the settings that place sounds best for you, and save them",
     .details =
         "A listening test of a few minutes, in plain lines that a screen reader can follow. "
-        "It checks left and right, compares head sizes and sets of measured ears, checks "
+        "It checks left and right, compares head sizes and sets of measured ears, offers "
+        "cues of pitch and tone for what is behind and above, checks "
         "front and back, and saves your choice in the hearing profile, which holds for every "
         "game. Up to 16 SOFA files are compared beside the default set.\n"
         " pinnactl tune ~/Downloads/*.sofa",

@@ -13,26 +13,31 @@
 enum { RATE = 48000, PERIOD = RATE / 4, BURST = RATE / 6, EDGE = RATE / 200, FRAME_MS = 16 };
 
 #define LEVEL 0.15f
+#define BEEP_HERTZ 660.0f
 #define DISTANCE 2.0f
 
 /* Bursts of soft noise: they have the onsets and the treble that the ear finds direction by. */
 void listening_test_open(struct listening_test *test, struct session *session) {
-    float pcm[PERIOD] = {0}, low = 0;
+    float pcm[PERIOD] = {0}, pitched[PERIOD] = {0}, low = 0;
     struct random random = {1};
     for (int i = 0; i < BURST; i++) {
         float white = random_between(&random, -LEVEL, LEVEL);
         low = lerpf(low, white, 0.1f);
-        pcm[i] = (0.4f * white + 2 * low) * MIN(1, (float)MIN(i, BURST - i) / EDGE);
+        float envelope = MIN(1, (float)MIN(i, BURST - i) / EDGE);
+        pcm[i] = (0.4f * white + 2 * low) * envelope;
+        pitched[i] = 0.7f * pcm[i] + LEVEL / 2 * sinf(2 * PI_F * BEEP_HERTZ / RATE * (float)i) * envelope;
     }
     *test = (struct listening_test){
         .session = session,
         .bursts = pinna_sound_load_pcm(session->client, pcm, PERIOD, RATE, 1, NULL),
+        .beeps = pinna_sound_load_pcm(session->client, pitched, PERIOD, RATE, 1, NULL),
     };
 }
 
-static pinna_vec3 place_at(float degrees) {
-    float angle = degrees * (PI_F / 180);
-    return (pinna_vec3){DISTANCE * sinf(angle), 0, -DISTANCE * cosf(angle)};
+static pinna_vec3 place_on(struct route route, float share) {
+    float angle = lerpf(route.from, route.to, share) * (PI_F / 180), off = DISTANCE * sinf(angle);
+    return (pinna_vec3){route.is_vertical ? 0 : off, route.is_vertical ? off : 0,
+                        -DISTANCE * cosf(angle)};
 }
 
 static void stop(struct listening_test *test) {
@@ -48,8 +53,8 @@ static bool play(struct listening_test *test) {
     options.loop = 1;
     options.relative = 1;
     options.attenuation = PINNA_ATTENUATION_NONE;
-    options.position = place_at(test->route.from);
-    test->voice = pinna_play(test->session->client, test->bursts, &options);
+    options.position = place_on(test->route, 0);
+    test->voice = pinna_play(test->session->client, test->is_pitched ? test->beeps : test->bursts, &options);
     test->started = os_now();
     test->failed = !session_settle(test->session);
     return !test->failed;
@@ -61,7 +66,7 @@ static void move(struct listening_test *test) {
         stop(test);
         return;
     }
-    pinna_vec3 place = place_at(lerpf(test->route.from, test->route.to, share));
+    pinna_vec3 place = place_on(test->route, share);
     pinna_voice_move(test->session->client, test->voice, place);
     pinna_flush(test->session->client);
 }

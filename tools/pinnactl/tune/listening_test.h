@@ -9,11 +9,13 @@ enum { LISTENING_TEST_ANSWER_SIZE = 32 };
 /* The sound's path, in degrees clockwise from straight ahead. With 0 seconds nothing plays. */
 struct route {
     float from, to, seconds;
+    bool is_vertical; /* the degrees are upward instead */
 };
 
 struct listening_test {
     struct session *session;
-    pinna_sound bursts;
+    pinna_sound bursts, beeps;
+    bool is_pitched; /* it plays the beeps, in which a shift of pitch can be heard */
     pinna_voice voice;
     struct route route;
     double started;

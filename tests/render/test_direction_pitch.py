@@ -1,0 +1,62 @@
+"""Direction as pitch, and curves that read where a voice is."""
+import numpy as np
+import pytest
+
+from support.audio import RATE, constant, frequency, largest_step, rms, sine
+from support.client import listener_record, record
+
+BEHIND, ABOVE = [0, 0, 3], [0, 3, 0]
+
+
+def pitch(client):
+    client.skip(2048)
+    return frequency(client.render(8192).sum(axis=1))
+
+
+def shifted(semitones):
+    return pytest.approx(1000 * 2 ** (semitones / 12), abs=0.1)
+
+
+@pytest.mark.parametrize("mode", [{}, {"spatial": "head"}, {"spatial": "hrtf"}, {"mono": True}])
+def test_pitch_follows_the_unit_direction(client, mode):
+    client.call("profile.set", **mode)
+    client.call("scene.set", rear_pitch=-2, height_pitch=3)
+    voice = client.play(client.load(sine(1000)), loop=True)
+    assert pitch(client) == shifted(0)
+    client.call("voice.set", handle=voice, position=BEHIND)
+    assert pitch(client) == pytest.approx(890.9, abs=0.05)
+    assert "rear_pitch shifts it by -2.00" in client.call("voice.explain", handle=voice)["text"]
+    random = np.random.default_rng(1)
+    for position in [ABOVE, [0, 0, 0.1], [0, 0, 0], *random.uniform(-5, 5, (6, 3))]:
+        client.call("voice.set", handle=voice, position=position)
+        _, up, back = np.divide(position, np.linalg.norm(position) or 1)
+        assert pitch(client) == shifted(-2 * max(back, 0) + 3 * up)
+
+
+def test_it_turns_with_the_listener_and_the_head(client):
+    client.call("scene.set", rear_pitch=-2, handedness="left")
+    client.call("listener.set", forward=[1, 0, 0])
+    client.play(client.load(sine(500)), loop=True, pitch=2, position=[-3, 0, 0])
+    assert pitch(client) == shifted(-2)
+    client.call("head.set", orientation=[0, 1, 0, 0])
+    assert pitch(client) == shifted(0)
+
+
+def test_a_scene_has_the_profiles_cues_until_it_sets_its_own(client):
+    client.play(client.load(sine(1000)), loop=True, position=BEHIND)
+    client.call("profile.set", rear_pitch=-4)
+    assert pitch(client) == shifted(-4)
+    client.call("scene.set", rear_pitch=0)
+    assert pitch(client) == shifted(0)
+    client.call("scene.set", reset=["rear_pitch"], fade=1)
+    audio = client.render(RATE)[:, 0]
+    assert frequency(audio[23000:25000]) == pytest.approx(890.9, abs=3)
+    assert largest_step(audio) < 0.131 * np.abs(audio).max()
+
+
+def test_the_profile_has_a_rear_cue(client):
+    client.play(client.load(sine(4000)), loop=True, position=BEHIND)
+    plain = rms(client.render(4800))
+    client.call("profile.set", rear_cue=1)
+    client.skip(2048)
+    assert rms(client.render(4800)) == pytest.approx(plain * 10 ** (-10 / 20), rel=0.05)
