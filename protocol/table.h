@@ -74,6 +74,7 @@ struct wire_method {
     const char *name, *doc;
     const struct wire_type *params, *result; /* no result type means {} */
     size_t scene_offset;
+    size_t fade_curve_offset; /* 0 for a method that takes no `fade` */
     size_t group_offset; /* 0 for a method that makes no handle */
     bool unix_only, slow, after_earlier, blocks_later;
 };

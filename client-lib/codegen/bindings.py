@@ -69,7 +69,7 @@ SETTERS = [
 ]
 
 # Keys that say what a call is about, or when and how fast it acts, rather than what it sets.
-CALL_KEYS = ["handle", "scene", "at", "fade"]
+CALL_KEYS = ["handle", "scene", "at", "fade", "fade_curve"]
 
 # C names that are not their key's: every struct has a `size`, and `default` is a keyword.
 KEY_OF_NAME = {"box_size": "size", "is_default": "default"}
@@ -80,6 +80,7 @@ CONSTANT_PATTERNS = {
     "effect_type": "PINNA_EFFECT_{}",
     "eq_shape": "PINNA_EQ_{}",
     "end_reason": "PINNA_ENDED_{}",
+    "fade_curve": "PINNA_FADE_{}",
     "handedness": "PINNA_{}_HANDED",
     "voice_state": "PINNA_VOICE_{}",
 }

@@ -203,6 +203,8 @@ class Method:
         self.result_struct = Record(f"{symbol}_result", self.result) if self.result else None
         if self.makes_handle:
             members.append(GROUP_KEY)
+        if any(member.name == "fade" for member in members):
+            members.append(FADE_CURVE_KEY)
         if all(member.name != "scene" for member in members):
             members.append(SCENE_KEY)
         self.params_struct = Struct(symbol, members, resettable=self.name.endswith(".set"))
@@ -224,6 +226,9 @@ class Event:
     def __post_init__(self) -> None:
         self.struct = Record(self.name.replace(".", "_") + "_event", self.members)
 
+
+FADE_CURVE_KEY = Choice("fade_curve", "How a volume fades: with `equal_power`, a crossfade has no "
+                        "dip.", Enum("fade_curve", ["linear", "equal_power"]), default="linear")
 
 SCENE_KEY = Name("scene", "Acts on this scene instead of the connection's (Unix socket only).")
 

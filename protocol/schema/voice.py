@@ -1,7 +1,7 @@
 """Voices: sounds as they play."""
-from generator.language import (WORLD_EXTENT, Bool, ByHand, Choice, Double, Enum, Event, Field,
-                                Float, Group, Handle, Include, Int, List, Method, Name, OneOf,
-                                Properties, Record, Struct, Text, Vector)
+from generator.language import (FADE_CURVE_KEY, WORLD_EXTENT, Bool, ByHand, Choice, Double, Enum,
+                                Event, Field, Float, Group, Handle, Include, Int, List, Method,
+                                Name, OneOf, Properties, Record, Struct, Text, Vector)
 from schema.common import (AT, DETACH, HIGHPASS, LEASE, LOWPASS, fade, parameters, pitch, share,
                            volume)
 
@@ -88,6 +88,7 @@ START = Struct("voice_start", [
     Handle("after", "It starts on the frame after this voice ends, or now if that has."),
     _seconds("offset", "Where in the sound it starts.", default=0),
     fade("The time that it takes to rise from silence.", "fade_in"),
+    FADE_CURVE_KEY,
     Text("tag", "Comes back in `voice.ended`.", most=255),
     DETACH,
     PARAMETERS,

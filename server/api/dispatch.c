@@ -26,13 +26,23 @@ static bool check_call(struct call *call, struct fault *fault) {
     return call->scene != NULL;
 }
 
+static void run_handler(struct call *call) {
+    struct mixer *mixer = call->core->mixer;
+    size_t offset = call->method->fade_curve_offset;
+    const enum wire_fade_curve *curve = (void *)((char *)call->params + offset);
+    if (offset && *curve == WIRE_FADE_CURVE_EQUAL_POWER)
+        commands_set_fade_curve(mixer, FADE_EQUAL_POWER);
+    api_run_handler(call->method, call, call->params);
+    if (offset) commands_set_fade_curve(mixer, FADE_LINEAR);
+}
+
 void session_run(struct call *call) {
     struct fault fault;
     call->state = CALL_RUNNING;
     call->inside_handler = true;
     if (check_call(call, &fault)) {
         call->core->group = request_group_name(call);
-        api_run_handler(call->method, call, call->params);
+        run_handler(call);
         call->core->group = NULL;
     } else {
         call_fail(call, &fault);

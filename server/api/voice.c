@@ -38,6 +38,7 @@ void api_voice_play(struct call *call, const struct wire_voice_play *params) {
         .delay = params->start.delay,
         .offset = params->start.offset,
         .fade_in = params->start.fade_in,
+        .fade_curve = params->start.fade_curve,
     };
     struct voice_request request = voice_request_from(&params->start, call->client, call->scene);
     request.layers = &layer;

@@ -3,7 +3,7 @@ dsp_sources = files(
   'limiter.c', 'lowpass.c', 'ramp.c', 'rear_cue.c', 'resample.c', 'resample_filters.c', 'reverb.c',
   'playlist.c',
   'samples.c', 'shelves.c', 'simd.c', 'speakers.c', 'stream.c', 'sample_view.c',
-  'convolver.c', 'diffuser.c', 'eq_band.c', 'soft_clip.c')
+  'convolver.c', 'diffuser.c', 'eq_band.c', 'power_fade.c', 'soft_clip.c')
 
 # Each of these is compiled once for each instruction set, and simd.h picks at run time.
 kernel_sources = files(

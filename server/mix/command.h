@@ -35,6 +35,14 @@ uint64_t commands_publish(struct mixer *mixer);
 /* The number of the last list that has been applied. What it caused can then be collected. */
 uint64_t commands_applied(const struct mixer *mixer);
 
+/* How a volume moves in a fade. A JOINING change of a voice's volume or pitch takes no less time
+ * than a fade that is under way has left, and keeps that fade's curve. */
+enum fade_curve { FADE_LINEAR, FADE_EQUAL_POWER, FADE_JOINING };
+
+/* For the `fade` of the commands that follow. Set it back to FADE_LINEAR after them. */
+void commands_set_fade_curve(struct mixer *mixer, enum fade_curve curve);
+enum fade_curve commands_fade_curve(const struct mixer *mixer);
+
 enum end_reason { END_FINISHED, END_STOPPED, END_STOLEN, END_REFUSED, END_FAILED };
 
 struct voice_end {
@@ -140,6 +148,7 @@ struct voice_start {
     struct mix_voice *sync_with; /* whose playhead `offset` counts from, or NULL */
     double delay, offset;        /* seconds */
     float fade_in;
+    bool fades_in_by_power; /* with FADE_EQUAL_POWER */
 };
 
 struct mix_voice *command_play(struct mix_scene *scene, const struct voice_properties *properties,

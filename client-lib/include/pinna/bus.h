@@ -36,6 +36,10 @@ PINNA_API pinna_status pinna_bus_fade_reverb(pinna_client *client, const char *n
 PINNA_API pinna_status pinna_bus_fade(pinna_client *client, const char *name, const char *property,
                                       float value, float fade);
 
+/* As pinna_voice_fade_volume(). */
+PINNA_API pinna_status pinna_bus_fade_volume(pinna_client *client, const char *name, float volume,
+                                             float fade, int32_t curve);
+
 /* Distinct repeats, `delay` seconds apart. A `wet` of 0 turns them off. */
 PINNA_API pinna_status pinna_bus_set_echo(pinna_client *client, const char *name, float delay,
                                           float feedback, float wet);

@@ -75,6 +75,10 @@ PINNA_API pinna_status pinna_scene_fade_reverb(pinna_client *client, const pinna
 PINNA_API pinna_status pinna_scene_fade(pinna_client *client, const char *property, float value,
                                         float fade);
 
+/* As pinna_voice_fade_volume(). */
+PINNA_API pinna_status pinna_scene_fade_volume(pinna_client *client, float volume, float fade,
+                                               int32_t curve);
+
 /* A sphere or a box, inside which the listener hears another reverb. */
 typedef struct pinna_zone {
     uint32_t size;

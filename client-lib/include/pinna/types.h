@@ -19,6 +19,9 @@
 /* The library's version, such as "0.2.0". */
 PINNA_API const char *pinna_version(void);
 
+/* How a volume fades. With EQUAL_POWER on both sides, a crossfade has no dip. */
+enum { PINNA_FADE_LINEAR = 0, PINNA_FADE_EQUAL_POWER = 1 };
+
 /* A timeout that never runs out. Any negative number does the same. */
 #define PINNA_FOREVER (-1.0)
 

@@ -74,6 +74,8 @@ typedef struct pinna_play_options {
     float spread;         /* 0 to 1: at 1, a positional voice surrounds the listener */
     int32_t size_spreads; /* adds spread by the angle that box_size covers */
     float near_distance;  /* within it the direction fades; unset: min_distance */
+    int32_t fade_curve; /* of `fade_in`: a PINNA_FADE_ value */
+    int32_t reserved2;  /* 0 */
 } pinna_play_options;
 
 /* clang-format off */
@@ -84,7 +86,7 @@ typedef struct pinna_play_options {
      {PINNA_UNSET, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, \
      {PINNA_UNSET, 0, 0}, 0, PINNA_ATTENUATION_NATURAL, 1, 100, 1, 0, 1, 1, 0, \
      NULL, NULL, 0, 0, {0}, \
-     0, 0, 0, PINNA_UNSET}
+     0, 0, 0, PINNA_UNSET, PINNA_FADE_LINEAR, 0}
 /* clang-format on */
 PINNA_API void pinna_play_options_init(pinna_play_options *options, uint32_t size);
 
@@ -198,3 +200,11 @@ PINNA_API pinna_status pinna_voice_get(pinna_client *client, pinna_voice voice,
 /* Waits for plain sentences on why the voice is as loud or as silent as it is. */
 PINNA_API pinna_status pinna_voice_explain(pinna_client *client, pinna_voice voice, char *text,
                                            uint32_t capacity, double timeout, pinna_error *error);
+
+/* Fades along a `curve`, which is a PINNA_FADE_ value. A fade in has it among its options. */
+PINNA_API pinna_status pinna_voice_fade_volume(pinna_client *client, pinna_voice voice, float volume,
+                                               float fade, int32_t curve);
+PINNA_API pinna_status pinna_voice_fade_out(pinna_client *client, pinna_voice voice, float fade,
+                                            int32_t curve);
+PINNA_API pinna_status pinna_fade_out_all(pinna_client *client, const char *bus, float fade,
+                                          int32_t curve);

@@ -1,8 +1,9 @@
-/* Fades of any number, by its name on the wire. */
+/* Fades of any number, by its name on the wire, and fades of a volume along a curve. */
 #include <stdio.h>
 
 #include "send.h"
 #include "shared.h"
+#include "tables.h"
 
 static pinna_status send_fade(pinna_client *client, const char *method, pinna_params *params,
                               float fade) {
@@ -61,4 +62,43 @@ pinna_status pinna_scene_fade_reverb(pinna_client *client, const pinna_reverb *r
     pinna_params params = {0};
     reverb_put(&params, reverb);
     return send_fade(client, "scene.set", &params, fade);
+}
+
+static pinna_status send_curved(pinna_client *client, const char *method, pinna_params params,
+                                float fade, int32_t curve) {
+    params_choice(&params, "fade_curve", fade_curve_names, curve);
+    params_float(&params, "fade", fade);
+    return send_call(client, method, &params);
+}
+
+static pinna_params with_volume(pinna_params params, float volume) {
+    params_float(&params, "volume", volume);
+    return params;
+}
+
+pinna_status pinna_voice_fade_volume(pinna_client *client, pinna_voice voice, float volume,
+                                     float fade, int32_t curve) {
+    return send_curved(client, "voice.set", with_volume(params_about(voice.id), volume), fade,
+                       curve);
+}
+
+pinna_status pinna_bus_fade_volume(pinna_client *client, const char *name, float volume, float fade,
+                                   int32_t curve) {
+    return send_curved(client, "bus.set", with_volume(params_named(name), volume), fade, curve);
+}
+
+pinna_status pinna_scene_fade_volume(pinna_client *client, float volume, float fade,
+                                     int32_t curve) {
+    return send_curved(client, "scene.set", with_volume((pinna_params){0}, volume), fade, curve);
+}
+
+pinna_status pinna_voice_fade_out(pinna_client *client, pinna_voice voice, float fade,
+                                  int32_t curve) {
+    return send_curved(client, "voice.stop", params_about(voice.id), fade, curve);
+}
+
+pinna_status pinna_fade_out_all(pinna_client *client, const char *bus, float fade, int32_t curve) {
+    pinna_params params = {0};
+    if (bus) pinna_params_text(&params, "bus", bus);
+    return send_curved(client, "voice.stop_all", params, fade, curve);
 }

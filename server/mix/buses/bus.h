@@ -20,6 +20,7 @@
 struct bus_gain {
     struct ramp ramp;
     int waits; /* frames before the ramp starts */
+    uint32_t power_length; /* for dsp/power_fade.h */
 };
 
 /* TRANSITION fades the bus out and in when its parent changes, and out when it is freed. */
@@ -122,6 +123,12 @@ void mix_bus_set(struct mix_bus *bus, const struct bus_properties *properties,
 void mix_bus_set_reverb(struct mix_bus *bus, const struct reverb_settings *settings, float fade,
                         bool keeps_pace);
 void mix_bus_move_gain(struct mix_bus *bus, int which, float target, uint32_t frames, int offset);
+
+/* After a change of volume: gives its fade the command's curve. */
+static inline void mix_bus_curve_volume(struct mix_bus *bus, const struct command *command) {
+    struct bus_gain *volume = &bus->gains[BUS_GAIN_VOLUME];
+    volume->power_length = command->fade_curve == FADE_EQUAL_POWER ? volume->ramp.frames : 0;
+}
 
 /* Whether the bus or one above it is paused, as of the last command. */
 bool mix_bus_is_paused(const struct mix_bus *bus);

@@ -1,6 +1,7 @@
 /* One slice of the tree of buses. */
 #include <string.h>
 
+#include "dsp/power_fade.h"
 #include "dsp/speakers.h"
 #include "mix/buses/bus.h"
 #include "mix/buses/ducking.h"
@@ -10,7 +11,7 @@ float mix_bus_own_gain(const struct mix_bus *bus) {
     int frames = bus->scene->mixer->frames;
     double product = 1;
     for (int i = 0; i < BUS_GAINS; i++)
-        product *= ramp_peek(&bus->gains[i].ramp, MAX(frames - bus->gains[i].waits, 0));
+        product *= power_fade_peek(&bus->gains[i].ramp, bus->gains[i].power_length, MAX(frames - bus->gains[i].waits, 0));
     return (float)product;
 }
 
@@ -142,12 +143,12 @@ static float apply_ramps(struct mix_bus *bus, struct mixer *mixer) {
         if (!gain->ramp.frames) {
             constant *= gain->ramp.target;
         } else if (!bus->touched) {
-            ramp_advance(&gain->ramp, mixer->frames - gain->waits);
+            power_fade_advance(&gain->ramp, gain->power_length, mixer->frames - gain->waits);
         } else {
             if (!envelope) envelope_fill(envelope = mixer->scratch.mono, mixer->frames);
             struct ramp before = ramp_at((float)gain->ramp.value);
             ramp_apply(&before, mixer->blend, envelope, gain->waits);
-            ramp_apply(&gain->ramp, mixer->blend, envelope + gain->waits,
+            power_fade_apply(&gain->ramp, gain->power_length, mixer->blend, envelope + gain->waits,
                        mixer->frames - gain->waits);
         }
         gain->waits = 0;

@@ -77,6 +77,7 @@ static void apply_set(struct command *command) {
     effect_chain_install(&command->bus->effects, &set->effects, command->bus->sounding);
     if (set->clock) command->bus->own_clock = set->clock;
     mix_bus_set(command->bus, &set->properties, set->changed, set->fade, command->offset);
+    if (set->changed & BUS_VOLUME) mix_bus_curve_volume(command->bus, command);
 }
 
 static void finish_set(struct command *command) {

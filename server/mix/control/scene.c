@@ -91,6 +91,7 @@ static void apply_set_scene(struct command *command) {
     insert_change_apply(&set->inserts, set->fade);
     effect_chain_install(&root->effects, &set->effects, root->sounding);
     mix_scene_set(command->scene, &set->properties, set->changed, set->fade, command->offset);
+    if (set->changed & SCENE_VOLUME) mix_bus_curve_volume(root, command);
 }
 
 static void finish_set_scene(struct command *command) {

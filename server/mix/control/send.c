@@ -29,7 +29,7 @@ void *command_create(struct mixer *mixer, struct mix_scene *scene, size_t size,
     struct command *command = malloc(size);
     if (!command) return NULL;
     *command = (struct command){
-        .message.class = &command_class, .mixer = mixer, .scene = scene, .apply = apply};
+        .message.class = &command_class, .fade_curve = mixer->fade_curve, .mixer = mixer, .scene = scene, .apply = apply};
     return command;
 }
 
@@ -49,6 +49,14 @@ void command_send(struct command *command, uint64_t at) {
     if (command->bus) command->bus->control.references++;
     if (command->scene) command->scene->control.references++, command->scene->control.commands++;
     mailbox_send(&command->mixer->mailbox, &command->message);
+}
+
+void commands_set_fade_curve(struct mixer *mixer, enum fade_curve curve) {
+    mixer->fade_curve = curve;
+}
+
+enum fade_curve commands_fade_curve(const struct mixer *mixer) {
+    return mixer->fade_curve;
 }
 
 size_t commands_outstanding_in(const struct mix_scene *scene) {

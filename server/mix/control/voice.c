@@ -66,6 +66,8 @@ static void begin_in_time(struct mix_voice *voice, const struct voice_start *sta
 static void apply_play(struct command *command) {
     const struct play *play = (struct play *)command;
     mix_voice_begin(play->voice, &play->properties, &play->start, play->has_extras);
+    if (play->start.fades_in_by_power)
+        mix_voice_extras(play->voice)->power_fades.fade_in = play->voice->fade_in.frames;
     if (play->start.source) mix_voice_give_source(play->voice, &play->source);
     if (keeps_time(&play->start))
         begin_in_time(play->voice, &play->start);
@@ -84,6 +86,7 @@ struct mix_voice *command_play(struct mix_scene *scene, const struct voice_prope
     if (keeps_time(start)) provided = provided && provide_extras(&extras);
     if (start->sync_with) provided = provided && provide_extras(&start->sync_with->control.extras);
     if (provided && glides_are_asked(properties, VOICE_ALL, 0)) provided = provide_extras(&extras);
+    if (provided && start->fades_in_by_power) provided = provide_extras(&extras);
     struct mix_voice *voice = provided ? mix_voice_reserve(scene) : NULL;
     if (!voice) {
         voice_extras_free(extras);
@@ -134,16 +137,30 @@ struct set_voice {
     struct command_receipt *receipt;
 };
 
+/* A ramp that has just been restarted takes at least the frames that it had left. */
+static void keep_pace(struct ramp *ramp, uint32_t frames_left) {
+    if (ramp->frames) ramp->frames = MAX(ramp->frames, frames_left);
+}
+
 static void apply_set(struct command *command) {
     const struct set_voice *set = (struct set_voice *)command;
-    command->voice->has_extras |= glides_are_asked(&set->properties, set->changed, set->fade);
-    mix_voice_set(command->voice, &set->properties, set->changed, set->fade);
+    struct mix_voice *voice = command->voice;
+    bool by_power = command->fade_curve == FADE_EQUAL_POWER;
+    uint32_t volume_left = voice->volume.frames, pitch_left = voice->pitch.frames;
+    voice->has_extras |= by_power || glides_are_asked(&set->properties, set->changed, set->fade);
+    mix_voice_set(voice, &set->properties, set->changed, set->fade);
+    if (command->fade_curve == FADE_JOINING) {
+        keep_pace(&voice->volume, volume_left);
+        keep_pace(&voice->pitch, pitch_left);
+    } else if (voice->has_extras && set->changed & VOICE_VOLUME) {
+        mix_voice_extras(voice)->power_fades.volume = by_power ? voice->volume.frames : 0;
+    }
 }
 
 static bool provide_for_change(struct mix_voice *voice, const struct voice_properties *properties,
                                property_mask changed, float fade) {
-    if (glides_are_asked(properties, changed, fade) && !provide_extras(&voice->control.extras))
-        return false;
+    bool by_power = voice->pack->scene->mixer->fade_curve == FADE_EQUAL_POWER;
+    if ((by_power || glides_are_asked(properties, changed, fade)) && !provide_extras(&voice->control.extras)) return false;
     return !spread_is_asked(properties, changed) || mix_buses_provide_diffusers(voice->pack->scene);
 }
 
@@ -204,8 +221,13 @@ struct stop {
 static void apply_stop(struct command *command) {
     const struct stop *stop = (struct stop *)command;
     if (mix_voice_extras(command->voice)) glides_halt_rising(command->voice);
-    mix_voice_stop(command->voice, stop->reason, stop->fade,
-                   command->mixer->time + command->offset);
+    struct mix_voice *voice = command->voice;
+    bool by_power = command->fade_curve == FADE_EQUAL_POWER;
+    uint32_t left = voice->fade_out.frames;
+    voice->has_extras |= by_power;
+    mix_voice_stop(voice, stop->reason, stop->fade, command->mixer->time + command->offset);
+    if (voice->has_extras && voice->fade_out.frames != left)
+        mix_voice_extras(voice)->power_fades.fade_out = by_power ? voice->fade_out.frames : 0;
 }
 
 static void open_emergency_stop(struct message *message) {
@@ -241,6 +263,8 @@ void command_stop(struct mix_voice *voice, enum end_reason reason, float fade, u
         stop_without_memory(voice, reason);
         return;
     }
+    if (stop->command.fade_curve == FADE_EQUAL_POWER && !provide_extras(&voice->control.extras))
+        stop->command.fade_curve = FADE_LINEAR;
     stop->reason = reason;
     stop->fade = fade;
     command_send(&stop->command, at);

@@ -83,6 +83,7 @@ struct mixer {
     float peak_fall; /* over one slice */
 
     struct mailbox mailbox;
+    enum fade_curve fade_curve; /* the control thread's, for the commands that it makes */
 
     struct {
         _Atomic uint64_t time;

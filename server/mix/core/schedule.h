@@ -14,6 +14,7 @@ struct command {
     uint64_t at, order;
     double quantum; /* of a voice's command that waits for a boundary: see voices/quantized.h */
     int offset;     /* how many frames of the current slice come before `at` */
+    enum fade_curve fade_curve;
 
     struct mixer *mixer;
     struct mix_scene *scene;

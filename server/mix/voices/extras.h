@@ -95,9 +95,15 @@ struct spread {
     float clarity; /* the share of the difference between them that is kept */
 };
 
+/* The lengths of the voice's ramps that are equal-power fades, else 0: see dsp/power_fade.h. */
+struct power_fades {
+    uint32_t volume, fade_in, fade_out;
+};
+
 struct voice_extras {
     struct lowpass *wide_filters; /* for several channels; fixed once the source is sent */
     struct glides glides;
+    struct power_fades power_fades;
     struct spread spread;
     struct highpass highpass;
     struct lowpass highpass_states[LAYOUT_MAX_CHANNELS];

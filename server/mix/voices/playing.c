@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "dsp/power_fade.h"
 #include "dsp/stream.h"
 #include "mix/acoustics/acoustics.h"
 #include "mix/voices/feed_pacing.h"
@@ -43,24 +44,27 @@ static void set_step(struct mix_voice *voice, const struct mixer *mixer, double 
                        : resample_high_for(voice->reader.source.rate);
 }
 
-static void advance_ramp(struct playing *playing, struct ramp *ramp, int frames, bool suspended) {
-    if (playing->buffer) {
-        struct ramp still = ramp_at((float)ramp->value);
-        ramp_apply(suspended ? &still : ramp, playing->mixer->blend,
-                   playing->buffer->envelope + playing->frame, frames);
-    } else if (!suspended) {
-        ramp_advance(ramp, frames);
-    }
+static void advance_ramp(struct playing *playing, struct ramp *ramp, uint32_t power_length,
+                         int frames, bool suspended) {
+    struct ramp still = ramp_at((float)ramp->value);
+    if (suspended) ramp = &still;
+    if (playing->buffer)
+        power_fade_apply(ramp, power_length, playing->mixer->blend,
+                         playing->buffer->envelope + playing->frame, frames);
+    else if (ramp->frames)
+        power_fade_advance(ramp, power_length, frames);
 }
 
 /* Moves on by a piece. With `suspended`, fades stand still. */
 static void advance(struct playing *playing, int frames, bool suspended) {
     struct mix_voice *voice = playing->voice;
-    advance_ramp(playing, &voice->volume, frames, suspended);
-    advance_ramp(playing, &voice->fade_in, frames, suspended);
-    advance_ramp(playing, &voice->fade_out, frames, suspended && !voice->stop_ignores_pause);
-    advance_ramp(playing, &voice->gate, frames, false);
-    advance_ramp(playing, &voice->transport, frames, false);
+    struct power_fades curved =
+        voice->has_extras ? mix_voice_extras(voice)->power_fades : (struct power_fades){0};
+    advance_ramp(playing, &voice->volume, curved.volume, frames, suspended);
+    advance_ramp(playing, &voice->fade_in, curved.fade_in, frames, suspended);
+    advance_ramp(playing, &voice->fade_out, curved.fade_out, frames, suspended && !voice->stop_ignores_pause);
+    advance_ramp(playing, &voice->gate, 0, frames, false);
+    advance_ramp(playing, &voice->transport, 0, frames, false);
     if (!suspended) {
         if (voice->pan.frames && !playing->panned && playing->buffer)
             playing->buffer->pan_waits = playing->frame;

@@ -73,6 +73,7 @@ struct scheduled_change *scheduled_add(struct core *core, const struct change_cl
     }
     scheduled_copy_named(type, own->latest, copy);
     *added = (struct scheduled_change){.target = own, .at = at, .fade = fade, .values = copy};
+    added->fades_by_power = commands_fade_curve(core->mixer) == FADE_EQUAL_POWER;
     list_append(&own->changes, &added->in_target);
     heap_add(&core->scheduled.by_time, &added->in_time, at);
     return added;

@@ -27,6 +27,7 @@ struct scheduled_change {
     double quantum;                 /* or 0: see scheduled_await_beat() */
     struct change_receipt *receipt; /* until the mixer has found that boundary */
     float fade;
+    bool fades_by_power;
     void *values;
     void *note; /* NULL, or more that `apply` needs: from malloc, and freed with the change */
 };

@@ -201,6 +201,7 @@ static void plan_start(struct voice_layer *planned, const struct wire_voice_star
     planned->quantum = quantum_from_wire(&all.quantize);
     planned->offset = all.offset;
     planned->fade_in = all.fade_in;
+    planned->fade_curve = all.fade_curve;
 }
 
 static struct wire_voice_properties plan_properties(const struct instance *instance, size_t number,

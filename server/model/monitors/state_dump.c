@@ -106,6 +106,8 @@ static void dump_changes(struct state_dump *dump, const struct change_class *cla
         if (name) wire_put_text(&out, "name"), wire_put_text(&out, name), count++;
         if (handle) wire_put_text(&out, "handle"), wire_put_int(&out, (int64_t)handle), count++;
         if (change->fade) wire_put_text(&out, "fade"), wire_put_float(&out, change->fade), count++;
+        if (change->fades_by_power)
+            wire_put_text(&out, "fade_curve"), wire_put_text(&out, "equal_power"), count++;
         if (change->quantum != 0) {
             const struct wire_quantum quantum = quantum_to_wire(change->quantum);
             wire_put_text(&out, "quantize"), wire_encode(&out, &wire_quantum_type, &quantum),

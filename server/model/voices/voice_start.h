@@ -10,6 +10,7 @@ struct voice_layer {
     const struct wire_voice_properties *properties;
     struct voice_modulation modulation;
     float fade_in;
+    enum wire_fade_curve fade_curve;
     double quantum; /* as in struct beat_timing, or 0 */
     double delay, offset;
 };

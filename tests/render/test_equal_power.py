@@ -1,0 +1,56 @@
+"""`fade_curve: "equal_power"`."""
+import numpy as np
+import pytest
+
+from support.audio import BLOCK, RATE, constant
+
+CURVE = {"fade_curve": "equal_power"}
+
+
+def play(client, pan, **params):
+    return client.play(client.load(constant(level=1)), loop=True, pan=pan, **params)
+
+
+def angles(frames):
+    return np.arange(1, frames + 1) / frames * np.pi / 2
+
+
+@pytest.mark.parametrize("seconds", [0.01, 0.3])
+@pytest.mark.parametrize("method", ["voice.stop", "voice.stop_all", "voice.set", "bus.set",
+                                    "emitter.free"])
+def test_a_crossfade_keeps_its_power(client, method, seconds):
+    emitter = client.call("emitter.create", position=[-1, 0, 0])["handle"]
+    old = play(client, -1, bus="music", emitter=emitter)
+    client.skip(BLOCK)
+    target = {"voice.stop": {"handle": old}, "voice.stop_all": {},
+              "voice.set": {"handle": old, "volume": 0}, "bus.set": {"name": "music", "volume": 0},
+              "emitter.free": {"handle": emitter}}[method]
+    client.call("cue.define", name="new", sounds=[client.load(constant(level=1))], pan=1,
+                fade_in=seconds, **CURVE)
+    client.call("batch", at=BLOCK + 77, calls=[[method, {"fade": seconds, **CURVE, **target}],
+                                               ["cue.play", {"name": "new"}]])
+    frames = round(seconds * RATE)
+    audio = client.render(frames + 2 * BLOCK)[77:]
+    wanted = np.transpose([np.cos(angles(frames)), np.sin(angles(frames))])
+    assert np.abs(audio[:frames] - wanted).max() < 0.002
+    assert np.allclose(audio[frames:], [0, 1], atol=1e-6)
+
+
+def test_between_two_gains_and_the_next_fade_is_straight_again(client):
+    play(client, -1)
+    client.skip(BLOCK)
+    client.call("scene.set", volume=0.5, fade=0.16, **CURVE)
+    wanted = np.hypot(np.cos(angles(7680)), 0.5 * np.sin(angles(7680)))
+    assert np.abs(client.render(7680)[:, 0] - wanted).max() < 1e-4
+    client.call("scene.set", volume=1, fade=0.16)
+    assert client.render(7680)[3839, 0] == pytest.approx(0.75, abs=1e-4)
+
+
+def test_it_stands_still_in_a_pause_and_goes_on_unheard(client):
+    voice = play(client, -1, fade_in=0.32, muted=True, **CURVE)
+    client.skip(3840)
+    client.call("voice.set", handle=voice, paused=True)
+    client.skip(5120)
+    client.call("voice.set", handle=voice, paused=False, muted=False)
+    assert client.render(3840)[-1, 0] == pytest.approx(0.5**0.5, abs=1e-3)
+    assert '"linear" or "equal_power"' in client.refusal("voice.stop_all", fade_curve="log").message
