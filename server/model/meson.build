@@ -18,6 +18,7 @@ server_sources += files(
   'cues/bank.c', 'cues/bank_apply.c', 'cues/bank_load.c', 'cues/given_sounds.c',
   'cues/contacts.c', 'cues/cue.c',
   'cues/cues.c', 'cues/cues_module.c', 'cues/file_watch.c', 'cues/picker.c', 'cues/manifold.c',
+  'cues/whereabouts.c',
   'acoustics/acoustics.c', 'acoustics/geometry.c', 'acoustics/job.c', 'acoustics/probe.c',
   'acoustics/simulator.c', 'acoustics/source.c', 'acoustics/state.c', 'acoustics/update.c',
   'hearing/hearing.c', 'hearing/hrtf_sets.c',

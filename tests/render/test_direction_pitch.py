@@ -60,3 +60,44 @@ def test_the_profile_has_a_rear_cue(client):
     client.call("profile.set", rear_cue=1)
     client.skip(2048)
     assert rms(client.render(4800)) == pytest.approx(plain * 10 ** (-10 / 20), rel=0.05)
+
+
+def define(client, sound, parameter, target, points):
+    client.call("cue.define", name="beacon", sounds=[client.load(sound)], loop=True,
+                attenuation="none", curves=[{"parameter": parameter, "target": target,
+                                             "points": points}])
+
+
+@pytest.mark.parametrize("parameter, low, high, values", [
+    ("distance", 0, 10, [5, 3, 2]), ("azimuth", -180, 180, [90, -90, 180]),
+    ("elevation", -90, 90, [-36.87, 0, 0])])
+@pytest.mark.parametrize("on_emitter", [False, True])
+def test_a_curve_follows_where_its_voice_is(client, parameter, low, high, values, on_emitter):
+    def at(value):
+        return pytest.approx(1000 * (1 + (value - low) / (high - low)), abs=0.2)
+    define(client, sine(1000), parameter, "pitch", [[low, 1], [high, 2]])
+    place = {"position": [4, -3, 0]}
+    emitter = on_emitter and client.call("emitter.create", **place)["handle"]
+    voice = client.call("cue.play", name="beacon", **{"emitter": emitter} if emitter else place)
+    assert frequency(client.render(8192).sum(axis=1)) == at(values[0])  # from its first frame
+    client.call("transforms", records=record(emitter or voice["handle"], [-3, 0, 0]))
+    assert pitch(client) == at(values[1])
+    client.call("transforms", listener=listener_record([-3, 0, -2]))
+    assert pitch(client) == at(values[2])
+    client.call("scene.set", parameters={parameter: low})
+    assert pitch(client) == at(low)
+    client.call("scene.set", parameters={parameter: None})
+    assert pitch(client) == at(values[2])
+
+
+def test_a_moving_voices_curve_is_smooth_and_does_not_cut_a_fade_short(client):
+    define(client, constant(level=1), "distance", "volume", [[0, 1], [100, 0.5]])
+    voice = client.call("cue.play", name="beacon", position=[-2, 0, 0])["handle"]
+    audio = [client.render(1024)]
+    client.call("voice.set", handle=voice, volume=0.2, fade=1.024)
+    for step in range(48):
+        client.call("transforms", records=record(voice, [-2 - step / 10, 0, 0]))
+        audio.append(client.render(1024))
+    left = np.concatenate(audio)[:, 0]
+    assert left[25600] == pytest.approx(0.59, abs=0.02) and largest_step(left) < 1e-4
+    assert client.render(2048)[-1, 0] == pytest.approx(0.2 * (1 - 6.7 / 200), abs=1e-4)

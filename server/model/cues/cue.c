@@ -5,6 +5,8 @@
 
 #include "base/numbers.h"
 #include "model/core/core.h"
+#include "model/core/property_conversions.h"
+#include "model/cues/whereabouts.h"
 #include "model/scenes/scene.h"
 #include "model/scenes/tempo.h"
 #include "model/voices/emitter.h"
@@ -17,6 +19,7 @@
 struct instance {
     struct voice_watcher watcher;
     struct link link, in_paused;
+    struct whereabouts_follower follower;
     struct cue *cue;
     struct voice *voice;
     int layer_count;
@@ -62,13 +65,24 @@ struct curve_inputs {
     const struct parameters *own;
     const struct emitter *emitter; /* or NULL */
     const struct scene *scene;
+    const struct voice *layer;                /* or NULL before it has started, */
+    const struct wire_voice_properties *plan; /* and then what it will have */
 };
+
+static struct voice_properties placing_of(const struct curve_inputs *inputs) {
+    if (inputs->layer) return voice_effective(inputs->layer);
+    struct voice_properties planned = voice_properties_from_wire(inputs->plan);
+    if (inputs->emitter) planned.pose = inputs->emitter->properties.pose, planned.positional = true;
+    return planned;
+}
 
 static float read_parameter(const struct curve_inputs *inputs, const char *name) {
     const float *value = parameters_find(inputs->own, name);
     if (!value && inputs->emitter) value = parameters_find(inputs->emitter->parameters, name);
     if (!value) value = parameters_find(inputs->scene->parameters, name);
-    return value ? *value : 0;
+    if (value || !whereabouts_has(name)) return value ? *value : 0;
+    const struct voice_properties placing = placing_of(inputs);
+    return whereabouts_read(inputs->scene, &placing, name);
 }
 
 static void follow_curves(struct voice_modulation *modulation, const struct wire_cue_layer *layer,
@@ -107,7 +121,7 @@ static struct voice_modulation modulation_with(const struct voice_watcher *watch
     const struct instance *instance = CONTAINER_OF(watcher, struct instance, watcher);
     if (instance->layer_count != cue_layer_count(instance->cue)) return layer->modulation;
     return modulation_of(instance, first_sounding(instance->cue) + (layer - layer->first_layer),
-                         &(struct curve_inputs){own, layer->emitter, layer->object.scene});
+                         &(struct curve_inputs){own, layer->emitter, layer->object.scene, layer, NULL});
 }
 
 static void remodulate(struct voice_watcher *watcher, struct voice *voice, float fade) {
@@ -120,6 +134,15 @@ static bool has_curve_for(const struct cue *cue, struct parameter_change change)
         const struct wire_cue_layer *layer = cue_layer(cue->recipe, number);
         for (size_t index = 0; index < layer->curves.count; index++)
             if (parameter_change_names(change, layer->curves.items[index].parameter)) return true;
+    }
+    return false;
+}
+
+static bool reads_whereabouts(const struct cue *cue) {
+    for (size_t number = 0; number <= cue->recipe->layers.count; number++) {
+        const struct wire_cue_layer *layer = cue_layer(cue->recipe, number);
+        for (size_t index = 0; index < layer->curves.count; index++)
+            if (whereabouts_has(layer->curves.items[index].parameter)) return true;
     }
     return false;
 }
@@ -148,6 +171,8 @@ static void adopt(struct cue *cue, struct instance *instance) {
     list_append(&cue->instances, &instance->link);
     if (!cue->instance_count++ && has_curve_for(cue, (struct parameter_change){.clears = true}))
         list_append(&instance->voice->object.scene->parameter_readers, &cue->reader.link);
+    list_remove(&instance->follower.link);
+    if (reads_whereabouts(cue)) whereabouts_follow(&instance->follower, instance->voice);
     follow_pause(&instance->watcher, instance->voice);
 }
 
@@ -157,6 +182,7 @@ static void forget(struct voice_watcher *watcher, struct voice *voice) {
     if (!--instance->cue->instance_count) list_remove(&instance->cue->reader.link);
     list_remove(&instance->link);
     list_remove(&instance->in_paused);
+    list_remove(&instance->follower.link);
     free(instance);
 }
 
@@ -244,7 +270,7 @@ static struct voice *start_voice(const struct instance *instance, struct voice_r
         const struct emitter *emitter =
             all[index].emitter ? emitter_find(request.terms.scene, all[index].emitter, fault)
                                : NULL;
-        const struct curve_inputs inputs = {own, emitter, request.terms.scene};
+        const struct curve_inputs inputs = {own, emitter, request.terms.scene, NULL, &all[index]};
         layers[index] = (struct voice_layer){
             .properties = &all[index], .modulation = modulation_of(instance, number, &inputs)};
         plan_start(&layers[index], &cue->recipe->base.start, &cue_layer(cue->recipe, number)->start,
@@ -282,6 +308,7 @@ struct voice *cue_play(struct cue *cue, struct voice_request request,
     random_bits(&cue->random);
     voice->watcher = &instance->watcher;
     list_init(&instance->in_paused);
+    list_init(&instance->follower.link);
     adopt(cue, instance);
     cue->has_played = true;
     cue->played_at = time;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "model/cues/cues.h"
+#include "model/cues/whereabouts.h"
 #include "model/monitors/state_dump.h"
 #include "model/scenes/scene.h"
 #include "protocol/cue_check.h"
@@ -57,5 +58,5 @@ bool cues_start(struct core *core, struct fault *fault) {
     struct module *module = malloc(sizeof *module);
     if (!module) return fail_no_memory(fault);
     core_add_module(core, module, &class);
-    return true;
+    return whereabouts_start(core, fault);
 }

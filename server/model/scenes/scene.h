@@ -51,6 +51,7 @@ struct scene {
     struct listener listener;
     struct parameters *parameters; /* `settings` has none */
     struct link parameter_readers;
+    struct link whereabouts_followers; /* model/cues/whereabouts.h */
 
     struct link in_core;
     struct table_entry by_name;

@@ -55,6 +55,7 @@ struct scene *scene_create(struct core *core, const char *name, struct fault *fa
     list_init(&scene->monitors);
     list_init(&scene->voice_observers);
     list_init(&scene->parameter_readers);
+    list_init(&scene->whereabouts_followers);
     list_init(&scene->objects);
     list_init(&scene->voices);
     list_init(&scene->buses);
