@@ -59,7 +59,8 @@ struct wire_field {
     bool required, has_default, omit;
 };
 
-/* How a generated list or map is laid out unless it is `in_place`, and how each entry of a map begins. */
+/* How a generated list or map is laid out unless it is `in_place`, and how each entry of a map
+ * begins. */
 struct wire_list {
     const void *items;
     size_t count;
@@ -75,7 +76,7 @@ struct wire_method {
     const struct wire_type *params, *result; /* no result type means {} */
     size_t scene_offset;
     size_t fade_curve_offset; /* 0 for a method that takes no `fade` */
-    size_t group_offset; /* 0 for a method that makes no handle */
+    size_t group_offset;      /* 0 for a method that makes no handle */
     bool unix_only, slow, after_earlier, blocks_later;
 };
 

@@ -31,7 +31,8 @@ struct field {
 #define FIELD(key, owner, member, type, choices)                                                   \
     { key, type, offsetof(owner, member), sizeof((owner){0}.member), choices }
 
-/* Adds the fields that differ from `defaults`; or with NULL all that fit in the struct's size, the unset ones as nil. */
+/* Adds the fields that differ from `defaults`; or with NULL all that fit in the struct's size, the
+ * unset ones as nil. */
 void fields_put(pinna_params *params, const struct field *fields, const void *from,
                 const void *defaults);
 

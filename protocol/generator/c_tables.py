@@ -109,8 +109,8 @@ def tables(contract: Contract) -> str:
             scene_offset=f"offsetof(struct wire_{method.params_struct.name}, scene)",
             group_offset=method.makes_handle
             and f"offsetof(struct wire_{method.params_struct.name}, group)",
-            fade_curve_offset=(any(member.name == "fade" for member in method.params)
-                               and f"offsetof(struct wire_{method.params_struct.name}, fade_curve)"),
+            fade_curve_offset=any(member.name == "fade" for member in method.params)
+            and f"offsetof(struct wire_{method.params_struct.name}, fade_curve)",
             unix_only=method.unix_only, slow=method.slow, after_earlier=method.after_earlier,
             blocks_later=method.blocks_later) + ",")
     lines += ["};", f"const size_t wire_method_count = {len(contract.methods)};",

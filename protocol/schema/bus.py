@@ -64,7 +64,8 @@ PROPERTIES = [Properties("bus", BUS, by_hand={
 
 NAME = Name("name", "The bus.", required=True)
 CHANGE: list[Member] = [NAME, Include("properties", BUS), DUCK_SCENES,
-                        fade("The time that its volume, pan, filter, effects and ducked volume take.")]
+                        fade("The time that its volume, pan, filter, effects and ducked volume "
+                             "take.")]
 
 BUS_STATE = Record("bus_state", [
     NAME,

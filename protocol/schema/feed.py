@@ -20,8 +20,7 @@ METHODS = [
         DETACH,
         LEASE,
     ], [Handle("handle", "The feed."), CAPACITY]),
-    Method("feed.write", "Appends as much as fits. A full feed with a `latency` drops its oldest "
-           "audio instead.", [
+    Method("feed.write", "Appends what fits; a feed with a `latency` drops old audio instead.", [
         HANDLE,
         Bytes("pcm", "Interleaved little-endian samples.", required=True),
         PCM_FORMAT,

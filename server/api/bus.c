@@ -58,8 +58,9 @@ void api_bus_create(struct call *call, const struct wire_bus_create *params) {
     if (may_change(call, params->named.duck_scenes, &fault) &&
         hold_responses(call, &params->properties, &held, &fault))
         bus = bus_create(call->scene, params->name, &params->properties, params->fade, &fault);
-    bool done = bus && (!params->named.duck_scenes || duck_scenes(call, bus, params->has.duck_scenes,
-                                                                   &params->duck_scenes, &fault));
+    bool done =
+        bus && (!params->named.duck_scenes ||
+                duck_scenes(call, bus, params->has.duck_scenes, &params->duck_scenes, &fault));
     answer_or_wait(call, done, &held, &fault);
 }
 
@@ -68,10 +69,13 @@ void api_bus_set(struct call *call, const struct wire_bus_set *params) {
     struct bus *bus = bus_find(call->scene, params->name, &fault);
     const struct wire_bus_properties *change = &params->properties;
     struct held_responses held = {0};
-    bool done = bus && may_change(call, params->named.duck_scenes, &fault) && hold_responses(call, change, &held, &fault) &&
-                (params->has.beat ? tempo_set_with_beat(bus, change, params->fade, params->beat, &fault)
-                                  : bus_set(bus, change, params->fade, &fault)) &&
-(!params->named.duck_scenes || duck_scenes(call, bus, params->has.duck_scenes, &params->duck_scenes, &fault));
+    bool done =
+        bus && may_change(call, params->named.duck_scenes, &fault) &&
+        hold_responses(call, change, &held, &fault) &&
+        (params->has.beat ? tempo_set_with_beat(bus, change, params->fade, params->beat, &fault)
+                          : bus_set(bus, change, params->fade, &fault)) &&
+        (!params->named.duck_scenes ||
+         duck_scenes(call, bus, params->has.duck_scenes, &params->duck_scenes, &fault));
     answer_or_wait(call, done, &held, &fault);
 }
 

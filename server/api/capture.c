@@ -27,7 +27,8 @@ void api_capture_open(struct call *call, const struct wire_capture_open *params)
     double latency = params->has.latency
                          ? params->latency
                          : USUAL_LATENCY_SECONDS + (double)call->core->block / call->core->rate;
-    if (capture_open(&terms, params->device, format, params->buffer, latency, answer_open, call, &fault))
+    if (capture_open(&terms, params->device, format, params->buffer, latency, answer_open, call,
+                     &fault))
         call_defer(call);
     else
         call_fail(call, &fault);

@@ -69,7 +69,7 @@ struct spatial_listener {
     float relative_back;   /* the Z of "behind" for relative sources: 1, or -1 if left-handed */
     float doppler;         /* the scene's factor, times metres a unit, over the speed of sound */
     float rear_octaves, height_octaves; /* the shift in pitch from straight behind, and above */
-    float frames;          /* the step's length */
+    float frames;                       /* the step's length */
     float follow; /* the share of a change of gain or bearing that one step may take, up to 1 */
     bool detailed;
 };

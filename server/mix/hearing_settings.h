@@ -19,8 +19,8 @@ struct binaural_settings {
     /* For BINAURAL_HRTF. The settings carry one reference (dsp/hrtf.h), which the scene drops
      * when it has faded the set out: nothing has to travel back. */
     struct hrtf *hrtf;
-    float head_radius; /* metres */
-    float rear_cue;    /* 0 to 1 */
+    float head_radius;              /* metres */
+    float rear_cue;                 /* 0 to 1 */
     float rear_pitch, height_pitch; /* semitones */
 };
 

@@ -65,7 +65,8 @@ struct scene_gains {
     float volume;          /* as it stands now */
     float limiter, output; /* the gains of the scene's own limiter, and of the last one */
     float ducked;          /* by other scenes */
-    const struct mix_bus *ducked_by; /* the last that did so; it may have ended, so only compare it */
+    const struct mix_bus
+        *ducked_by; /* the last that did so; it may have ended, so only compare it */
 };
 
 struct scene_gains scene_read_gains(const struct mix_scene *scene);

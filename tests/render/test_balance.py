@@ -29,7 +29,8 @@ def test_pans_multiply_are_explained_and_give_way_to_mono(client):
     voice = play_level(client, bus="music")
     heard = client.render(1024)[-1]
     assert list(heard) == [0.125, 0.25]
-    stages = {each["name"]: each["db"] for each in client.call("voice.explain", handle=voice)["stages"]}
+    explained = client.call("voice.explain", handle=voice)
+    stages = {each["name"]: each["db"] for each in explained["stages"]}
     assert stages["pan music"] + stages["scene pan"] == pytest.approx(
         db(np.linalg.norm(heard) / np.linalg.norm([0.5, 0.5])), abs=0.01)
     client.call("profile.set", mono=True)

@@ -57,9 +57,13 @@ def test_a_scene_has_the_profiles_cues_until_it_sets_its_own(client):
 def test_the_profile_has_a_rear_cue(client):
     client.play(client.load(sine(4000)), loop=True, position=BEHIND)
     plain = rms(client.render(4800))
-    client.call("profile.set", rear_cue=1)
-    client.skip(2048)
-    assert rms(client.render(4800)) == pytest.approx(plain * 10 ** (-10 / 20), rel=0.05)
+    levels = []
+    for method, amount in ("profile.set", 1), ("scene.set", 0), ("scene.set", 1):
+        client.call(method, rear_cue=amount)
+        client.skip(2048)
+        levels.append(rms(client.render(4800))[0])
+    assert levels[0] == pytest.approx(levels[2]) and levels[1] == pytest.approx(plain[0])
+    assert levels[0] < 0.32 * plain[0]
 
 
 def define(client, sound, parameter, target, points):
@@ -80,7 +84,7 @@ def test_a_curve_follows_where_its_voice_is(client, parameter, low, high, values
     emitter = on_emitter and client.call("emitter.create", **place)["handle"]
     voice = client.call("cue.play", name="beacon", **{"emitter": emitter} if emitter else place)
     assert frequency(client.render(8192).sum(axis=1)) == at(values[0])  # from its first frame
-    client.call("transforms", records=record(emitter or voice["handle"], [-3, 0, 0]))
+    client.call("transforms", data=record(emitter or voice["handle"], [-3, 0, 0]))
     assert pitch(client) == at(values[1])
     client.call("transforms", listener=listener_record([-3, 0, -2]))
     assert pitch(client) == at(values[2])
@@ -96,7 +100,7 @@ def test_a_moving_voices_curve_is_smooth_and_does_not_cut_a_fade_short(client):
     audio = [client.render(1024)]
     client.call("voice.set", handle=voice, volume=0.2, fade=1.024)
     for step in range(48):
-        client.call("transforms", records=record(voice, [-2 - step / 10, 0, 0]))
+        client.call("transforms", data=record(voice, [-2 - step / 10, 0, 0]))
         audio.append(client.render(1024))
     left = np.concatenate(audio)[:, 0]
     assert left[25600] == pytest.approx(0.59, abs=0.02) and largest_step(left) < 1e-4

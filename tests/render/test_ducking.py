@@ -45,10 +45,10 @@ def test_a_bus_ducks_under_any_of_a_list_until_that_bus_is_freed(client):
     assert gains(client, 0.08) == [0.2]
 
 
-def test_a_hold_bridges_the_gaps_between_words(client, tmp_path):
+def test_a_hold_bridges_the_gaps_between_words(client):
     duck = {"by": ["effects", "dialogue"], "hold": 0.4, **QUICK}
-    (tmp_path / "bank.json").write_text(json.dumps({"version": 2, "buses": {"music": {"duck": duck}}}))
-    client.call("bank.load", path=str(tmp_path / "bank.json"))
+    bank = {"version": 2, "buses": {"music": {"duck": duck}}}
+    client.call("bank.load", data=json.dumps(bank).encode())
     voice = play_music(client)
     assert gains(client, 0.05) == [1]
     speak(client)
@@ -103,7 +103,7 @@ def test_a_program_ducks_every_scene_but_its_own(daemon):
 
 @pytest.mark.parametrize("end", ["close", "nil", "bus.free", "scene.free"])
 def test_scenes_come_back_when_it_ends(daemon, end):
-    game, chat, setter = daemon.connect(), daemon.connect(scene="chat"), daemon.connect(scene="chat")
+    game, chat, setter = daemon.connect(), *(daemon.connect(scene="chat") for _ in range(2))
     play_music(game)
     game.skip(BLOCK)
     setter.call("bus.create", name="radio", duck_scenes=QUICK)

@@ -61,7 +61,7 @@ def test_it_waits_for_its_latency_at_first_and_after_running_dry(client):
         write(client, feed, constant(0.05))
         heard = client.render(0.2 * RATE)[:, 0]
         assert (heard > 0.25).sum() / RATE == pytest.approx(0.12, abs=0.002)
-        assert largest_step(heard[32 if underruns == 1 else 0:]) < 0.01  # a first write is not faded
+        assert largest_step(heard[32 if underruns == 1 else 0:]) < 0.01  # the first has no fade
         assert state(client, feed)["underruns"] == underruns
     write(client, feed, constant(0.01))
     client.call("feed.end", handle=feed)
@@ -147,5 +147,6 @@ def test_of_a_write_that_is_too_long_the_end_is_kept(client, format, scale):
 
 def test_the_buffer_must_suit_the_latency(client):
     assert "twice the latency" in client.refusal("feed.open", latency=1, buffer=1.5).message
-    assert state(client, open_feed(client, latency=3)).items() >= {"latency": 3, "buffer": 12}.items()
+    roomy = state(client, open_feed(client, latency=3))
+    assert (roomy["latency"], roomy["buffer"]) == (3, 12)
     assert state(client, open_feed(client))["latency"] is None

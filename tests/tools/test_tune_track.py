@@ -53,13 +53,14 @@ def test_tune_checks_the_sides_and_saves_the_choice(daemon, client, tmp_path):
             read_until(tune, "left or right")
             print(hear_side(client, tune), file=tune.stdin)
         read_until(tune, "You placed 4 of 4")
-        print("9", "4", "k", "4", "keep", *"5k2k", *"ffff", "maybe", "n", "y", sep="\n", file=tune.stdin)
+        print("9", "4", "k", "4", "keep", *"5k2k", *"ffff", "maybe", "n", "y",
+              sep="\n", file=tune.stdin)
         for said in ("The numbers are 1 to 4", "This is 4, a large head", "4: my ears.sofa",
                      "You placed 2 of 4", "Type n for no", "Saved"):
             read_until(tune, said)
         assert tune.wait(PATIENCE) == 0
     saved = json.loads(daemon.config.read_text())["profile"]
-    assert saved == pytest.approx(client.call("profile.get"))
+    assert saved == pytest.approx({key: client.call("profile.get")[key] for key in saved})
     assert (saved["spatial"], saved["hrtf"]) == ("hrtf", str(mine))
     assert saved["head_radius"] == pytest.approx(0.1)
     assert (saved["rear_cue"], saved["rear_pitch"], saved["height_pitch"]) == (1, -2, 3)

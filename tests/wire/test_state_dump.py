@@ -11,8 +11,8 @@ def test_a_rebuilt_scene_has_the_same_state_and_sound(start, tmp_path):
     client.call("scene.set", volume=0.5, handedness="left", zones=[{"size": [9, 9, 9]}])
     client.call("listener.set", position=[1, 0, 0], forward=[1, 0, 1])
     client.call("bus.create", name="late", volume=0.5)
-    client.call("bus.set", name="music", parent="late", lowpass=3000, duck={"by": ["late", "dialogue"]},
-                duck_scenes={"hold": 1})
+    client.call("bus.set", name="music", parent="late", lowpass=3000,
+                duck={"by": ["effects", "dialogue"]}, duck_scenes={"hold": 1})
     path = write(tmp_path / "hiss.wav", wav(noise(seed=1)))
     from_file = client.call("sound.load", path=str(path))["handle"]
     streamed = client.call("sound.load", data=wav(noise(seed=2)), stream=True)["handle"]
@@ -23,7 +23,7 @@ def test_a_rebuilt_scene_has_the_same_state_and_sound(start, tmp_path):
     short = client.play(freed, offset=0.35)
     client.play(streamed, after=short, pan=-0.5, loop=True, loop_end=0.1)
     client.play(freed, at=9000, volume=0.3)
-    client.play(client.call("feed.open", channels=2)["handle"])
+    client.play(client.call("feed.open", channels=2, latency=0.1)["handle"])
     client.call("sound.free", handle=freed)
     client.skip(2048)
     copy.skip(2048)

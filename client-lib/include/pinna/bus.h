@@ -11,7 +11,8 @@ PINNA_API pinna_status pinna_bus_free(pinna_client *client, const char *name);
 
 PINNA_API pinna_status pinna_bus_set_volume(pinna_client *client, const char *name, float volume,
                                             float fade);
-PINNA_API pinna_status pinna_bus_set_pan(pinna_client *client, const char *name, float pan, float fade);
+PINNA_API pinna_status pinna_bus_set_pan(pinna_client *client, const char *name, float pan,
+                                         float fade);
 
 /* Multiplies the pitch of every voice under the bus: slow motion. */
 PINNA_API pinna_status pinna_bus_set_pitch(pinna_client *client, const char *name, float pitch,

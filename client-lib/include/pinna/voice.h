@@ -74,8 +74,8 @@ typedef struct pinna_play_options {
     float spread;         /* 0 to 1: at 1, a positional voice surrounds the listener */
     int32_t size_spreads; /* adds spread by the angle that box_size covers */
     float near_distance;  /* within it the direction fades; unset: min_distance */
-    int32_t fade_curve; /* of `fade_in`: a PINNA_FADE_ value */
-    int32_t reserved2;  /* 0 */
+    int32_t fade_curve;   /* of `fade_in`: a PINNA_FADE_ value */
+    int32_t reserved2;    /* 0 */
 } pinna_play_options;
 
 /* clang-format off */
@@ -202,8 +202,8 @@ PINNA_API pinna_status pinna_voice_explain(pinna_client *client, pinna_voice voi
                                            uint32_t capacity, double timeout, pinna_error *error);
 
 /* Fades along a `curve`, which is a PINNA_FADE_ value. A fade in has it among its options. */
-PINNA_API pinna_status pinna_voice_fade_volume(pinna_client *client, pinna_voice voice, float volume,
-                                               float fade, int32_t curve);
+PINNA_API pinna_status pinna_voice_fade_volume(pinna_client *client, pinna_voice voice,
+                                               float volume, float fade, int32_t curve);
 PINNA_API pinna_status pinna_voice_fade_out(pinna_client *client, pinna_voice voice, float fade,
                                             int32_t curve);
 PINNA_API pinna_status pinna_fade_out_all(pinna_client *client, const char *bus, float fade,

@@ -31,14 +31,16 @@ class BankMethods(Caller):
 
 class BusMethods(Caller):
     def create(self, name: str, *, parent: Optional[str] = UNSET, volume: Optional[float] = UNSET,
-               muted: Optional[bool] = UNSET, solo: Optional[bool] = UNSET,
-               paused: Optional[bool] = UNSET, lowpass: Optional[float] = UNSET,
-               highpass: Optional[float] = UNSET, reverb: Optional[t.ReverbParams] = UNSET,
-               echo: Optional[t.EchoParams] = UNSET, duck: Optional[t.DuckParams] = UNSET,
-               pitch: Optional[float] = UNSET, tempo: Optional[float] = UNSET,
-               beats_per_bar: Optional[int] = UNSET, beat_events: Optional[bool] = UNSET,
-               effects: Optional[Sequence[t.EffectParams]] = UNSET, fade: Optional[float] = UNSET,
-               scene: Optional[str] = UNSET) -> None:
+               pan: Optional[float] = UNSET, muted: Optional[bool] = UNSET,
+               solo: Optional[bool] = UNSET, paused: Optional[bool] = UNSET,
+               lowpass: Optional[float] = UNSET, highpass: Optional[float] = UNSET,
+               reverb: Optional[t.ReverbParams] = UNSET, echo: Optional[t.EchoParams] = UNSET,
+               duck: Optional[t.DuckParams] = UNSET, pitch: Optional[float] = UNSET,
+               tempo: Optional[float] = UNSET, beats_per_bar: Optional[int] = UNSET,
+               beat_events: Optional[bool] = UNSET,
+               effects: Optional[Sequence[t.EffectParams]] = UNSET,
+               duck_scenes: Optional[t.DuckScenesParams] = UNSET, fade: Optional[float] = UNSET,
+               fade_curve: Optional[t.FadeCurve] = UNSET, scene: Optional[str] = UNSET) -> None:
         """Makes a bus. If it exists, the keys given are set."""
         self._send("bus.create", locals())
 
@@ -55,15 +57,17 @@ class BusMethods(Caller):
         return cast(t.BusListResult, self._ask("bus.list", locals()))
 
     def set(self, name: str, *, parent: Optional[str] = UNSET, volume: Optional[float] = UNSET,
-            muted: Optional[bool] = UNSET, solo: Optional[bool] = UNSET,
-            paused: Optional[bool] = UNSET, lowpass: Optional[float] = UNSET,
-            highpass: Optional[float] = UNSET, reverb: Optional[t.ReverbParams] = UNSET,
-            echo: Optional[t.EchoParams] = UNSET, duck: Optional[t.DuckParams] = UNSET,
-            pitch: Optional[float] = UNSET, tempo: Optional[float] = UNSET,
-            beats_per_bar: Optional[int] = UNSET, beat_events: Optional[bool] = UNSET,
-            effects: Optional[Sequence[t.EffectParams]] = UNSET, fade: Optional[float] = UNSET,
-            beat: Optional[float] = UNSET, scene: Optional[str] = UNSET,
-            reset: Sequence[str] = UNSET) -> None:
+            pan: Optional[float] = UNSET, muted: Optional[bool] = UNSET,
+            solo: Optional[bool] = UNSET, paused: Optional[bool] = UNSET,
+            lowpass: Optional[float] = UNSET, highpass: Optional[float] = UNSET,
+            reverb: Optional[t.ReverbParams] = UNSET, echo: Optional[t.EchoParams] = UNSET,
+            duck: Optional[t.DuckParams] = UNSET, pitch: Optional[float] = UNSET,
+            tempo: Optional[float] = UNSET, beats_per_bar: Optional[int] = UNSET,
+            beat_events: Optional[bool] = UNSET,
+            effects: Optional[Sequence[t.EffectParams]] = UNSET,
+            duck_scenes: Optional[t.DuckScenesParams] = UNSET, fade: Optional[float] = UNSET,
+            beat: Optional[float] = UNSET, fade_curve: Optional[t.FadeCurve] = UNSET,
+            scene: Optional[str] = UNSET, reset: Sequence[str] = UNSET) -> None:
         """Changes a bus."""
         self._send("bus.set", locals())
 
@@ -75,8 +79,8 @@ class CaptureMethods(Caller):
 
     def open(self, *, device: Optional[str] = UNSET, rate: Optional[int] = UNSET,
              channels: Optional[int] = UNSET, buffer: Optional[float] = UNSET,
-             handle: Optional[int] = UNSET, group: Optional[str] = UNSET,
-             scene: Optional[str] = UNSET) -> t.CaptureOpenResult:
+             latency: Optional[float] = UNSET, handle: Optional[int] = UNSET,
+             group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> t.CaptureOpenResult:
         """Opens an input. Its handle can also be played as a `sound`."""
         return cast(t.CaptureOpenResult, self._open("capture.open", locals()))
 
@@ -119,6 +123,7 @@ class CueMethods(Caller):
                near_distance: Optional[float] = UNSET, doppler: Optional[float] = UNSET,
                use_geometry: Optional[bool] = UNSET, delay: Optional[float] = UNSET,
                offset: Optional[float] = UNSET, fade_in: Optional[float] = UNSET,
+               fade_curve: Optional[t.FadeCurve] = UNSET,
                quantize: Optional[Union[t.QuantumUnit, float]] = UNSET,
                layers: Optional[Sequence[t.CueLayerParams]] = UNSET,
                max_instances: Optional[int] = UNSET, cooldown: Optional[float] = UNSET,
@@ -149,7 +154,8 @@ class CueMethods(Caller):
              handle: Optional[int] = UNSET, at: Optional[int] = UNSET,
              delay: Optional[float] = UNSET, after: Optional[int] = UNSET,
              offset: Optional[float] = UNSET, fade_in: Optional[float] = UNSET,
-             tag: Optional[str] = UNSET, detach: Optional[bool] = UNSET,
+             fade_curve: Optional[t.FadeCurve] = UNSET, tag: Optional[str] = UNSET,
+             detach: Optional[bool] = UNSET,
              parameters: Optional[Mapping[str, Optional[float]]] = UNSET,
              quantize: Optional[Union[t.QuantumUnit, float]] = UNSET,
              sync_with: Optional[int] = UNSET, group: Optional[str] = UNSET,
@@ -183,7 +189,7 @@ class EmitterMethods(Caller):
         return self._create("emitter.create", locals())
 
     def free(self, handle: int, *, fade: Optional[float] = UNSET,
-             scene: Optional[str] = UNSET) -> None:
+             fade_curve: Optional[t.FadeCurve] = UNSET, scene: Optional[str] = UNSET) -> None:
         """Ends an emitter: its loops stop, and its one-shots finish where it stood."""
         self._send("emitter.free", locals())
 
@@ -195,13 +201,17 @@ class EmitterMethods(Caller):
             velocity: Optional[Vector] = UNSET, direction: Optional[Vector] = UNSET,
             occlusion: Optional[float] = UNSET,
             parameters: Optional[Mapping[str, Optional[float]]] = UNSET,
-            fade: Optional[float] = UNSET, scene: Optional[str] = UNSET,
-            reset: Sequence[str] = UNSET) -> None:
+            fade: Optional[float] = UNSET, fade_curve: Optional[t.FadeCurve] = UNSET,
+            scene: Optional[str] = UNSET, reset: Sequence[str] = UNSET) -> None:
         """Changes an emitter."""
         self._send("emitter.set", locals())
 
 
 class FeedMethods(Caller):
+    def clear(self, handle: int, *, scene: Optional[str] = UNSET) -> None:
+        """Drops what a feed holds. Its voice goes on with what is written next."""
+        self._send("feed.clear", locals())
+
     def end(self, handle: int, *, scene: Optional[str] = UNSET) -> None:
         """Says that no more will come: its voice ends when it has played out."""
         self._send("feed.end", locals())
@@ -211,15 +221,15 @@ class FeedMethods(Caller):
         return cast(t.FeedGetResult, self._ask("feed.get", locals()))
 
     def open(self, *, rate: Optional[int] = UNSET, channels: Optional[int] = UNSET,
-             buffer: Optional[float] = UNSET, detach: Optional[bool] = UNSET,
-             handle: Optional[int] = UNSET, group: Optional[str] = UNSET,
-             scene: Optional[str] = UNSET) -> t.FeedOpenResult:
+             buffer: Optional[float] = UNSET, latency: Optional[float] = UNSET,
+             detach: Optional[bool] = UNSET, handle: Optional[int] = UNSET,
+             group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> t.FeedOpenResult:
         """Makes a feed. Play it as a `sound`, and free it with `sound.free`."""
         return cast(t.FeedOpenResult, self._open("feed.open", locals()))
 
     def write(self, handle: int, pcm: Buffer, *, format: Optional[t.PcmFormat] = UNSET,
               scene: Optional[str] = UNSET) -> t.FeedWriteResult:
-        """Appends as much as fits."""
+        """Appends what fits; a feed with a `latency` drops old audio instead."""
         return cast(t.FeedWriteResult, self._ask("feed.write", locals()))
 
 
@@ -258,7 +268,7 @@ class GeometryMethods(Caller):
 
 class GroupMethods(Caller):
     def free(self, name: str, *, fade: Optional[float] = UNSET,
-             scene: Optional[str] = UNSET) -> None:
+             fade_curve: Optional[t.FadeCurve] = UNSET, scene: Optional[str] = UNSET) -> None:
         """Ends all in the scene that this connection has made in a group, and what is detached in
         it. An empty group is no mistake."""
         self._send("group.free", locals())
@@ -321,8 +331,9 @@ class ProfileMethods(Caller):
             head_radius: Optional[float] = UNSET, mono: Optional[bool] = UNSET,
             balance: Optional[float] = UNSET, ceiling: Optional[float] = UNSET,
             keep_awake: Optional[bool] = UNSET, guide: Optional[float] = UNSET,
-            save: Optional[bool] = UNSET, scene: Optional[str] = UNSET,
-            reset: Sequence[str] = UNSET) -> None:
+            rear_cue: Optional[float] = UNSET, rear_pitch: Optional[float] = UNSET,
+            height_pitch: Optional[float] = UNSET, save: Optional[bool] = UNSET,
+            scene: Optional[str] = UNSET, reset: Sequence[str] = UNSET) -> None:
         """Changes the player's hearing profile, which holds for every game."""
         self._send("profile.set", locals())
 
@@ -360,19 +371,21 @@ class SceneMethods(Caller):
         """Lists the scenes; over TCP, those that the client may enter."""
         return cast(t.SceneListResult, self._ask("scene.list", locals()))
 
-    def set(self, *, volume: Optional[float] = UNSET, paused: Optional[bool] = UNSET,
-            max_voices: Optional[int] = UNSET, quality: Optional[t.Quality] = UNSET,
-            doppler: Optional[float] = UNSET, speed_of_sound: Optional[float] = UNSET,
-            meters_per_unit: Optional[float] = UNSET, handedness: Optional[t.Handedness] = UNSET,
-            spatial: Optional[t.Spatial] = UNSET, head_radius: Optional[float] = UNSET,
-            hrtf: Optional[str] = UNSET, rear_cue: Optional[float] = UNSET,
-            reverb: Optional[t.ReverbParams] = UNSET,
+    def set(self, *, volume: Optional[float] = UNSET, pan: Optional[float] = UNSET,
+            paused: Optional[bool] = UNSET, max_voices: Optional[int] = UNSET,
+            quality: Optional[t.Quality] = UNSET, doppler: Optional[float] = UNSET,
+            speed_of_sound: Optional[float] = UNSET, meters_per_unit: Optional[float] = UNSET,
+            handedness: Optional[t.Handedness] = UNSET, spatial: Optional[t.Spatial] = UNSET,
+            head_radius: Optional[float] = UNSET, hrtf: Optional[str] = UNSET,
+            rear_cue: Optional[float] = UNSET, rear_pitch: Optional[float] = UNSET,
+            height_pitch: Optional[float] = UNSET, reverb: Optional[t.ReverbParams] = UNSET,
             zones: Optional[Sequence[t.ZoneParams]] = UNSET,
             acoustics: Optional[t.AcousticsParams] = UNSET,
             effects: Optional[Sequence[t.EffectParams]] = UNSET,
             parameters: Optional[Mapping[str, Optional[float]]] = UNSET,
             pitch: Optional[float] = UNSET, fade: Optional[float] = UNSET,
-            scene: Optional[str] = UNSET, reset: Sequence[str] = UNSET) -> None:
+            fade_curve: Optional[t.FadeCurve] = UNSET, scene: Optional[str] = UNSET,
+            reset: Sequence[str] = UNSET) -> None:
         """Changes the scene."""
         self._send("scene.set", locals())
 
@@ -455,7 +468,8 @@ class VoiceMethods(Caller):
              handle: Optional[int] = UNSET, at: Optional[int] = UNSET,
              delay: Optional[float] = UNSET, after: Optional[int] = UNSET,
              offset: Optional[float] = UNSET, fade_in: Optional[float] = UNSET,
-             tag: Optional[str] = UNSET, detach: Optional[bool] = UNSET,
+             fade_curve: Optional[t.FadeCurve] = UNSET, tag: Optional[str] = UNSET,
+             detach: Optional[bool] = UNSET,
              parameters: Optional[Mapping[str, Optional[float]]] = UNSET,
              quantize: Optional[Union[t.QuantumUnit, float]] = UNSET,
              sync_with: Optional[int] = UNSET, group: Optional[str] = UNSET,
@@ -492,18 +506,20 @@ class VoiceMethods(Caller):
             doppler: Optional[float] = UNSET, use_geometry: Optional[bool] = UNSET,
             parameters: Optional[Mapping[str, Optional[float]]] = UNSET, at: Optional[int] = UNSET,
             quantize: Optional[Union[t.QuantumUnit, float]] = UNSET, fade: Optional[float] = UNSET,
-            scene: Optional[str] = UNSET, reset: Sequence[str] = UNSET) -> None:
+            fade_curve: Optional[t.FadeCurve] = UNSET, scene: Optional[str] = UNSET,
+            reset: Sequence[str] = UNSET) -> None:
         """Changes a voice."""
         self._send("voice.set", locals())
 
     def stop(self, handle: int, *, fade: Optional[float] = UNSET, at: Optional[int] = UNSET,
              quantize: Optional[Union[t.QuantumUnit, float]] = UNSET,
-             scene: Optional[str] = UNSET) -> None:
+             fade_curve: Optional[t.FadeCurve] = UNSET, scene: Optional[str] = UNSET) -> None:
         """Ends a voice."""
         self._send("voice.stop", locals())
 
     def stop_all(self, *, bus: Optional[str] = UNSET, fade: Optional[float] = UNSET,
-                 at: Optional[int] = UNSET, scene: Optional[str] = UNSET) -> None:
+                 at: Optional[int] = UNSET, fade_curve: Optional[t.FadeCurve] = UNSET,
+                 scene: Optional[str] = UNSET) -> None:
         """Ends the scene's voices."""
         self._send("voice.stop_all", locals())
 

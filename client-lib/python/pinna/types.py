@@ -144,9 +144,10 @@ class EchoParams(TypedDict, total=False):
 
 
 class DuckParams(TypedDict, total=False):
-    by: Optional[str]
+    by: Optional[Union[str, Sequence[str]]]
     volume: Optional[float]
     attack: Optional[float]
+    hold: Optional[float]
     release: Optional[float]
 
 
@@ -184,6 +185,16 @@ class EffectParams(TypedDict, total=False):
     dry: Optional[float]
 
 
+class DuckScenesParams(TypedDict, total=False):
+    volume: Optional[float]
+    attack: Optional[float]
+    hold: Optional[float]
+    release: Optional[float]
+
+
+FadeCurve = Literal["linear", "equal_power"]
+
+
 class Reverb(TypedDict):
     preset: Optional[ReverbPreset]
     room_size: float
@@ -201,9 +212,10 @@ class Echo(TypedDict):
 
 
 class Duck(TypedDict):
-    by: Optional[str]
+    by: Optional[Union[str, list[str]]]
     volume: float
     attack: float
+    hold: float
     release: float
 
 
@@ -232,10 +244,18 @@ class Effect(TypedDict):
     dry: float
 
 
+class DuckScenes(TypedDict):
+    volume: float
+    attack: float
+    hold: float
+    release: float
+
+
 class BusGetResult(TypedDict):
     name: str
     parent: Optional[str]
     volume: float
+    pan: float
     muted: bool
     solo: bool
     paused: bool
@@ -249,6 +269,7 @@ class BusGetResult(TypedDict):
     beats_per_bar: int
     beat_events: bool
     effects: list[Effect]
+    duck_scenes: Optional[DuckScenes]
     voices: int
     peak: float
     ducked: float
@@ -259,6 +280,7 @@ class BusState(TypedDict):
     name: str
     parent: Optional[str]
     volume: float
+    pan: float
     muted: bool
     solo: bool
     paused: bool
@@ -272,6 +294,7 @@ class BusState(TypedDict):
     beats_per_bar: int
     beat_events: bool
     effects: list[Effect]
+    duck_scenes: Optional[DuckScenes]
     voices: int
     peak: float
     ducked: float
@@ -360,6 +383,7 @@ class CueLayerParams(TypedDict, total=False):
     delay: Optional[float]
     offset: Optional[float]
     fade_in: Optional[float]
+    fade_curve: Optional[FadeCurve]
     quantize: Optional[Union[QuantumUnit, float]]
 
 
@@ -406,8 +430,10 @@ class FeedGetResult(TypedDict):
     rate: int
     channels: int
     buffer: float
+    latency: Optional[float]
     capacity: int
     buffered: int
+    underruns: int
     written: int
     ended: bool
 
@@ -487,6 +513,9 @@ class ProfileGetResult(TypedDict):
     ceiling: float
     keep_awake: bool
     guide: float
+    rear_cue: float
+    rear_pitch: float
+    height_pitch: float
 
 
 class RecordGetResult(TypedDict):
@@ -542,6 +571,7 @@ class Acoustics(TypedDict):
 class SceneGetResult(TypedDict):
     name: str
     volume: float
+    pan: float
     paused: bool
     max_voices: int
     quality: Quality
@@ -553,12 +583,15 @@ class SceneGetResult(TypedDict):
     head_radius: float
     hrtf: Optional[str]
     rear_cue: float
+    rear_pitch: float
+    height_pitch: float
     reverb: Reverb
     zones: list[Zone]
     acoustics: Acoustics
     effects: list[Effect]
     parameters: Optional[dict[str, float]]
     pitch: float
+    ducked: float
     reverb_now: Reverb
 
 

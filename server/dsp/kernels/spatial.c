@@ -109,8 +109,8 @@ VECTOR_INLINE vfloat doppler(const struct group *group, const struct spatial_lis
 /* `up` and `back` are the parts of an offset whose length is `distance`. */
 VECTOR_INLINE vfloat pitch_by_direction(const struct spatial_listener *listener, vfloat up,
                                         vfloat back, vfloat distance) {
-    vfloat octaves = listener->rear_octaves * vector_max(back, vector_splat(0)) +
-                     listener->height_octaves * up;
+    vfloat octaves =
+        listener->rear_octaves * vector_max(back, vector_splat(0)) + listener->height_octaves * up;
     return vector_exp2(octaves / vector_max(distance, vector_splat(TINY)));
 }
 

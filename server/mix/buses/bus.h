@@ -19,7 +19,7 @@
 /* A ramp that may start part of the way into the slice. */
 struct bus_gain {
     struct ramp ramp;
-    int waits; /* frames before the ramp starts */
+    int waits;             /* frames before the ramp starts */
     uint32_t power_length; /* for dsp/power_fade.h */
 };
 
@@ -77,7 +77,7 @@ struct mix_bus {
     struct bus_bypass bypass;
     struct duck_settings duck;
     struct scene_duck_settings duck_scenes;
-    uint64_t dropped_at; /* what its ended voices had on its way by then is not to be heard */
+    uint64_t dropped_at;    /* what its ended voices had on its way by then is not to be heard */
     uint64_t sounded_until; /* the end of the last slice in which it was loud enough to duck */
 
     struct {

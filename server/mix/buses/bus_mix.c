@@ -11,7 +11,8 @@ float mix_bus_own_gain(const struct mix_bus *bus) {
     int frames = bus->scene->mixer->frames;
     double product = 1;
     for (int i = 0; i < BUS_GAINS; i++)
-        product *= power_fade_peek(&bus->gains[i].ramp, bus->gains[i].power_length, MAX(frames - bus->gains[i].waits, 0));
+        product *= power_fade_peek(&bus->gains[i].ramp, bus->gains[i].power_length,
+                                   MAX(frames - bus->gains[i].waits, 0));
     return (float)product;
 }
 
@@ -149,7 +150,7 @@ static float apply_ramps(struct mix_bus *bus, struct mixer *mixer) {
             struct ramp before = ramp_at((float)gain->ramp.value);
             ramp_apply(&before, mixer->blend, envelope, gain->waits);
             power_fade_apply(&gain->ramp, gain->power_length, mixer->blend, envelope + gain->waits,
-                       mixer->frames - gain->waits);
+                             mixer->frames - gain->waits);
         }
         gain->waits = 0;
     }
@@ -165,9 +166,11 @@ static void apply_pan(struct mix_bus *bus, struct mixer *mixer) {
     float *pans = mixer->scratch.mono, centring = scene->centring_from;
     float centring_step = ((float)scene->centring.value - centring) * mixer->slice_step;
     for (int i = 0; i < mixer->frames; i++)
-        pans[i] = ramp_advance(&pan->ramp, i >= pan->waits) * (1 - centring - centring_step * (float)i);
+        pans[i] =
+            ramp_advance(&pan->ramp, i >= pan->waits) * (1 - centring - centring_step * (float)i);
     for (int row = 0; bus->touched && row < mixer->channels; row++) {
-        float x = speakers_direction(mixer->options.layout, row).x, side = (float)((x > 0) - (x < 0));
+        float x = speakers_direction(mixer->options.layout, row).x,
+              side = (float)((x > 0) - (x < 0));
         for (int i = 0; i < mixer->frames; i++) bus->rows[row][i] *= MIN(1, 1 + side * pans[i]);
     }
     pan->waits = 0;

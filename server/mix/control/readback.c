@@ -47,8 +47,8 @@ bool bus_take_beat(struct mix_bus *bus, struct beat *beat) {
 struct scene_gains scene_read_gains(const struct mix_scene *scene) {
     return (struct scene_gains){.volume = SHOWN(scene->root->shown.gain),
                                 .ducked = 1 - SHOWN(scene->ducking.shown_depth),
-.ducked_by = SHOWN(scene->ducking.shown_bus),
-.limiter = 1 - SHOWN(scene->shown_limiting),
+                                .ducked_by = SHOWN(scene->ducking.shown_bus),
+                                .limiter = 1 - SHOWN(scene->shown_limiting),
                                 .output = 1 - SHOWN(scene->mixer->shown.limiting)};
 }
 

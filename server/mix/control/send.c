@@ -28,8 +28,11 @@ void *command_create(struct mixer *mixer, struct mix_scene *scene, size_t size,
                      void (*apply)(struct command *command)) {
     struct command *command = malloc(size);
     if (!command) return NULL;
-    *command = (struct command){
-        .message.class = &command_class, .fade_curve = mixer->fade_curve, .mixer = mixer, .scene = scene, .apply = apply};
+    *command = (struct command){.message.class = &command_class,
+                                .fade_curve = mixer->fade_curve,
+                                .mixer = mixer,
+                                .scene = scene,
+                                .apply = apply};
     return command;
 }
 

@@ -160,7 +160,9 @@ static void apply_set(struct command *command) {
 static bool provide_for_change(struct mix_voice *voice, const struct voice_properties *properties,
                                property_mask changed, float fade) {
     bool by_power = voice->pack->scene->mixer->fade_curve == FADE_EQUAL_POWER;
-    if ((by_power || glides_are_asked(properties, changed, fade)) && !provide_extras(&voice->control.extras)) return false;
+    if ((by_power || glides_are_asked(properties, changed, fade)) &&
+        !provide_extras(&voice->control.extras))
+        return false;
     return !spread_is_asked(properties, changed) || mix_buses_provide_diffusers(voice->pack->scene);
 }
 
@@ -220,8 +222,8 @@ struct stop {
 
 static void apply_stop(struct command *command) {
     const struct stop *stop = (struct stop *)command;
-    if (mix_voice_extras(command->voice)) glides_halt_rising(command->voice);
     struct mix_voice *voice = command->voice;
+    if (mix_voice_extras(voice)) glides_halt_rising(voice);
     bool by_power = command->fade_curve == FADE_EQUAL_POWER;
     uint32_t left = voice->fade_out.frames;
     voice->has_extras |= by_power;

@@ -34,13 +34,15 @@ void mix_scene_set(struct mix_scene *scene, struct scene_properties *properties,
     }
     if (changed & (SCENE_DOPPLER | SCENE_SPEED_OF_SOUND | SCENE_METERS_PER_UNIT))
         ramp_aim(&scene->doppler, doppler_factor(now), mixer_fade_frames(scene->mixer, fade, 0));
-    mix_bus_set(
-        scene->root,
-        &(struct bus_properties){
-            .volume = properties->volume, .pan = properties->pan, .pitch = properties->pitch, .paused = properties->paused},
-        (changed & SCENE_VOLUME ? BUS_VOLUME : 0) | (changed & SCENE_PAN ? BUS_PAN : 0) | (changed & SCENE_PITCH ? BUS_PITCH : 0) |
-            (changed & SCENE_PAUSED ? BUS_PAUSED : 0),
-        fade, offset);
+    mix_bus_set(scene->root,
+                &(struct bus_properties){.volume = properties->volume,
+                                         .pan = properties->pan,
+                                         .pitch = properties->pitch,
+                                         .paused = properties->paused},
+                (changed & SCENE_VOLUME ? BUS_VOLUME : 0) | (changed & SCENE_PAN ? BUS_PAN : 0) |
+                    (changed & SCENE_PITCH ? BUS_PITCH : 0) |
+                    (changed & SCENE_PAUSED ? BUS_PAUSED : 0),
+                fade, offset);
 }
 
 void mix_scene_remove_freed_buses(struct mix_scene *scene) {
@@ -75,7 +77,8 @@ static void prepare_listener(struct mix_scene *scene) {
                           binaural_is_plain_pan(scene->binaural) && scene->centring_from == 0;
     spatial->frames = (float)mixer->frames;
     spatial->follow = MIN(spatial->frames / GAIN_GLIDE_FRAMES, 1);
-    spatial->detailed = !scene->plain_stereo || scene->acoustics || spatial->follow < 1 || spatial->rear_octaves != 0 || spatial->height_octaves != 0;
+    spatial->detailed = !scene->plain_stereo || scene->acoustics || spatial->follow < 1 ||
+                        spatial->rear_octaves != 0 || spatial->height_octaves != 0;
     if (scene->acoustics)
         mix_acoustics_begin(scene->acoustics,
                             &(struct acoustics_axes){spatial->right, spatial->up, spatial->back},

@@ -33,7 +33,8 @@ void feed_pacing_prepare(struct mix_voice *voice) {
     const struct reader *reader = &voice->reader;
     const struct stream *stream = reader->source.stream;
     struct feed_pacing *pacing = &mix_voice_extras(voice)->pacing;
-    const struct playhead *playhead = voice->halting ? &voice->halt_playhead : &reader->job.playhead;
+    const struct playhead *playhead =
+        voice->halting ? &voice->halt_playhead : &reader->job.playhead;
     int64_t cleared = stream_cleared(stream), latency = stream_latency(stream);
     if (playhead->frame < cleared) {
         skip_to(voice, cleared);

@@ -38,7 +38,8 @@ static void set_step(struct mix_voice *voice, const struct mixer *mixer, double 
     struct resample_job *job = &voice->reader.job;
     voice->speed = pitch * voice->reader.source.rate / mixer->options.rate;
     float doppler = voice->route.positional ? voice->pack->lanes.doppler[voice->lane] : 1;
-    job->step = step_from_ratio(voice->speed * voice->wanted_route.bus->pitch * doppler * feed_pacing_speed(voice));
+    job->step = step_from_ratio(voice->speed * voice->wanted_route.bus->pitch * doppler *
+                                feed_pacing_speed(voice));
     job->quality = voice->pack->scene->properties.quality == SCENE_QUALITY_FAST
                        ? RESAMPLE_FAST
                        : resample_high_for(voice->reader.source.rate);
@@ -62,7 +63,8 @@ static void advance(struct playing *playing, int frames, bool suspended) {
         voice->has_extras ? mix_voice_extras(voice)->power_fades : (struct power_fades){0};
     advance_ramp(playing, &voice->volume, curved.volume, frames, suspended);
     advance_ramp(playing, &voice->fade_in, curved.fade_in, frames, suspended);
-    advance_ramp(playing, &voice->fade_out, curved.fade_out, frames, suspended && !voice->stop_ignores_pause);
+    advance_ramp(playing, &voice->fade_out, curved.fade_out, frames,
+                 suspended && !voice->stop_ignores_pause);
     advance_ramp(playing, &voice->gate, 0, frames, false);
     advance_ramp(playing, &voice->transport, 0, frames, false);
     if (!suspended) {

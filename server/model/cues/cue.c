@@ -120,8 +120,9 @@ static struct voice_modulation modulation_with(const struct voice_watcher *watch
                                                const struct parameters *own) {
     const struct instance *instance = CONTAINER_OF(watcher, struct instance, watcher);
     if (instance->layer_count != cue_layer_count(instance->cue)) return layer->modulation;
-    return modulation_of(instance, first_sounding(instance->cue) + (layer - layer->first_layer),
-                         &(struct curve_inputs){own, layer->emitter, layer->object.scene, layer, NULL});
+    return modulation_of(
+        instance, first_sounding(instance->cue) + (layer - layer->first_layer),
+        &(struct curve_inputs){own, layer->emitter, layer->object.scene, layer, NULL});
 }
 
 static void remodulate(struct voice_watcher *watcher, struct voice *voice, float fade) {

@@ -27,8 +27,8 @@ bool whereabouts_has(const char *name) {
 float whereabouts_read(const struct scene *scene, const struct voice_properties *effective,
                        const char *name) {
     if (!effective->positional || !whereabouts_has(name)) return 0;
-    struct voice_geometry geometry = voice_measure(scene->core->mixer, effective, &scene->properties,
-                                                   &scene->listener.properties);
+    struct voice_geometry geometry = voice_measure(scene->core->mixer, effective,
+                                                   &scene->properties, &scene->listener.properties);
     if (!strcmp(name, "distance")) return geometry.distance;
     vec3 to = hearing_turn_with_head(scene->core, geometry.direction, effective->relative);
     float level = hypotf(to.x, to.z);
@@ -84,7 +84,8 @@ static void destroy(struct module *module) {
 }
 
 bool whereabouts_start(struct core *core, struct fault *fault) {
-    static const struct module_class class = {.name = MODULE_NAME, .poll = review, .destroy = destroy};
+    static const struct module_class class = {
+        .name = MODULE_NAME, .poll = review, .destroy = destroy};
     struct whereabouts *all = calloc(1, sizeof *all);
     if (!all) return fail_no_memory(fault);
     all->core = core;

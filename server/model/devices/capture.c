@@ -183,8 +183,11 @@ bool capture_open(const struct object_terms *terms, const char *device, struct f
 
     struct capture *capture = malloc(sizeof *capture);
     if (!capture) return fail_no_memory(fault);
-    *capture = (struct capture){
-        .captures = captures, .format = format, .latency = latency, .opened = opened, .context = context};
+    *capture = (struct capture){.captures = captures,
+                                .format = format,
+                                .latency = latency,
+                                .opened = opened,
+                                .context = context};
     list_init(&capture->sinks);
     if (!(ring_init(&capture->unread, frame_bytes, frames) || fail_no_memory(fault)) ||
         !object_add(&capture->object, &capture_class, terms, fault) ||

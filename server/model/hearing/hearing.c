@@ -31,7 +31,7 @@ struct hearing {
 
 struct scene_hearing {
     enum wire_spatial spatial;
-    float head_radius; /* 0 for the profile's */
+    float head_radius;                        /* 0 for the profile's */
     float rear_cue, rear_pitch, height_pitch; /* NAN for the profile's */
     struct set_choice set;
     struct binaural_settings sent;
@@ -125,7 +125,9 @@ static void send_settings(struct hearing *hearing, struct scene *scene, struct s
                           uint64_t at) {
     struct binaural_settings settings = settings_for(hearing, own);
     if (settings.mode == own->sent.mode && settings.hrtf == own->sent.hrtf &&
-        settings.head_radius == own->sent.head_radius && settings.rear_cue == own->sent.rear_cue && settings.rear_pitch == own->sent.rear_pitch && settings.height_pitch == own->sent.height_pitch)
+        settings.head_radius == own->sent.head_radius && settings.rear_cue == own->sent.rear_cue &&
+        settings.rear_pitch == own->sent.rear_pitch &&
+        settings.height_pitch == own->sent.height_pitch)
         return;
     hrtf_retain(settings.hrtf);
     if (command_set_binaural(scene->mix, &settings, scene->changing_over, at)) {
@@ -197,7 +199,8 @@ static void change_scene(struct module *module, struct scene *scene,
     own->rear_pitch = settings.has.rear_pitch ? settings.rear_pitch : NAN;
     own->height_pitch = settings.has.height_pitch ? settings.height_pitch : NAN;
     /* A scheduled change may come between what was sent last and this, so this is always sent. */
-    if (change->named.spatial || change->named.head_radius || change->named.rear_cue || change->named.rear_pitch || change->named.height_pitch)
+    if (change->named.spatial || change->named.head_radius || change->named.rear_cue ||
+        change->named.rear_pitch || change->named.height_pitch)
         own->sent.rear_cue = NAN;
     else if (own == &planned && !change->named.hrtf)
         return;

@@ -76,7 +76,7 @@ static bool check_effects(const struct bus *bus, const struct bus *staged, struc
 
 static bool find_duckers(const struct bus *bus, const struct wire_duck *duck,
                          struct duck_sources *sources, struct fault *fault) {
-    _Static_assert(COUNT_OF(sources->buses) == DUCK_BY_MOST, "the schema's limit");
+    _Static_assert(sizeof sources->buses == DUCK_BY_MOST * sizeof(void *), "the schema's limit");
     for (size_t i = 0; i < duck_by_count(duck); i++) {
         if (strcmp(duck_by_name(duck, i), bus->name) == 0)
             return fail(fault, FAULT_INVALID, "duck.by: bus \"%s\" cannot duck itself", bus->name);

@@ -25,12 +25,12 @@ struct bus {
     struct table_entry by_name;
     struct bus *parent;
     struct link children, in_parent;
-    struct link ducked;                  /* a duck_link of each bus whose `duck.by` names this one */
+    struct link ducked; /* a duck_link of each bus whose `duck.by` names this one */
     struct duck_link {
         struct link link;
         struct bus *bus;
     } in_duckers[DUCK_BY_MOST];
-    struct scene_duck *scene_duck; /* scene_duck.h */
+    struct scene_duck *scene_duck;       /* scene_duck.h */
     struct link voices;                  /* of layers, by in_bus */
     struct link in_reporting;            /* among the buses that send beat events */
     struct wire_bus_properties settings; /* as they stand, or will once a fade is over */

@@ -13,7 +13,8 @@ struct scene_duck {
     struct wire_duck_scenes settings;
 };
 
-/* Merges `change` into the bus's settings, or with NULL turns them off. False when out of memory. */
+/* Merges `change` into the bus's settings, or with NULL turns them off. False when out of memory.
+ */
 bool scene_duck_set(struct bus *bus, struct client *client, const struct wire_duck_scenes *change);
 
 /* That of the bus with this audio half, or NULL. */

@@ -232,7 +232,8 @@ static bool play_layer(struct voice *layer, const struct voice_layer *wanted,
         .delay = wanted->delay,
         .offset = wanted->offset,
         .fade_in = wanted->fade_in,
-        .fades_in_by_power = wanted->fade_in > 0 && wanted->fade_curve == WIRE_FADE_CURVE_EQUAL_POWER,
+        .fades_in_by_power =
+            wanted->fade_in > 0 && wanted->fade_curve == WIRE_FADE_CURVE_EQUAL_POWER,
     };
     layer->mix = command_play(scene->mix, &modulated, &start);
     if (!layer->mix) return false;

@@ -81,7 +81,8 @@ static int quiz(struct tuning *tuning, const char *const words[2], const float d
         firsts_left -= truth == 0;
         say("Sound %d of %d: %s or %s? Type %c or %c.", trial + 1, TRIALS, words[0], words[1],
             words[0][0], words[1][0]);
-        int answer = ask_either(tuning, (struct route){degrees[truth], degrees[truth], 1, false}, words);
+        int answer =
+            ask_either(tuning, (struct route){degrees[truth], degrees[truth], 1, false}, words);
         if (answer < 0) return -1;
         say("%s: it was %s.", answer == truth ? "Correct" : "No", words[truth]);
         score += answer == truth;
@@ -119,11 +120,12 @@ static bool check_sides(struct tuning *tuning) {
 }
 
 static bool choose_head(struct tuning *tuning) {
-    static const struct menu sizes = {{{.label = "a child's head", .spatial = "head", .head_radius = 0.07f},
-                                       {.label = "a small head", .spatial = "head", .head_radius = 0.08f},
-                                       {.label = "an average head", .spatial = "head", .head_radius = 0.0875f},
-                                       {.label = "a large head", .spatial = "head", .head_radius = 0.1f}},
-                                      4};
+    static const struct menu sizes = {
+        {{.label = "a child's head", .spatial = "head", .head_radius = 0.07f},
+         {.label = "a small head", .spatial = "head", .head_radius = 0.08f},
+         {.label = "an average head", .spatial = "head", .head_radius = 0.0875f},
+         {.label = "a large head", .spatial = "head", .head_radius = 0.1f}},
+        4};
     say("Step 2 of 5: head size. The sound moves from your left ear, past your nose, to your right "
         "ear. Keep the size with which it moves evenly, and gets all the way to each side.");
     int kept = compare(tuning, &sizes, 2, (struct route){-90, 90, 3, false});
@@ -144,12 +146,13 @@ static bool choose_way(struct tuning *tuning) {
 
 /* Under `mono` nothing is dulled, so only the choices with no rear cue are left. */
 static bool choose_cues(struct tuning *tuning, bool is_mono) {
-    struct menu behind = {{{.label = "no extra cue"},
-                           {.label = "lower behind", .cues = {.rear_pitch = -2}},
-                           {.label = "much lower behind", .cues = {.rear_pitch = -5}},
-                           {.label = "duller behind", .cues = {.rear_cue = 1}},
-                           {.label = "duller and lower behind", .cues = {.rear_cue = 1, .rear_pitch = -2}}},
-                          is_mono ? 3 : 5};
+    struct menu behind = {
+        {{.label = "no extra cue"},
+         {.label = "lower behind", .cues = {.rear_pitch = -2}},
+         {.label = "much lower behind", .cues = {.rear_pitch = -5}},
+         {.label = "duller behind", .cues = {.rear_cue = 1}},
+         {.label = "duller and lower behind", .cues = {.rear_cue = 1, .rear_pitch = -2}}},
+        is_mono ? 3 : 5};
     struct menu above = {{{.label = "no extra cue"},
                           {.label = "higher above", .cues = {.height_pitch = 3}},
                           {.label = "much higher above", .cues = {.height_pitch = 7}}},
@@ -192,8 +195,8 @@ static bool choose_and_check(struct tuning *tuning) {
 /* True if it saved. */
 static bool offer_to_save(struct tuning *tuning) {
     if (tuning->chosen.label)
-    say("You chose %s, and a head radius of %g centimetres.", tuning->chosen.label,
-        tuning->chosen.head_radius * 100);
+        say("You chose %s, and a head radius of %g centimetres.", tuning->chosen.label,
+            tuning->chosen.head_radius * 100);
     if (ask_yes(tuning, "Save this for every game?") != 1) return false;
     struct choice saved = tuning->chosen;
     bool default_set = saved.hrtf && !*saved.hrtf;
@@ -231,10 +234,11 @@ static bool prepare(struct tuning *tuning, struct session *session,
     tuning->is_mono = profile.mono || session->info.channels == 1;
     listening_test_open(&tuning->test, session);
     tuning->random.state = (uint64_t)time(NULL);
-    tuning->ways = (struct menu){{{.label = "the measured ears of the KEMAR dummy head", .spatial = "hrtf", .hrtf = ""},
-                                  {.label = "the plain head model", .spatial = "head"},
-                                  {.label = "simple panning, for loudspeakers", .spatial = "pan"}},
-                                 3};
+    tuning->ways = (struct menu){
+        {{.label = "the measured ears of the KEMAR dummy head", .spatial = "hrtf", .hrtf = ""},
+         {.label = "the plain head model", .spatial = "head"},
+         {.label = "simple panning, for loudspeakers", .spatial = "pan"}},
+        3};
     for (int i = 0; i < arguments->count; i++)
         if (!add_file(tuning, arguments->words[i], tuning->paths[i])) return false;
     if (profile.hrtf[0]) add_file(tuning, profile.hrtf, tuning->paths[MAX_FILES]);

@@ -25,7 +25,8 @@ void listening_test_open(struct listening_test *test, struct session *session) {
         low = lerpf(low, white, 0.1f);
         float envelope = MIN(1, (float)MIN(i, BURST - i) / EDGE);
         pcm[i] = (0.4f * white + 2 * low) * envelope;
-        pitched[i] = 0.7f * pcm[i] + LEVEL / 2 * sinf(2 * PI_F * BEEP_HERTZ / RATE * (float)i) * envelope;
+        pitched[i] =
+            0.7f * pcm[i] + LEVEL / 2 * sinf(2 * PI_F * BEEP_HERTZ / RATE * (float)i) * envelope;
     }
     *test = (struct listening_test){
         .session = session,
@@ -54,7 +55,8 @@ static bool play(struct listening_test *test) {
     options.relative = 1;
     options.attenuation = PINNA_ATTENUATION_NONE;
     options.position = place_on(test->route, 0);
-    test->voice = pinna_play(test->session->client, test->is_pitched ? test->beeps : test->bursts, &options);
+    test->voice =
+        pinna_play(test->session->client, test->is_pitched ? test->beeps : test->bursts, &options);
     test->started = os_now();
     test->failed = !session_settle(test->session);
     return !test->failed;
