@@ -196,6 +196,7 @@ def test_one_that_sends_extreme_numbers_everywhere(start, tmp_path):
     accepted = 0
     for name, method in neighbour.client.call("describe")["methods"].items():
         trials = [(key, value) for key, described in method["params"].items()
+                  if key != "duck_scenes"  # which is meant to act on the neighbour
                   for value in extreme_values(described)]
         if name.startswith(DAEMON_WIDE) or not trials:
             continue
