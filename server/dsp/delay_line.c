@@ -33,12 +33,8 @@ void delay_line_write(struct delay_line *line, const float *samples, int count) 
     line->filled = MIN(line->filled + count, line->length);
 }
 
-static int index_of(const struct delay_line *line, int age) {
-    return line->position - age + (age > line->position ? line->length : 0);
-}
-
 void delay_line_read(const struct delay_line *line, int age, float *samples, int count) {
-    int start = index_of(line, age), first = MIN(count, line->length - start);
+    int start = delay_line_index(line, age), first = MIN(count, line->length - start);
     memcpy(samples, line->samples + start, first * sizeof *samples);
     if (first < count) memcpy(samples + first, line->samples, (count - first) * sizeof *samples);
     if (age > line->filled) memset(samples, 0, MIN(count, age - line->filled) * sizeof *samples);
@@ -52,8 +48,8 @@ static void add_run(float *restrict sums, const float *restrict samples, int cou
 }
 
 void delay_line_add(struct delay_line *line, int age, const float *samples, int count) {
-    for (; line->filled < age; line->filled++) line->samples[index_of(line, line->filled + 1)] = 0;
-    int start = index_of(line, age), first = MIN(count, line->length - start);
+    for (; line->filled < age; line->filled++) line->samples[delay_line_index(line, line->filled + 1)] = 0;
+    int start = delay_line_index(line, age), first = MIN(count, line->length - start);
     add_run(line->samples + start, samples, first);
     add_run(line->samples, samples + first, count - first);
 }

@@ -28,6 +28,24 @@ void delay_line_read(const struct delay_line *line, int age, float *samples, int
 /* Adds to the `count` samples that start `age` writes ago. */
 void delay_line_add(struct delay_line *line, int age, const float *samples, int count);
 
+static inline int delay_line_index(const struct delay_line *line, int age) {
+    return line->position - age + (age > line->position ? line->length : 0);
+}
+
+/* The samples of delay_line_read() in place, or NULL if they wrap or have not been written. */
+static inline float *delay_line_peek(const struct delay_line *line, int age, int count) {
+    int start = delay_line_index(line, age);
+    return age <= line->filled && start + count <= line->length ? line->samples + start : NULL;
+}
+
+/* A write in place: the caller fills the `count` samples. NULL, with no change, if they wrap. */
+static inline float *delay_line_reserve(struct delay_line *line, int count) {
+    if (line->position + count >= line->length) return NULL;
+    line->position += count;
+    line->filled = MIN(line->filled + count, line->length);
+    return line->samples + line->position - count;
+}
+
 struct delay_time {
     int from, to, wanted; /* frames; a change waits for the one under way */
     struct ramp share;    /* of `to` */

@@ -27,8 +27,9 @@ static float scatter(struct random *random, int index, int count) {
     return (index + random_between(random, 0.1f, 0.9f)) / count;
 }
 
-bool fdn_init(struct fdn *fdn, int rate) {
+bool fdn_init(struct fdn *fdn, int rate, const struct fdn_kernels *kernels) {
     struct random random = {SEED};
+    fdn->kernels = kernels;
     fdn->rate = rate;
     fdn->first_corner = SHELVES_CORNERS - 1;
     shelves_init(&fdn->shelves, rate);
@@ -48,8 +49,7 @@ bool fdn_init(struct fdn *fdn, int rate) {
         float hertz = lerpf(SLOWEST_TURN_HZ, FASTEST_TURN_HZ, scatter(&random, i, FDN_LINES / 2));
         float angle = random_between(&random, 0, 2 * PI_F);
         float step = (i % 2 ? 2 : -2) * PI_F * hertz * FDN_CHUNK / rate;
-        fdn->rotations[i].cosine = cosf(angle), fdn->rotations[i].sine = sinf(angle);
-        fdn->rotations[i].step_cosine = cosf(step), fdn->rotations[i].step_sine = sinf(step);
+        fdn->rotations[i] = (struct fdn_rotation){cosf(angle), sinf(angle), cosf(step), sinf(step)};
     }
     return delay_line_init(&fdn->taps, FDN_CHUNK + (int)(TAP_SPAN_SECONDS * rate));
 }
@@ -152,115 +152,8 @@ static void glide(struct fdn *fdn) {
         blend(fdn->tuning.loop[k], fdn->target.loop[k], FDN_LINES, share);
 }
 
-static void mix_four(float *restrict a, float *restrict b, float *restrict c, float *restrict d) {
-    for (int t = 0; t < FDN_CHUNK; t++) {
-        float sum = a[t] + b[t], difference = a[t] - b[t];
-        float other_sum = c[t] + d[t], other_difference = c[t] - d[t];
-
-        a[t] = (other_sum - difference) / 2;
-        b[t] = (other_sum + difference) / 2;
-        c[t] = (sum - other_difference) / 2;
-        d[t] = (sum + other_difference) / 2;
-    }
-}
-
-/* A lossless Hadamard matrix. */
-static void mix_lines(float lines[FDN_LINES][FDN_CHUNK]) {
-    for (int i = 0; i < FDN_LINES; i += 4)
-        mix_four(lines[i], lines[i + 1], lines[i + 2], lines[i + 3]);
-    for (int i = 0; i < 4; i++) mix_four(lines[i], lines[i + 4], lines[i + 8], lines[i + 12]);
-}
-
-static void spread_four(float *restrict a, float *restrict b, float *restrict c,
-                        float *restrict d) {
-    for (int t = 0; t < FDN_CHUNK; t++) {
-        float sum = (a[t] + b[t]) / 2, difference = (a[t] - b[t]) / 2;
-        float other_sum = (c[t] + d[t]) / 2, other_difference = (c[t] - d[t]) / 2;
-        a[t] = difference - other_difference;
-        b[t] = difference + other_difference;
-        c[t] = sum - other_sum;
-        d[t] = sum + other_sum;
-    }
-}
-
-/* Another Hadamard matrix, for the outputs: one line alone would flutter at its own length. */
-static void spread_lines(float lines[FDN_LINES][FDN_CHUNK]) {
-    for (int i = 0; i < FDN_LINES; i += 4)
-        spread_four(lines[i], lines[i + 1], lines[i + 2], lines[i + 3]);
-    for (int i = 0; i < 4; i++) spread_four(lines[i], lines[i + 4], lines[i + 8], lines[i + 12]);
-}
-
-static void inject(struct fdn *fdn, const float *input) {
-    float shaped[FDN_CHUNK], taps[FDN_LINES][FDN_CHUNK];
-    for (int t = 0; t < FDN_CHUNK; t++) {
-        float sum = input[t] * fdn->tuning.input[SHELVES_CORNERS];
-        for (int k = fdn->first_corner; k < SHELVES_CORNERS; k++)
-            sum += fdn->tuning.input[k] *
-                   shelves_low_pass(&fdn->input_states[k], fdn->shelves.coefficients[k], input[t]);
-        shaped[t] = sum;
-    }
-    delay_line_write(&fdn->taps, shaped, FDN_CHUNK);
-    for (int i = 0; i < FDN_LINES; i++)
-        delay_line_read(&fdn->taps, fdn->tap_ages[i], taps[i], FDN_CHUNK);
-    mix_lines(taps);
-    for (int i = 0; i < FDN_LINES; i++) {
-        for (int t = 0; t < FDN_CHUNK; t++) taps[i][t] *= fdn->tuning.injection[i];
-        delay_line_add(&fdn->lines[i], fdn->injection_ages[i], taps[i], FDN_CHUNK);
-    }
-}
-
-static void rotate(struct fdn *fdn, int pair, float *restrict a, float *restrict b) {
-    float cosine = fdn->rotations[pair].cosine, sine = fdn->rotations[pair].sine;
-    float step_cosine = fdn->rotations[pair].step_cosine,
-          step_sine = fdn->rotations[pair].step_sine;
-    float next_cosine = cosine * step_cosine - sine * step_sine;
-    float next_sine = sine * step_cosine + cosine * step_sine;
-    for (int t = 0; t < FDN_CHUNK; t++) {
-        float c = lerpf(cosine, next_cosine, (float)t / FDN_CHUNK);
-        float s = lerpf(sine, next_sine, (float)t / FDN_CHUNK);
-        float turned = c * a[t] - s * b[t];
-        b[t] = s * a[t] + c * b[t];
-        a[t] = turned;
-    }
-    float back_to_unit = (3 - next_cosine * next_cosine - next_sine * next_sine) / 2;
-    fdn->rotations[pair].cosine = next_cosine * back_to_unit;
-    fdn->rotations[pair].sine = next_sine * back_to_unit;
-}
-
-/* The filters are recursive in time, so they run across the lines. */
-static void filter_and_feed_back(struct fdn *fdn, float lines[FDN_LINES][FDN_CHUNK]) {
-    float frames[FDN_CHUNK][FDN_LINES], sums[FDN_CHUNK][FDN_LINES];
-    for (int t = 0; t < FDN_CHUNK; t++) {
-        for (int i = 0; i < FDN_LINES; i++) frames[t][i] = lines[i][t];
-        for (int i = 0; i < FDN_LINES; i++)
-            sums[t][i] = frames[t][i] * fdn->tuning.loop[SHELVES_CORNERS][i];
-    }
-    for (int k = fdn->first_corner; k < SHELVES_CORNERS; k++) {
-        float states[FDN_LINES], coefficient = fdn->shelves.coefficients[k];
-        memcpy(states, fdn->loop_states[k], sizeof states);
-        for (int t = 0; t < FDN_CHUNK; t++)
-#pragma GCC unroll 4
-            for (int i = 0; i < FDN_LINES; i++)
-                sums[t][i] += fdn->tuning.loop[k][i] *
-                              shelves_low_pass(&states[i], coefficient, frames[t][i]);
-        memcpy(fdn->loop_states[k], states, sizeof states);
-    }
-    for (int i = 0; i < FDN_LINES; i++) {
-        float line[FDN_CHUNK];
-        for (int t = 0; t < FDN_CHUNK; t++) line[t] = sums[t][i];
-        delay_line_write(&fdn->lines[i], line, FDN_CHUNK);
-    }
-}
-
 void fdn_process(struct fdn *fdn, const float input[FDN_CHUNK],
                  float outputs[FDN_LINES][FDN_CHUNK]) {
     if (fdn->glide_chunks > 0) glide(fdn);
-    inject(fdn, input);
-    for (int i = 0; i < FDN_LINES; i++)
-        delay_line_read(&fdn->lines[i], fdn->lines[i].length, outputs[i], FDN_CHUNK);
-    for (int pair = 0; pair < FDN_LINES / 2; pair++)
-        rotate(fdn, pair, outputs[pair], outputs[FDN_LINES - 1 - pair]);
-    mix_lines(outputs);
-    filter_and_feed_back(fdn, outputs);
-    spread_lines(outputs);
+    fdn->kernels->process(fdn, input, outputs);
 }

@@ -11,6 +11,7 @@
 
 #include "dsp/delay_line.h"
 #include "dsp/shelves.h"
+#include "dsp/simd.h"
 
 enum { FDN_LINES = 16, FDN_CHUNK = 32 };
 
@@ -21,14 +22,18 @@ struct fdn_tuning {
     float loop[SHELVES_WEIGHTS][FDN_LINES];
 };
 
+/* The angle by which a pair of lines is turned, and how far it moves in a chunk. */
+struct fdn_rotation {
+    float cosine, sine, step_cosine, step_sine;
+};
+
 struct fdn {
+    const struct fdn_kernels *kernels;
     int rate;
     struct shelves shelves;
     struct delay_line taps, lines[FDN_LINES];
     int tap_ages[FDN_LINES], injection_ages[FDN_LINES];
-    struct {
-        float cosine, sine, step_cosine, step_sine;
-    } rotations[FDN_LINES / 2];
+    struct fdn_rotation rotations[FDN_LINES / 2];
     float input_states[SHELVES_CORNERS], loop_states[SHELVES_CORNERS][FDN_LINES];
     struct fdn_tuning tuning, target;
     int glide_chunks;
@@ -36,7 +41,7 @@ struct fdn {
 };
 
 /* `fdn` must be zeroed, and is to be destroyed even if this fails for want of memory. */
-bool fdn_init(struct fdn *fdn, int rate);
+bool fdn_init(struct fdn *fdn, int rate, const struct fdn_kernels *kernels);
 void fdn_destroy(struct fdn *fdn);
 
 /* Drops the tail, and ends any glide. */
@@ -56,3 +61,11 @@ int fdn_memory_frames(const struct fdn *fdn);
 /* The outputs are uncorrelated and equally loud. */
 void fdn_process(struct fdn *fdn, const float input[FDN_CHUNK],
                  float outputs[FDN_LINES][FDN_CHUNK]);
+
+struct fdn_kernels {
+    /* fdn_process(), at the present tuning. */
+    void (*process)(struct fdn *fdn, const float input[FDN_CHUNK],
+                    float outputs[FDN_LINES][FDN_CHUNK]);
+};
+
+SIMD_DECLARE(fdn_kernels);

@@ -7,7 +7,7 @@ dsp_sources = files(
 
 # Each of these is compiled once for each instruction set, and simd.h picks at run time.
 kernel_sources = files(
-  'kernels/blend.c', 'kernels/octave_eq.c', 'kernels/ears.c', 'kernels/lowpass.c',
+  'kernels/blend.c', 'kernels/octave_eq.c', 'kernels/ears.c', 'kernels/fdn.c', 'kernels/lowpass.c',
   'kernels/resample.c', 'kernels/spatial.c', 'kernels/tap.c',
   'kernels/dynamics.c', 'kernels/eq_band.c', 'kernels/soft_clip.c', 'kernels/spectrum.c',
   'kernels/swept_delay.c')

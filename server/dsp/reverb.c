@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "dsp/fdn.h"
 #include "dsp/peak.h"
 #include "dsp/speakers.h"
 
@@ -30,14 +29,14 @@ struct reverb {
     int quiet_frames;
 };
 
-struct reverb *reverb_create(int rate, enum layout layout) {
+struct reverb *reverb_create(int rate, enum layout layout, const struct fdn_kernels *kernels) {
     struct reverb *reverb = calloc(1, sizeof *reverb);
     if (!reverb) return NULL;
     reverb->rate = rate;
     reverb->channels = layout_channels(layout);
     reverb->lfe_channel = speakers_lfe_channel(layout);
     ramp_aim(&reverb->intake, 1, 0);
-    if (fdn_init(&reverb->fdn, rate) &&
+    if (fdn_init(&reverb->fdn, rate, kernels) &&
         delay_line_init(&reverb->early, (int)ceilf(REVERB_MAX_PRE_DELAY * rate) + CHUNK))
         return reverb;
     reverb_destroy(reverb);
@@ -122,7 +121,7 @@ static float take_in(struct reverb *reverb, const float *input, float delayed[CH
 
 static void process_chunk(struct reverb *reverb, const float *input, float *const *output,
                           int start) {
-    float delayed[CHUNK], lines[FDN_LINES][CHUNK], own[CHUNK], shared[CHUNK];
+    _Alignas(SIMD_ALIGNMENT) float delayed[CHUNK], lines[FDN_LINES][CHUNK], own[CHUNK], shared[CHUNK];
     bool fed = take_in(reverb, input, delayed) > PEAK_SILENCE;
     fdn_process(&reverb->fdn, delayed, lines);
     bool quiet = !fed && peak_is_silence(lines[SHARED_LINE], CHUNK);

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 #include "base/layout.h"
+#include "dsp/fdn.h"
 
 #define REVERB_MIN_DECAY 0.05f
 #define REVERB_MAX_DECAY 30.0f
@@ -35,7 +36,7 @@ struct reverb_bands {
 struct reverb;
 
 /* Silent until it is set. NULL when out of memory. */
-struct reverb *reverb_create(int rate, enum layout layout);
+struct reverb *reverb_create(int rate, enum layout layout, const struct fdn_kernels *kernels);
 void reverb_destroy(struct reverb *reverb);
 
 /* Values out of range are clamped. Repeating the same values is cheap. A reverb that is not

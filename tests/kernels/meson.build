@@ -1,4 +1,4 @@
-check_names = ['blend', 'ears', 'effects', 'lowpass', 'resample', 'room', 'spatial']
+check_names = ['blend', 'ears', 'effects', 'lowpass', 'resample', 'reverb', 'room', 'spatial']
 check_sources = files('main.c', 'trial.c')
 families = ''
 foreach name : check_names

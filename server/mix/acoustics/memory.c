@@ -16,6 +16,7 @@ struct mix_acoustics *mix_acoustics_create(const struct mixer_options *options,
                                         .layout = options->layout,
                                         .blend = SIMD_SELECT(blend_kernels, options->simd),
                                         .tap = SIMD_SELECT(tap_kernels, options->simd),
+                                        .fdn = SIMD_SELECT(fdn_kernels, options->simd),
                                         .eq = SIMD_SELECT(octave_eq_kernels, options->simd),
                                         .slice = 1};
     octave_eq_bank_init(&acoustics->bank, acoustics->rate);

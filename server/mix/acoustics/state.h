@@ -61,6 +61,7 @@ struct mix_acoustics {
 
     const struct blend_kernels *blend;
     const struct tap_kernels *tap;
+    const struct fdn_kernels *fdn;
     const struct octave_eq_kernels *eq;
     int references;
     int rate;
