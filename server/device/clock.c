@@ -12,6 +12,7 @@ struct clock {
     struct pacer pacer;
     struct null_clock *null_clock; /* NULL under the manual clock */
     struct driver *driver;         /* NULL until a device is needed */
+    float null_block[];
 };
 
 static bool start_threads(struct clock *clock, const struct clock_options *options) {
@@ -21,13 +22,14 @@ static bool start_threads(struct clock *clock, const struct clock_options *optio
         clock->driver = driver_start(&clock->pacer, options);
         if (!clock->driver) return false;
     }
-    clock->null_clock = null_clock_start(&clock->pacer);
+    clock->null_clock = null_clock_start(&clock->pacer, clock->driver);
     return clock->null_clock;
 }
 
 struct clock *clock_start(struct mixer *mixer, const struct clock_options *options,
                           struct fault *fault) {
-    struct clock *clock = malloc(sizeof *clock);
+    size_t samples = (size_t)options->block * layout_channels(options->layout);
+    struct clock *clock = malloc(sizeof *clock + samples * sizeof(float));
     if (clock) {
         *clock = (struct clock){.kind = options->kind,
                                 .pacer = {.mixer = mixer,
@@ -36,10 +38,15 @@ struct clock *clock_start(struct mixer *mixer, const struct clock_options *optio
                                           .layout = options->layout,
                                           .has_deadline = options->kind != CLOCK_KIND_MANUAL,
                                           .first_time = mixer_time(mixer),
-                                          .epoch_ns = os_now_ns()}};
-        if (start_threads(clock, options)) return clock;
+                                          .epoch_ns = os_now_ns(),
+                                          .null_block = clock->null_block}};
+        if (!os_alarm_init(&clock->pacer.null_clock_alarm))
+            free(clock);
+        else if (start_threads(clock, options))
+            return clock;
+        else
+            clock_stop(clock);
     }
-    clock_stop(clock);
     fault_format(fault, FAULT_LIMIT, "cannot start the clock: out of memory or threads");
     return NULL;
 }
@@ -48,6 +55,7 @@ void clock_stop(struct clock *clock) {
     if (!clock) return;
     if (clock->null_clock) null_clock_stop(clock->null_clock);
     if (!clock->driver || driver_stop(clock->driver)) {
+        os_alarm_destroy(&clock->pacer.null_clock_alarm);
         free(clock);
         return;
     }

@@ -191,6 +191,10 @@ void driver_set_waker(struct driver *driver, void (*wake)(void *context), void *
     uv_mutex_unlock(&driver->lock);
 }
 
+void driver_alert(struct driver *driver) {
+    os_alarm_ring(&driver->alarm);
+}
+
 void driver_submit(struct driver *driver, struct request *request) {
     uv_mutex_lock(&driver->lock);
     request->state = REQUEST_QUEUED;

@@ -43,6 +43,9 @@ void driver_get_status(struct driver *driver, struct clock_status *status);
  */
 void driver_set_waker(struct driver *driver, void (*wake)(void *context), void *context);
 
+/* Has the driver look at the output now. For any thread. */
+void driver_alert(struct driver *driver);
+
 void driver_submit(struct driver *driver, struct request *request);
 bool driver_is_done(struct driver *driver, const struct request *request);
 

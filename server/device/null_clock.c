@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "platform/alarm.h"
+#include "device/driver.h"
 
 #define AWAKE_NS MILLISECONDS(500)
 #define DOZE_NS MILLISECONDS(100)
@@ -12,11 +12,10 @@
 
 struct null_clock {
     struct pacer *pacer;
+    struct driver *driver;
     uv_thread_t thread;
-    struct os_alarm alarm;
     _Atomic bool stopping;
     _Atomic int64_t awake_until_ns;
-    float discarded[]; /* used only while holding the pacer's turn */
 };
 
 static bool is_due(const struct pacer *pacer, int64_t now) {
@@ -33,7 +32,12 @@ static void render_due_block(struct null_clock *clock, int64_t now) {
         pacer_align(pacer, now, 1);
         pacer->underruns++;
     }
-    pacer_render(pacer, clock->discarded);
+    pacer_render(pacer, pacer->null_block);
+    if (!pacer->device_dozes || pacer->silent_frames) return;
+    pacer->holds_block = true;
+    pacer->claimed_until_ns = os_now_ns() + MILLISECONDS(CLOCK_FIRST_TRY_MS);
+    pacer->device_dozes = false;
+    driver_alert(clock->driver);
 }
 
 static void catch_up(struct null_clock *clock, int64_t now) {
@@ -59,28 +63,24 @@ static void run(void *context) {
     while (!clock->stopping) {
         int64_t now = os_now_ns();
         catch_up(clock, now);
-        os_alarm_wait(&clock->alarm, next_waking(clock, now));
+        os_alarm_wait(&clock->pacer->null_clock_alarm, next_waking(clock, now));
     }
 }
 
-struct null_clock *null_clock_start(struct pacer *pacer) {
-    size_t samples = (size_t)pacer->block * layout_channels(pacer->layout);
-    struct null_clock *clock = calloc(1, sizeof *clock + samples * sizeof(float));
+struct null_clock *null_clock_start(struct pacer *pacer, struct driver *driver) {
+    struct null_clock *clock = calloc(1, sizeof *clock);
     if (!clock) return NULL;
     clock->pacer = pacer;
-    if (os_alarm_init(&clock->alarm)) {
-        if (!uv_thread_create(&clock->thread, run, clock)) return clock;
-        os_alarm_destroy(&clock->alarm);
-    }
+    clock->driver = driver;
+    if (!uv_thread_create(&clock->thread, run, clock)) return clock;
     free(clock);
     return NULL;
 }
 
 void null_clock_stop(struct null_clock *clock) {
     clock->stopping = true;
-    os_alarm_ring(&clock->alarm);
+    os_alarm_ring(&clock->pacer->null_clock_alarm);
     uv_thread_join(&clock->thread);
-    os_alarm_destroy(&clock->alarm);
     free(clock);
 }
 
@@ -90,5 +90,5 @@ void null_clock_wake(struct null_clock *clock) {
     bool may_doze = atomic_exchange(&clock->awake_until_ns, now + AWAKE_NS) < now + DOZE_NS;
     if (!may_doze) return;
     catch_up(clock, now);
-    os_alarm_ring(&clock->alarm);
+    os_alarm_ring(&clock->pacer->null_clock_alarm);
 }

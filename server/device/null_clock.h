@@ -4,10 +4,11 @@
 
 #include "device/pacer.h"
 
+struct driver;
 struct null_clock;
 
-/* NULL when out of memory or threads. */
-struct null_clock *null_clock_start(struct pacer *pacer);
+/* `driver` is the one that plays the mixer, if any. NULL when out of memory or threads. */
+struct null_clock *null_clock_start(struct pacer *pacer, struct driver *driver);
 void null_clock_stop(struct null_clock *clock);
 
 /* See clock_wake. */

@@ -57,10 +57,18 @@ static void play(struct port *port, const float *in, float *out, int frames, boo
     }
     pacer_align(pacer, now, output->gain > 0 ? ALIGNMENT_SHARE : 1);
     if (!pacer->frames) output->gain = 1; /* no fade-in at the very start */
-    mix_into(output, out, frames);
+    bool dozes_off = state == OUTPUT_DROWSY && pacer_has_long_been_silent(pacer);
+    if (dozes_off)
+        memset(out, 0, sizeof(float) * frames * port->format.channels);
+    else
+        mix_into(output, out, frames);
     pacer_end_turn(pacer);
-    fade(output, out, frames, state == OUTPUT_PLAYING);
-    if (state == OUTPUT_LEAVING && output->gain == 0) output->state = OUTPUT_SILENT;
+    fade(output, out, frames, state != OUTPUT_LEAVING);
+    if (state == OUTPUT_DROWSY)
+        atomic_compare_exchange_strong(&output->state, &state,
+                                       dozes_off ? OUTPUT_SILENT : OUTPUT_PLAYING);
+    else if (state == OUTPUT_LEAVING && output->gain == 0)
+        output->state = OUTPUT_SILENT;
 }
 
 static void destroy(struct output *output) {
@@ -95,16 +103,40 @@ struct output *output_open(struct pacer *pacer, const char *id, double latency,
     return NULL;
 }
 
-void output_leave(struct output *output) {
-    output->state = OUTPUT_LEAVING;
+/* Returns once the callback has moved on from this state, or should have. */
+static void pass_through(struct output *output, enum output_state state) {
+    output->state = state;
     int64_t deadline = os_now_ns() + port_patience_ns(&output->port);
-    while (output->state != OUTPUT_SILENT && !port_is_dead(&output->port) && os_now_ns() < deadline)
+    while (output->state == state && !port_is_dead(&output->port) && os_now_ns() < deadline)
         uv_sleep(1);
+}
+
+void output_doze(struct output *output) {
+    pass_through(output, OUTPUT_DROWSY);
+    enum output_state unanswered = OUTPUT_DROWSY;
+    atomic_compare_exchange_strong(&output->state, &unanswered, OUTPUT_PLAYING);
+    if (output->state != OUTPUT_SILENT) return;
+    output->pacer->device_dozes = true;
+    output->pacer->claimed_until_ns = 0;
+    os_alarm_ring(&output->pacer->null_clock_alarm);
+    port_stop(&output->port);
+}
+
+void output_wake(struct output *output) {
+    struct fault ignored;
+    output->gain = 1;
+    output->state = OUTPUT_PLAYING;
+    if (!port_start(&output->port, &ignored)) output->port.finished = true;
+}
+
+void output_leave(struct output *output) {
+    if (!output->port.stopped) pass_through(output, OUTPUT_LEAVING);
     output->state = OUTPUT_SILENT;
 }
 
 void output_close(struct output *output) {
-    if (port_has_proved_itself(&output->port) && !port_is_dead(&output->port))
+    if (!output->port.stopped && port_has_proved_itself(&output->port) &&
+        !port_is_dead(&output->port))
         uv_sleep(MIN(2 * output->port.latency_ns, MOST_DRAIN_NS) / MILLISECONDS(1));
     destroy(output);
 }

@@ -6,12 +6,14 @@
 #include "device/pacer.h"
 #include "device/port.h"
 
-enum output_state { OUTPUT_SILENT, OUTPUT_PLAYING, OUTPUT_LEAVING };
+/* The callback turns "leaving" into "silent". It turns "drowsy" into "silent" too, or back into
+ * "playing" if a sound has just begun. */
+enum output_state { OUTPUT_SILENT, OUTPUT_PLAYING, OUTPUT_LEAVING, OUTPUT_DROWSY };
 
 struct output {
     struct port port;
     struct pacer *pacer;
-    _Atomic enum output_state state; /* the callback turns "leaving" into "silent" */
+    _Atomic enum output_state state;
     _Atomic int gaps;
 
     /* Used only by the callback. */
@@ -24,6 +26,13 @@ struct output {
 
 struct output *output_open(struct pacer *pacer, const char *id, double latency,
                            struct fault *fault);
+
+/* Stops the device of a mixer that has long been silent, and lets the null clock stand in (see
+ * pacer.h). It plays on if a sound begins meanwhile. */
+void output_doze(struct output *output);
+
+/* Starts it again with no fade. If that fails, the port is dead. */
+void output_wake(struct output *output);
 
 /* Fades out, and returns once the mixer is free for another output. */
 void output_leave(struct output *output);

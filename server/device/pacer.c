@@ -1,6 +1,9 @@
 #include "device/pacer.h"
 
+#include <string.h>
+
 #include "base/numbers.h"
+#include "dsp/peak.h"
 #include "mix/mixer.h"
 #include "platform/clocks.h"
 
@@ -24,8 +27,16 @@ static float note_load(struct pacer *pacer, int64_t spent_ns) {
 }
 
 void pacer_render(struct pacer *pacer, float *samples) {
+    int count = pacer->block * layout_channels(pacer->layout);
+    if (pacer->holds_block) {
+        memmove(samples, pacer->null_block, count * sizeof *samples);
+        pacer->holds_block = false;
+        return;
+    }
     int64_t start = os_now_ns();
     mixer_render(pacer->mixer, samples);
+    bool silent = fabsf(samples[0]) <= PEAK_SILENCE && peak_is_silence(samples, count);
+    pacer->silent_frames = silent ? pacer->silent_frames + pacer->block : 0;
     pacer->frames += pacer->block;
     float load = note_load(pacer, os_now_ns() - start);
     if (pacer->has_deadline) mixer_report_load(pacer->mixer, load);

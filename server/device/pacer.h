@@ -3,7 +3,10 @@
  * here waits, so a device's callback may call all of it.
  *
  * A playing device pushes `claimed_until_ns` forward with each callback. Once that time has passed,
- * the null clock goes on from where the device stopped. */
+ * the null clock goes on from where the device stopped.
+ *
+ * Feeding a device silence costs more than mixing it, so after a while the device dozes and the
+ * null clock stands in. It holds the first block that has sound in it until the device is back. */
 #pragma once
 
 #include <stdatomic.h>
@@ -11,6 +14,7 @@
 #include <stdint.h>
 
 #include "base/layout.h"
+#include "platform/alarm.h"
 
 struct mixer;
 
@@ -27,7 +31,14 @@ struct pacer {
     _Atomic int64_t claimed_until_ns;
     _Atomic uint64_t underruns;
     _Atomic float load, load_peak;
-    float recent_peak; /* used only while holding the turn */
+    _Atomic int64_t silent_frames; /* since the last sound */
+    _Atomic bool device_dozes;
+    struct os_alarm null_clock_alarm;
+
+    /* Used only while holding the turn. */
+    float recent_peak;
+    float *null_block; /* what the null clock last rendered */
+    bool holds_block;  /* and the device is yet to play */
 };
 
 static inline bool pacer_try_turn(struct pacer *pacer) {
@@ -38,7 +49,12 @@ static inline void pacer_end_turn(struct pacer *pacer) {
     atomic_store_explicit(&pacer->turn_taken, false, memory_order_release);
 }
 
-/* Mixes one block. Call while holding the turn. */
+static inline bool pacer_has_long_been_silent(const struct pacer *pacer) {
+    enum { SECONDS = 3 };
+    return pacer->silent_frames >= (int64_t)SECONDS * pacer->rate;
+}
+
+/* Mixes one block, or gives the one that is held. Call while holding the turn. */
 void pacer_render(struct pacer *pacer, float *samples);
 
 /* When so many frames after the clock's start are due. */

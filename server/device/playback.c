@@ -8,7 +8,7 @@
 #include "platform/alarm.h"
 
 #define WATCH_NS MILLISECONDS(100)
-#define TRIAL_NS MILLISECONDS(2000)      /* wireless headphones are slow to wake */
+#define DOZING_WATCH_NS MILLISECONDS(400)
 #define SHORT_TRIAL_NS MILLISECONDS(300) /* when other work waits */
 #define RETRY_NS MILLISECONDS(150) /* so that a device that comes back is heard within 0.5 s */
 #define GAP_WINDOW_NS MILLISECONDS(10000)
@@ -23,7 +23,7 @@ static bool passes_trial(struct playback *playback, const struct port *port, int
         if (port->finished || port->raced || (deadline && now > deadline)) return false;
         if (port_has_proved_itself(port)) return true;
         bool hurried = !deadline && playback->is_awaited(playback);
-        if (now - start > (hurried ? SHORT_TRIAL_NS : TRIAL_NS)) return false;
+        if (now - start > (hurried ? SHORT_TRIAL_NS : PORT_WAKING_NS)) return false;
     }
 }
 
@@ -31,6 +31,8 @@ static bool passes_trial(struct playback *playback, const struct port *port, int
 static void replace_output(struct playback *playback, struct output *next) {
     struct output *old = playback->output;
     if (old) output_leave(old);
+    playback->pacer->device_dozes = false;
+    playback->pacer->silent_frames = 0;
     if (next)
         next->state = OUTPUT_PLAYING;
     else
@@ -119,8 +121,16 @@ static void follow_default(struct playback *playback) {
         abandon_output(playback);
 }
 
+static void doze_or_wake(struct playback *playback) {
+    struct output *output = playback->output;
+    const struct pacer *pacer = playback->pacer;
+    if (!output->port.stopped && pacer_has_long_been_silent(pacer)) output_doze(output);
+    if (output->port.stopped && !pacer->device_dozes) output_wake(output);
+}
+
 int64_t playback_watch(struct playback *playback) {
     if (!playback->wanted) return INT64_MAX;
+    if (playback->output) doze_or_wake(playback);
     if (playback->output && port_is_dead(&playback->output->port)) {
         log_line("output \"%s\" has %s: keeping time, and looking for a device",
                  playback->output->port.id, playback->output->port.finished ? "gone" : "stalled");
@@ -130,7 +140,8 @@ int64_t playback_watch(struct playback *playback) {
     if (playback->output) follow_default(playback);
     if (playback->output) watch_gaps(playback);
     if (!playback->on_chosen && os_now_ns() >= playback->next_try_ns) search(playback);
-    int64_t next_watch = playback->output ? os_now_ns() + WATCH_NS : INT64_MAX;
+    int64_t interval = playback->pacer->device_dozes ? DOZING_WATCH_NS : WATCH_NS;
+    int64_t next_watch = playback->output ? os_now_ns() + interval : INT64_MAX;
     return playback->on_chosen ? next_watch : MIN(next_watch, playback->next_try_ns);
 }
 

@@ -1,7 +1,6 @@
 #include "device/port.h"
 
 #include "base/numbers.h"
-#include "platform/clocks.h"
 
 #define STALL_NS MILLISECONDS(250)
 #define MOST_CATCHING_UP_NS MILLISECONDS(2000)
@@ -56,8 +55,15 @@ bool port_open(struct port *port, struct format wanted, int block, double latenc
 bool port_start(struct port *port, struct fault *fault) {
     port->frames = port->ahead_ns = 0;
     port->finished = port->raced = false;
+    port->restarted = port->stopped;
+    port->stopped = false;
     port->called_ns = os_now_ns();
     return stream_start(port->stream, fault) || fail_to_open(port, fault);
+}
+
+void port_stop(struct port *port) {
+    stream_stop(port->stream);
+    port->stopped = true;
 }
 
 void port_close(struct port *port) {
@@ -70,9 +76,11 @@ bool port_has_proved_itself(const struct port *port) {
 }
 
 int64_t port_patience_ns(const struct port *port) {
-    return STALL_NS + port->latency_ns;
+    bool is_waking = port->restarted && !port_has_proved_itself(port);
+    return (is_waking ? PORT_WAKING_NS : STALL_NS) + port->latency_ns;
 }
 
 bool port_is_dead(const struct port *port) {
+    if (port->stopped) return stream_is_gone(port->stream);
     return port->finished || os_now_ns() - port->called_ns > port_patience_ns(port);
 }

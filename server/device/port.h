@@ -7,6 +7,9 @@
 #include <stdatomic.h>
 
 #include "device/stream.h"
+#include "platform/clocks.h"
+
+#define PORT_WAKING_NS MILLISECONDS(2000) /* wireless headphones are slow to wake */
 
 struct port {
     /* Filled in before opening. */
@@ -22,6 +25,8 @@ struct port {
     _Atomic int64_t called_ns; /* the last callback */
     _Atomic int64_t frames;
     _Atomic bool finished;
+    bool stopped;       /* by port_stop() */
+    bool restarted;     /* after that */
     _Atomic bool raced; /* stopped for never waiting, as a dummy device does */
 };
 
@@ -29,6 +34,9 @@ struct port {
 bool port_open(struct port *port, struct format wanted, int block, double latency,
                struct fault *fault);
 bool port_start(struct port *port, struct fault *fault);
+
+/* Keeps an output open, with no callbacks until port_start(). */
+void port_stop(struct port *port);
 
 /* Harmless for a closed port. */
 void port_close(struct port *port);

@@ -32,6 +32,12 @@ struct stream *stream_open(const struct stream_request *request, struct stream_s
                            struct fault *fault);
 bool stream_start(struct stream *stream, struct fault *fault);
 
+/* Stops an output's thread and drops what is buffered, but keeps the device for stream_start(). */
+void stream_stop(struct stream *stream);
+
+/* Whether the device of a stopped stream is known to have gone. */
+bool stream_is_gone(const struct stream *stream);
+
 /* Whether the stream was opened as the default, and is left behind now that the user has chosen
  * another. */
 bool stream_has_lost_default(const struct stream *stream);

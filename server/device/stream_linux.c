@@ -149,9 +149,33 @@ struct stream *stream_open(const struct stream_request *request, struct stream_s
 }
 
 bool stream_start(struct stream *stream, struct fault *fault) {
+    stream->stopping = false;
     int error = uv_thread_create(&stream->thread, run, stream);
     stream->has_thread = !error;
     return !error || fail(fault, FAULT_DEVICE, "no thread: %s", uv_strerror(error));
+}
+
+static void end_thread(struct stream *stream) {
+    stream->stopping = true;
+    if (stream->has_thread) uv_thread_join(&stream->thread);
+    stream->has_thread = false;
+}
+
+/* A prepared device starts as soon as it is written to. */
+void stream_stop(struct stream *stream) {
+    end_thread(stream);
+    snd_pcm_drop(stream->pcm.handle);
+    snd_pcm_prepare(stream->pcm.handle);
+}
+
+/* A card says so in its state, and a sound server's plugin only when it is asked for events. */
+bool stream_is_gone(const struct stream *stream) {
+    snd_pcm_t *handle = stream->pcm.handle;
+    struct pollfd descriptors[MOST_DESCRIPTORS] = {0};
+    unsigned short events;
+    int count = snd_pcm_poll_descriptors(handle, descriptors, MOST_DESCRIPTORS);
+    return count < 0 || snd_pcm_poll_descriptors_revents(handle, descriptors, count, &events) < 0 ||
+           snd_pcm_state(handle) == SND_PCM_STATE_DISCONNECTED;
 }
 
 /* The sound server moves its streams itself. */
@@ -161,8 +185,7 @@ bool stream_has_lost_default(const struct stream *stream) {
 }
 
 void stream_close(struct stream *stream) {
-    stream->stopping = true;
-    if (stream->has_thread) uv_thread_join(&stream->thread);
+    end_thread(stream);
     snd_pcm_close(stream->pcm.handle);
     free(stream);
 }

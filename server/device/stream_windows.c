@@ -103,6 +103,14 @@ bool stream_start(struct stream *stream, struct fault *fault) {
     return succeeded(Pa_StartStream(stream->port_audio), fault);
 }
 
+void stream_stop(struct stream *stream) {
+    Pa_AbortStream(stream->port_audio);
+}
+
+bool stream_is_gone(const struct stream *stream) {
+    return !host_probe_device(stream->request.direction, stream->request.id);
+}
+
 bool stream_has_lost_default(const struct stream *stream) {
     return stream->follows_default &&
            stream->default_changes != host_default_changes(stream->request.direction);

@@ -20,8 +20,9 @@ RATE = 48000
 MILLISECOND = RATE // 1000
 PILOT_HZ, BURST_HZ = 12000, 18000
 LEVEL = 0.05  # of each of the two, in the left channel
-TICKS_A_SECOND, TICKS_A_BURST = 60, 31
+TICKS_A_SECOND, TICKS_A_BURST, BURST_MS = 60, 31, 20
 IDLE_SECONDS = 5
+DOZING_SECONDS = 3.5  # of silence, after which the card dozes
 TRANSFORM = np.dtype([("handle", "<u8"), ("position", "<f4", 3), ("velocity", "<f4", 3),
                       ("direction", "<f4", 3), ("flags", "<u4")])
 
@@ -92,7 +93,7 @@ class Crowd:
 
 def perform(client: pinna.Client, crowd: Crowd, seconds: float) -> list[float]:
     """Gives the moments at which the bursts were played."""
-    burst, played = tone(client, BURST_HZ, 20 * MILLISECOND), []
+    burst, played = tone(client, BURST_HZ, BURST_MS * MILLISECOND), []
     began = time.monotonic()
     for tick in range(round(seconds * TICKS_A_SECOND)):
         time.sleep(max(0, began + tick / TICKS_A_SECOND - time.monotonic()))
@@ -112,10 +113,25 @@ def idle_share(process: int) -> float:
     def spent() -> int:
         return sum(int(path.read_text().split()[0])
                    for path in Path(f"/proc/{process}/task").glob("*/schedstat"))
-    time.sleep(1)
+    time.sleep(DOZING_SECONDS)
     before = spent()
     time.sleep(IDLE_SECONDS)
     return (spent() - before) / (IDLE_SECONDS * 1e9)
+
+
+def waking_delays(client: pinna.Client, count: int) -> list[tuple[float, int]]:
+    """From playing a burst on a card that dozes to reading it, and the milliseconds of it heard."""
+    burst, wakings = tone(client, BURST_HZ, BURST_MS * MILLISECOND), []
+    for _ in range(count):
+        recorder = Recorder()
+        time.sleep(DOZING_SECONDS)
+        played = time.monotonic()
+        client.notify("voice.play", sound=burst, pan=-1)
+        time.sleep(0.5)
+        _, level, read_at = recorder.finish().T
+        arrivals = read_at[level > 0.7]
+        wakings.append((float(np.append(arrivals, np.inf)[0]) - played, len(arrivals)))
+    return wakings
 
 
 def replug_delays(client: pinna.Client, count: int) -> list[float]:
@@ -155,12 +171,14 @@ def main() -> None:
     parser.add_argument("--voices", type=int, default=1024, help="the crowd (1024)")
     parser.add_argument("--latency", default="0.02", help="the daemon's --latency (0.02)")
     parser.add_argument("--replugs", type=int, default=0, help="times to unplug a device (0)")
+    parser.add_argument("--wakings", type=int, default=0, help="times to wake a dozing card (0)")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
     options = parser.parse_args()
     programs = Programs(options.build, None, options.build)
     with programs.daemon("--latency", options.latency, clock="device") as daemon:
         with pinna.connect(str(daemon.driver_words[1]), start="never") as client:
             idle = idle_share(daemon.process_id)
+            wakings = waking_delays(client, options.wakings)
             crowd = Crowd(client, options.voices)
             client.voice.play(tone(client, PILOT_HZ, RATE), loop=True, pan=-1)
             client.sync()
@@ -175,6 +193,11 @@ def main() -> None:
           f"load {stats['load']:.2f}, gaps that the daemon counted: {stats['underruns']}")
     print(f"idle on the card: {idle:.2%} of a core")
     report(heard, played)
+    if wakings:
+        delays, lengths = np.transpose(wakings)
+        print(f"from play to a card that dozes, {len(wakings)} times: median "
+              f"{1000 * np.median(delays):.1f} ms, most {1000 * delays.max():.1f} ms; "
+              f"at least {lengths.min():.0f} of the burst's {BURST_MS} ms were heard")
     if replugs:
         print(f"from plugging a device in again to its sound, {len(replugs)} times: median "
               f"{np.median(replugs):.2f} s, most {max(replugs):.2f} s")
