@@ -9,6 +9,7 @@ static inline float angle_of(float y, float x) {
     float ratio = MIN(across, along) / (MAX(across, along) + 1e-30f), square = ratio * ratio;
     float angle =
         ratio * (0.9992150f + square * (-0.3211819f + square * (0.1462766f - square * 0.0389929f)));
-    if (across > along) angle = PI_F / 2 - angle;
-    return copysignf(x < 0 ? PI_F - angle : angle, y);
+    /* Mirrored into its octant with no branch, as voices lie all round. The sum turns -0 into 0. */
+    angle = PI_F / 4 - copysignf(PI_F / 4 - angle, along - across);
+    return copysignf(PI_F / 2 - copysignf(PI_F / 2 - angle, x + 0.0f), y);
 }

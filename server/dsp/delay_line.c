@@ -48,7 +48,8 @@ static void add_run(float *restrict sums, const float *restrict samples, int cou
 }
 
 void delay_line_add(struct delay_line *line, int age, const float *samples, int count) {
-    for (; line->filled < age; line->filled++) line->samples[delay_line_index(line, line->filled + 1)] = 0;
+    for (; line->filled < age; line->filled++)
+        line->samples[delay_line_index(line, line->filled + 1)] = 0;
     int start = delay_line_index(line, age), first = MIN(count, line->length - start);
     add_run(line->samples + start, samples, first);
     add_run(line->samples, samples + first, count - first);

@@ -31,8 +31,9 @@ struct resample_job {
     struct playhead playhead;
     uint64_t step;
     enum resample_quality quality;
-    /* Optional: the job that will run after this one. Its frames are prefetched meanwhile. */
-    const struct resample_job *next;
+    /* Optional: a job that will run soon, whose frames are prefetched meanwhile. The very next one
+     * is too soon for memory to answer. */
+    const struct resample_job *upcoming;
 };
 
 struct resample_kernels {

@@ -121,7 +121,8 @@ static float take_in(struct reverb *reverb, const float *input, float delayed[CH
 
 static void process_chunk(struct reverb *reverb, const float *input, float *const *output,
                           int start) {
-    _Alignas(SIMD_ALIGNMENT) float delayed[CHUNK], lines[FDN_LINES][CHUNK], own[CHUNK], shared[CHUNK];
+    _Alignas(SIMD_ALIGNMENT) float delayed[CHUNK], lines[FDN_LINES][CHUNK], own[CHUNK],
+        shared[CHUNK];
     bool fed = take_in(reverb, input, delayed) > PEAK_SILENCE;
     fdn_process(&reverb->fdn, delayed, lines);
     bool quiet = !fed && peak_is_silence(lines[SHARED_LINE], CHUNK);

@@ -127,7 +127,7 @@ static void time_voices(struct trial *trial, enum resample_quality quality, floa
         struct sample_view view = {.data = clips + i % CLIPS * CLIP, .end = CLIP, .loop_end = CLIP};
         struct playhead playhead = {.frame = trial_int(trial, 0, CLIP - 1)};
         jobs[i] = (struct resample_job){view, playhead, any_step(trial, low, high), quality,
-                                        &jobs[(i + 1) % VOICES]};
+                                        &jobs[(i + 2) % VOICES]};
     }
     struct blend_target targets[] = {{trial_noise(trial, BLOCK), 0.5f, 1e-4f},
                                      {trial_noise(trial, BLOCK), 0.5f, 1e-4f}};

@@ -4,7 +4,8 @@
 enum { RATE = 16000, BLOCK = 256, BLOCKS = 6 }; /* a low rate has short lines, which soon wrap */
 
 static struct reverb *draw_reverb(struct trial *trial, int rate, bool by_octaves) {
-    struct reverb *reverb = reverb_create(rate, LAYOUT_STEREO, SIMD_SELECT(fdn_kernels, trial->simd));
+    struct reverb *reverb =
+        reverb_create(rate, LAYOUT_STEREO, SIMD_SELECT(fdn_kernels, trial->simd));
     struct reverb_bands bands = {0};
     for (int band = 0; band < REVERB_BANDS; band++) {
         bands.decay[band] = random_between(&trial->random, 0.5f, 3);
@@ -31,7 +32,8 @@ static void time_reverb(struct trial *trial, bool by_octaves) {
     struct reverb *reverb = draw_reverb(trial, 48000, by_octaves);
     float *in = trial_noise(trial, BLOCK), *out = trial_noise(trial, 2 * BLOCK);
     while (trial_lap(trial, 32 * BLOCK))
-        for (int i = 0; i < 32; i++) reverb_process(reverb, in, (float *[]){out, out + BLOCK}, BLOCK);
+        for (int i = 0; i < 32; i++)
+            reverb_process(reverb, in, (float *[]){out, out + BLOCK}, BLOCK);
     reverb_destroy(reverb);
 }
 

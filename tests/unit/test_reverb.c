@@ -16,9 +16,12 @@ struct trial {
 
 /* The input is a click. */
 static struct trial trial_create(int rate, enum layout layout, float seconds) {
-    struct trial trial = {
-        reverb_create(rate, layout, SIMD_SELECT(fdn_kernels, simd_best())), rate, (int)(seconds * rate / BLOCK + 1) * BLOCK,
-        layout_channels(layout),     NULL, {NULL}};
+    struct trial trial = {reverb_create(rate, layout, SIMD_SELECT(fdn_kernels, simd_best())),
+                          rate,
+                          (int)(seconds * rate / BLOCK + 1) * BLOCK,
+                          layout_channels(layout),
+                          NULL,
+                          {NULL}};
     trial.input = calloc((size_t)trial.frames * (1 + trial.channels), sizeof(float));
     ck_assert(trial.reverb && trial.input);
     for (int c = 0; c < trial.channels; c++) trial.output[c] = trial.input + (1 + c) * trial.frames;

@@ -9,6 +9,7 @@ enum {
     MAX_SHARE = 4, /* taps that use each load */
     HALF = MAX_SHARE * LANES,
     HALVES_PAY = LANES > 1 && 2 * HALF <= EARS_STEP,
+    BLOCKS_PAY = EARS_STEP / LANES == MAX_SHARE,
 };
 
 /* Inlined, such a function loses some of its sums' registers to what its caller's loop keeps. */
@@ -219,10 +220,43 @@ static void convolve_fast(const float *in, int frames, const float *from, const 
     }
 }
 
+/* With a step in only MAX_SHARE vectors, there are nearly half as many loads as products. So all
+ * the steps of a full block run side by side, and share the loads where they meet. */
+OWN_REGISTERS void convolve_block(const float *in, const float *from, const float *to, int taps,
+                                  const struct blend_target *target) {
+    enum { STEPS = EARS_MAX_FRAMES / EARS_STEP, VECTORS = STEPS * MAX_SHARE };
+    _Alignas(SIMD_ALIGNMENT) float filters[STEPS][EARS_MAX_TAPS];
+    for (int k = 0; k < taps; k += LANES) {
+        VECTOR_UNROLL
+        for (int step = 0; step < STEPS; step++)
+            vector_store(filters[step] + k, load_between(from, to, k, (step + 0.5f) / STEPS));
+    }
+    vfloat sums[VECTORS];
+    VECTOR_UNROLL
+    for (int v = 0; v < VECTORS; v++) sums[v] = (vfloat){0};
+    for (long group = 0; group < taps; group += HALF)
+        for (long tap = group; tap < group + LANES; tap++) {
+#pragma GCC unroll 32
+            for (int at = 1 - MAX_SHARE; at < VECTORS; at++) {
+                vfloat samples = vector_load(in - tap + at * LANES);
+                VECTOR_IN_REGISTER(samples);
+                VECTOR_UNROLL
+                for (int k = 0; k < MAX_SHARE; k++)
+                    if (at + k >= 0 && at + k < VECTORS)
+                        sums[at + k] += samples * filters[(at + k) / MAX_SHARE][tap + k * LANES];
+            }
+        }
+    add_to_target(sums, VECTORS, target, 0);
+}
+
 static void convolve(const float *in, int frames, const float *from, const float *to, int taps,
                      const struct blend_target *target) {
     if (HALVES_PAY && taps % (2 * HALF) == 0 && frames % EARS_STEP == 0) {
         convolve_fast(in, frames, from, to, taps, target);
+        return;
+    }
+    if (BLOCKS_PAY && taps % HALF == 0 && frames == EARS_MAX_FRAMES) {
+        convolve_block(in, from, to, taps, target);
         return;
     }
     _Alignas(SIMD_ALIGNMENT) float filter[EARS_MAX_TAPS];

@@ -94,7 +94,8 @@ static void inject(struct fdn *fdn, const float *input) {
     write_chunk(&fdn->taps, mixed[0]);
 
     const float *taps[FDN_LINES];
-    for (int i = 0; i < FDN_LINES; i++) taps[i] = read_chunk(&fdn->taps, fdn->tap_ages[i], mixed[i]);
+    for (int i = 0; i < FDN_LINES; i++)
+        taps[i] = read_chunk(&fdn->taps, fdn->tap_ages[i], mixed[i]);
     for (int t = 0; t < FDN_CHUNK; t += LANES) {
         vfloat lines[FDN_LINES];
         VECTOR_UNROLL

@@ -1,6 +1,7 @@
 /* Fetching the four frames around each of a vector's worth of evenly spaced positions. */
 #pragma once
 
+#include "base/numbers.h"
 #include "dsp/kernels/shuffle.h"
 #include "dsp/sample_view.h"
 
@@ -15,6 +16,7 @@ struct course {
 enum fetch {
     FETCH_SLIP,   /* near a step of 1, each lane is at its own frame of a plain load, or the next */
     FETCH_WINDOW, /* the positions lie within a window that one instruction can permute */
+    FETCH_HALVES, /* each half of them does */
     FETCH_ROWS,   /* a load for each lane, transposed: any step */
 };
 
@@ -23,12 +25,19 @@ enum fetch {
 #define MAX_SLIP (STEP_ONE / (VECTOR_LANES - 1) - 4)
 #endif
 
+/* A wide window is loaded once for all four taps, and a narrow one again for each. The first taps
+ * may lie in so many of its frames. */
+enum { SHARES_WINDOW = VECTOR_LANES == 16, WINDOW_SPAN = VECTOR_WINDOW - 3 * SHARES_WINDOW };
+
 VECTOR_INLINE enum fetch fetch_for(uint64_t step) {
 #ifdef MAX_SLIP
     if (step - (STEP_ONE - MAX_SLIP) < 2 * MAX_SLIP) return FETCH_SLIP;
 #endif
 #if VECTOR_LANES >= 8
-    if (step <= STEP_ONE * (VECTOR_WINDOW - 1) / (VECTOR_LANES - 1)) return FETCH_WINDOW;
+    if (step <= STEP_ONE * (WINDOW_SPAN - 1) / (VECTOR_LANES - 1)) return FETCH_WINDOW;
+#endif
+#if VECTOR_LANES == 16
+    if (step <= STEP_ONE * (WINDOW_SPAN - 1) / (VECTOR_LANES / 2 - 1)) return FETCH_HALVES;
 #endif
     (void)step;
     return FETCH_ROWS;
@@ -49,7 +58,11 @@ VECTOR_INLINE struct cursor cursor_start(struct course course, enum fetch fetch)
     vuint offsets = lanes * (uint32_t)course.step + 0x80000000u;
     struct cursor cursor = {
         course, (vint)(offsets + (uint32_t)course.position), (vint)offsets, {0}};
-    if (fetch == FETCH_WINDOW) {
+    if (fetch == FETCH_HALVES) { /* each half counts from its own first lane */
+        lanes %= MAX(VECTOR_LANES / 2, 1);
+        cursor.carry_below = (vint)(lanes * (uint32_t)course.step + 0x80000000u);
+    }
+    if (fetch == FETCH_WINDOW || fetch == FETCH_HALVES) {
         uint32_t coarse = course.step >> 16, fine = course.step & 0xffff;
         cursor.frames = (vint)((lanes * coarse + (lanes * fine >> 16)) >> 16);
     } else if (fetch == FETCH_SLIP && course.step < STEP_ONE) {
@@ -91,7 +104,16 @@ VECTOR_INLINE void cursor_fetch(const struct cursor *cursor, enum fetch fetch, v
         }
     } else if (fetch == FETCH_WINDOW) {
         VECTOR_UNROLL
-        for (int k = 0; k < 4; k++) taps[k] = vector_pick(window + k, cursor->frames - carries);
+        for (int k = 0; k < 4; k++)
+            taps[k] = SHARES_WINDOW ? vector_pick(window, cursor->frames - carries + k)
+                                    : vector_pick(window + k, cursor->frames - carries);
+    } else if (fetch == FETCH_HALVES) {
+        const struct course *course = &cursor->course;
+        const float *upper =
+            course->frames + ((course->position + course->step * (VECTOR_LANES / 2)) >> 32);
+        VECTOR_UNROLL
+        for (int k = 0; k < 4; k++)
+            taps[k] = vector_pick_halves(window, upper, cursor->frames - carries + k);
     } else {
         fetch_rows(&cursor->course, VECTOR_LANES, taps);
     }

@@ -142,6 +142,8 @@ VECTOR_INLINE void interpolate(struct course course, bool smooth, struct warming
         interpolate_vectors(course, smooth, FETCH_SLIP, warming, whole, targets, target_count);
     else if (fetch == FETCH_WINDOW)
         interpolate_vectors(course, smooth, FETCH_WINDOW, warming, whole, targets, target_count);
+    else if (fetch == FETCH_HALVES)
+        interpolate_vectors(course, smooth, FETCH_HALVES, warming, whole, targets, target_count);
     else
         interpolate_vectors(course, smooth, FETCH_ROWS, warming, whole, targets, target_count);
 }

@@ -1,33 +1,42 @@
 /* The fixed filters that prepare a stretch of the source for the smooth cubic. They run along time,
- * on whole vectors, and so read and write up to a vector past the count that they are given. */
+ * on whole vectors, and so write up to a vector past the count that they are given, and read two.
+ */
 #pragma once
 
+#include "base/numbers.h"
 #include "dsp/kernels/shuffle.h"
 #include "dsp/resample_filters.h"
 
 enum { PREFILTER_VECTORS = 4 }; /* share each tap that is loaded */
+
+VECTOR_INLINE void add_pair(const struct resample_band *band, int k, bool slides, const float *in,
+                            int vectors, vfloat *sums, vfloat *differences) {
+    VECTOR_UNROLL
+    for (int v = 0; v < vectors; v++, in += VECTOR_LANES) {
+        vfloat before = vector_load(in - k);
+        vfloat after = slides ? vector_slide(in, 1 + k) : vector_load(in + 1 + k);
+        VECTOR_IN_REGISTER(before);
+        VECTOR_IN_REGISTER(after);
+        sums[v] += band->sum_taps[k] * (after + before);
+        differences[v] += band->difference_taps[k] * (after - before);
+    }
+}
 
 VECTOR_INLINE void filter_vectors(const struct resample_band *band, int pairs, bool doubles,
                                   const float *in, int vectors, float *out) {
     vfloat sums[PREFILTER_VECTORS], differences[PREFILTER_VECTORS];
     VECTOR_UNROLL
     for (int v = 0; v < vectors; v++) {
-        vfloat before = vector_load(in + v * VECTOR_LANES);
-        vfloat after = vector_load(in + v * VECTOR_LANES + 1);
+        const float *at = in + v * VECTOR_LANES;
+        vfloat before = vector_load(at);
+        vfloat after = VECTOR_MAX_SLIDE ? vector_slide(at, 1) : vector_load(at + 1);
         sums[v] = band->sum_taps[0] * (after + before);
         differences[v] = band->difference_taps[0] * (after - before);
     }
-    for (long k = 1; k < pairs; k++) {
-        VECTOR_UNROLL
-        for (int v = 0; v < vectors; v++) {
-            vfloat before = vector_load(in + v * VECTOR_LANES - k);
-            vfloat after = vector_load(in + v * VECTOR_LANES + 1 + k);
-            VECTOR_IN_REGISTER(before);
-            VECTOR_IN_REGISTER(after);
-            sums[v] += band->sum_taps[k] * (after + before);
-            differences[v] += band->difference_taps[k] * (after - before);
-        }
-    }
+    int k = 1;
+    for (; k < MIN(pairs, VECTOR_MAX_SLIDE); k++)
+        add_pair(band, k, true, in, vectors, sums, differences);
+    for (; k < pairs; k++) add_pair(band, k, false, in, vectors, sums, differences);
     VECTOR_UNROLL
     for (int v = 0; v < vectors; v++) {
         if (doubles)
@@ -77,8 +86,10 @@ static inline void prefilter_halve(const float *in, int count, float *scratch, f
         VECTOR_UNROLL
         for (int k = 0; k < HALVING_PAIRS; k++) {
             int before = HALVING_PAIRS - 1 - k, after = HALVING_PAIRS + k;
-            sum += taps[k] * (vector_load((before % 2 ? odds : evens) + i + before / 2) +
-                              vector_load((after % 2 ? odds : evens) + i + after / 2));
+            int even = (before % 2 ? after : before) / 2, odd = (before % 2 ? before : after) / 2;
+            sum += taps[k] * (vector_load(odds + i + odd) + (VECTOR_MAX_SLIDE
+                                                                 ? vector_slide(evens + i, even)
+                                                                 : vector_load(evens + i + even)));
         }
         vector_store(out + i, sum);
     }

@@ -83,7 +83,7 @@ static struct course prepare_smooth(const struct resample_job *job, struct resam
 }
 
 VECTOR_INLINE struct warming warming_for(const struct resample_job *job) {
-    const struct resample_job *next = job->next ? job->next : job;
+    const struct resample_job *next = job->upcoming ? job->upcoming : job;
     uintptr_t playhead = (uintptr_t)next->view.data + next->playhead.frame * sizeof(float);
     uint64_t stride = next->step * VECTOR_LANES * sizeof(float) >> 32;
     return (struct warming){playhead - CACHE_LINE / 2, MIN(stride + stride / 8 + 1, CACHE_LINE)};

@@ -122,3 +122,28 @@ VECTOR_INLINE vfloat vector_pick(const float *window, vint index) {
     return picked;
 #endif
 }
+
+/* The same from two windows: the lower half of the lanes picks from one, the upper from the other.
+ */
+VECTOR_INLINE vfloat vector_pick_halves(const float *lower, const float *upper, vint index) {
+#if VECTOR_LANES == 16 && defined(__AVX512F__)
+    /* The lanes that the mask leaves out keep their index. */
+    __m512 half = _mm512_mask2_permutex2var_ps(vector_load(lower), (__m512i)index, 0x00ff,
+                                               vector_load(lower + 16));
+    return _mm512_mask2_permutex2var_ps(vector_load(upper), (__m512i)half, 0xff00,
+                                        vector_load(upper + 16));
+#else
+    return vector_select((vint){VECTOR_EACH()} < VECTOR_LANES / 2, vector_pick(lower, index),
+                         vector_pick(upper, index));
+#endif
+}
+
+/* A vector of 16 floats fills a cache line, so nearly every load of one touches two lines, and
+ * takes twice as long. A filter is then fastest with half of its taps shuffled out of registers. */
+enum { VECTOR_MAX_SLIDE = VECTOR_WINDOW - VECTOR_LANES };
+
+/* vector_load(window + slide), for a slide of at most VECTOR_MAX_SLIDE. It reads the whole window.
+ */
+VECTOR_INLINE vfloat vector_slide(const float *window, int slide) {
+    return vector_pick(window, (vint){VECTOR_EACH()} + slide);
+}

@@ -22,7 +22,8 @@ bool acoustics_return_init(struct acoustics_return *self, const struct mix_acous
     self->bus = bus;
     self->quiet_frames = acoustics->rate;
     for (int i = 0; i < ACOUSTICS_REVERBS; i++)
-        if (!(self->reverbs[i].reverb = reverb_create(acoustics->rate, LAYOUT_7_1, acoustics->fdn))) return false;
+        if (!(self->reverbs[i].reverb = reverb_create(acoustics->rate, LAYOUT_7_1, acoustics->fdn)))
+            return false;
     return acoustics_decoder_init(&self->decoder, acoustics->layout, acoustics->rate);
 }
 

@@ -26,7 +26,8 @@ static struct effect *create(const struct mixer_options *options, const void *se
     struct bus_reverb *self = calloc(1, sizeof *self);
     if (!self) return NULL;
     self->blend = SIMD_SELECT(blend_kernels, options->simd);
-    self->reverb = reverb_create(options->rate, options->layout, SIMD_SELECT(fdn_kernels, options->simd));
+    self->reverb =
+        reverb_create(options->rate, options->layout, SIMD_SELECT(fdn_kernels, options->simd));
     if (self->reverb) return &self->effect;
     free(self);
     return NULL;

@@ -66,16 +66,33 @@ static inline __attribute__((always_inline)) void prefetch_share(const struct pa
         __builtin_prefetch(voice + at);
 }
 
+/* A voice that goes through a buffer needs the rest of itself too, and its ears. */
+static inline __attribute__((always_inline)) void prefetch_rest(const struct pack *pack,
+                                                                unsigned lane) {
+    enum { LINE = SIMD_ALIGNMENT, FIRST = offsetof(struct mix_voice, reader.source.channels) };
+    for (size_t at = FIRST; at < offsetof(struct mix_voice, end_notice) + LINE - 1; at += LINE)
+        __builtin_prefetch((const char *)&pack->voices[lane] + at);
+    for (size_t at = 0; !pack->scene->plain_stereo && at < pack->binaural_size; at += LINE)
+        __builtin_prefetch(pack->binaural + lane * pack->binaural_size + at);
+}
+
+/* The voice that is mixed next but one, or a guess at it. */
+static const struct mix_voice *second_after(const struct pack *pack, const struct pack *next_pack,
+                                            unsigned heard, unsigned lane) {
+    unsigned later = heard & ~1u << lane, beyond = later & (later - 1);
+    return beyond ? pack->voices + __builtin_ctz(beyond) : next_pack->voices + !later;
+}
+
 static void play_heard(struct pack *pack, unsigned heard) {
     struct mix_scene *scene = pack->scene;
     struct mixer *mixer = scene->mixer;
-    const struct pack *next_pack =
-        pack->link.next == &scene->packs ? pack : CONTAINER_OF(pack->link.next, struct pack, link);
+    const struct link *next =
+        pack->link.next == &scene->packs ? scene->packs.next : pack->link.next;
+    const struct pack *next_pack = CONTAINER_OF(next, struct pack, link);
     LANES_EACH(lane, heard) {
         struct mix_voice *voice = pack->voices + lane;
         struct resample_job *job = &voice->reader.job;
-        unsigned later = heard & ~1u << lane;
-        job->next = &(later ? pack->voices + __builtin_ctz(later) : next_pack->voices)->reader.job;
+        job->upcoming = &second_after(pack, next_pack, heard, lane)->reader.job;
         prefetch_share(next_pack, lane);
         if (voice->simple && !voice->filtered && scene->plain_stereo) {
             struct blend_target targets[3];
@@ -84,9 +101,10 @@ static void play_heard(struct pack *pack, unsigned heard) {
             mixer->resample->add(job, mixer->frames, targets, count);
             playhead_advance(&job->playhead, &job->view, job->step, mixer->frames);
         } else {
+            prefetch_rest(lane + 1 < SPATIAL_LANES ? pack : next_pack, (lane + 1) % SPATIAL_LANES);
             read_into_buffer(mixer, voice);
         }
-        job->next = NULL; /* the next pack may be freed before this voice plays again */
+        job->upcoming = NULL; /* the next pack may be freed before this voice plays again */
         show_playhead(voice);
         scene->audible++;
     }
