@@ -10,29 +10,64 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "protocol"))
 from generator import contract  # noqa: E402
 
 MARK = 0xABCD << 48  # makes msgpack write all eight bytes; fuzz_wire.c wants them zero
-LEASE_OF = {"sound": 0, "voice": 1, "emitter": 2, "geometry": 3, "feed": 4}
-NEW = 9
+LEASE_OF = {"sound": 0, "voice": 1, "after": 1, "sync_with": 1, "emitter": 2, "geometry": 3, "feed": 4,
+            "upload": 5}
+OTHER, NEW = 8, 9  # the leases of any other noun's object, and of what a call makes
 DEEP_INPUTS = 127  # as in fuzz_wire.c
+METHODS = contract.load().methods
 
 
 def lease(index):
     return MARK + index
 
 
-PRELUDE = [
-    ["sound.load", {"handle": lease(0), "tone": 440, "seconds": 0.01}],
-    ["emitter.create", {"handle": lease(2), "position": [1, 0, -2]}],
-    ["voice.play", {"handle": lease(1), "sound": lease(0), "loop": True, "bus": "music"}],
-    ["cue.define", {"name": "music", "sounds": [lease(0)]}],
-    ["feed.open", {"handle": lease(4), "rate": 8000, "channels": 1}],
-]
-ROOM = [["geometry.add", {"handle": lease(3), "box": {"center": [0, 0, -1], "size": [3, 3, 0.2]},
-                          "material": "wood"}]]
+BOX = {"center": [0, 0, -1], "size": [3, 3, 0.2]}
+PCM = {"tone": None, "seconds": None, "rate": 8000, "channels": 4}
+BANK = {"data": b'{"version": 2, "cues": {"music": {"sounds": ["a"]}}}', "sounds": {"a": lease(0)},
+        "name": "music"}
+EFFECTS = [{"type": "eq", "gain_db": 3}, {"type": "compressor", "sidechain": "dialogue"},
+           {"type": "drive"}, {"type": "chorus"}, {"type": "convolution", "sound": lease(0)}]
+
+# What a method must be given to succeed, beside the keys that the schema requires.
+NEEDED_KEYS = {
+    "sound.load": {"tone": 440, "seconds": 0.01},
+    "voice.play": {"loop": True, "bus": "music"},
+    "feed.open": {"rate": 8000},
+    "cue.define": {"sounds": [lease(0)], "bus": "music"},
+    "bank.load": BANK,
+    "bank.free": {"name": "music"},
+    "contact.define": {"materials": ["music", "*"], "impact": "music"},
+    "geometry.add": {"box": BOX},
+    "upload.open": {"bytes": 48},
+}
+# Keys for which a value of the right type is not enough: the parameters to try in its place.
+BY_HAND = {
+    "pcm": [{"pcm": bytes(48)}, {"pcm": bytes(48), **PCM}],
+    "upload": [{"upload": lease(5), **PCM}],
+    "format": [{"format": "int16"}, {"format": "int16", "pcm": bytes(48), **PCM}],
+    "ambisonic": [{"ambisonic": "fuma", "pcm": bytes(48), **PCM}],
+    "effects": [{"effects": [effect]} for effect in EFFECTS],
+    "points": [{"points": [{"bodies": [1, 2], "materials": ["music", "wood"], "position": [0, 0, 1],
+                            "impulse": 9}]}],
+    "parent": [{"parent": "effects"}],
+    "duck": [{"duck": {"by": "dialogue"}}],
+    "zones": [{"zones": [{"radius": 3, "reverb": {"wet": 1}}]}],
+    "layers": [{"layers": [{"sounds": [lease(0)], "delay": 0.01}]}],
+    "loop_start": [{"loop_start": 0.001}],
+    "max_distance": [{"max_distance": 9}],
+    "material": [{"material": "wood"}],
+    "transform": [{"transform": [2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 1, 1, 1, 1]}],
+    "vertices": [{"box": None, "vertices": [0, 0, 0, 1, 0, 0, 0, 1, 0], "triangles": [0, 1, 2]}],
+}
+TEMPO = ["bus.set", {"name": "music", "tempo": 120}]
+FILL = ["upload.write", {"handle": lease(5), "data": bytes(48)}]
+NEEDED_BEFORE = {"quantize": TEMPO, "beat": TEMPO, "upload": FILL}
+MAKING_VERBS = ("create", "open", "add", "define", "load", "play")
 
 
 def example(of, name, handle):
     if of.kind == "handle":
-        return lease(handle if name == "handle" else LEASE_OF.get(name, name == "after"))
+        return lease(handle if name == "handle" else LEASE_OF.get(name, 0))
     if of.enum:
         return of.enum.values[-1]
     if of.struct:
@@ -60,28 +95,60 @@ def made_deep(data):
     return data + bytes([-sum(data) % DEEP_INPUTS])
 
 
-def prelude_for(call):
-    """The calls that make what `call` names."""
-    def names(one, other):
-        return "handle" in other[1] and packed(other[1]["handle"]) in packed(one)
-    voice = [PRELUDE[2]] if names(call, PRELUDE[2]) else []
-    return [each for each in PRELUDE if any(names(one, each) for one in [call, *voice])]
+def keys_of(method):
+    return [key for _, key in method.params_struct.keys() if key.name != "scene"]
+
+
+def least_params(method, handle):
+    return {**{key.name: example(key.type, key.name, handle) for key in keys_of(method) if key.required},
+            **NEEDED_KEYS.get(method.name, {})}
+
+
+def maker_of(noun):
+    """The call that makes the object that a noun's other methods name, or None."""
+    handle = LEASE_OF.get(noun, OTHER)
+    for method in (each for verb in MAKING_VERBS for each in METHODS if each.name == f"{noun}.{verb}"):
+        leased = {"handle": lease(handle)} if any(key.name == "handle" for key in keys_of(method)) else {}
+        return [method.name, {**leased, **least_params(method, handle)}]
+    return None
+
+
+def with_prelude(call):
+    """The calls that make what `call` names, and then `call`."""
+    name, params = call
+    noun = name.split(".")[0]
+    nouns = [each for each, index in LEASE_OF.items() if packed(lease(index)) in packed(params)]
+    nouns += ["cue"] * (name in ("cue.play", "contact.define")) + ["contact"] * (name == "contacts")
+    nouns += [noun] * (noun != "bus")
+    needed = [maker for maker in map(maker_of, nouns) if maker and maker[0] != name]
+    needed += [NEEDED_BEFORE[key] for key in params if key in NEEDED_BEFORE]
+    if name == "voice.play" and params.keys() & {"after", "sync_with"}:
+        needed.append(maker_of("voice"))
+    calls = [each for other in needed for each in with_prelude(other)] + [call]
+    return [each for index, each in enumerate(calls) if each not in calls[:index]]
+
+
+def calls_of(method):
+    noun, _, verb = method.name.partition(".")
+    handle = NEW if verb in MAKING_VERBS else LEASE_OF.get(noun, OTHER)
+    least, names = least_params(method, handle), {key.name for key in keys_of(method)}
+    yield [method.name, least]
+    for key in keys_of(method):
+        tried = [each for each in BY_HAND.get(key.name, []) if each.keys() <= names]
+        for params in tried or [{key.name: example(key.type, key.name, handle)}]:
+            if key.name not in least:
+                yield [method.name, {**least, **params}]
 
 
 def conversations(method):
-    noun = method.name.split(".")[0]
-    creates = any(key.name == "handle" for key in method.result)
-    keys = [key for _, key in method.params_struct.keys() if key.name != "scene"]
-    values = {key.name: example(key.type, key.name, NEW if creates else LEASE_OF.get(noun, 0))
-              for key in keys}
-    required = {key.name: values[key.name] for key in keys if key.required}
-    calls = [[method.name, {**required, name: value}] for name, value in values.items()]
-    for call in calls or [[method.name, {}]]:
-        yield messages(prelude_for(call) + [call])
-    for first in range(0, len(calls) or 1, 6):
-        yield made_deep(messages(
-            PRELUDE + ROOM * (noun in ("geometry", "acoustics")) + [[method.name, required]]
-            + calls[first:first + 6] + [["render", {"frames": 256}]]))
+    calls = list(calls_of(method))
+    for call in calls:
+        yield messages(with_prelude(call))
+    room = [maker_of("geometry")] * method.name.startswith("acoustics.")
+    for first in range(0, len(calls), 6):
+        whole = [each for call in [maker_of("voice"), *calls[first:first + 6]] for each in with_prelude(call)]
+        once = [each for index, each in enumerate(whole) if each not in whole[:index]]
+        yield made_deep(messages(room + once + [["render", {"frames": 256}]]))
 
 
 def words_of(of):
@@ -111,7 +178,6 @@ def dictionary(methods):
                    for word in sorted(words) if len(word) <= longest)
 
 
-METHODS = contract.load().methods
 Path(sys.argv[1] + ".dict").write_text(dictionary(METHODS))
 for each in METHODS:
     for number, data in enumerate(conversations(each)):

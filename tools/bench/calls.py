@@ -15,6 +15,7 @@ FEW, MANY = 1000, 10000
 LIMIT = 2  # of the cost among many over the cost among few
 CALLS, ROUNDS = 90, 9
 BOX = {"size": [1, 1, 1]}
+COMPRESSOR = {"type": "compressor", "sidechain": "dialogue"}
 
 Call = tuple[str, dict[str, Any]]
 Costs = dict[str, tuple[float, float]]  # microseconds among few, and among many
@@ -45,6 +46,8 @@ class Crowd:
                 ("voice.play", {**self.play, **place}) if n % 2
                 else ("cue.play", {"name": "full", "priority": 1, **place}),
                 *[("geometry.add", {"box": {**BOX, "center": [3 * n, 9, 0]}})] * (n % 5 < 2)])
+            if n % 100 == 0:  # or a busy machine lets the calls pile up, and some are refused
+                self.client.call("sync")
         self.settle()
 
     def lease(self, count: int = CALLS) -> list[int]:
@@ -92,6 +95,7 @@ class Crowd:
         self.time("voice.play", lambda n: {**self.play, "handle": handles[n]})
         self.time("voice.set", lambda n: {"handle": handles[n], "pan": 1, "at": 2**40}, " with `at`")
         self.time("voice.set", lambda n: {"handle": handles[0], "solo": not n % 2}, " of `solo`")
+        self.time("voice.set", lambda n: {"handle": handles[n], "spread": 0.5}, " of `spread`")
         self.time("voice.seek", lambda n: {"handle": handles[n], "seconds": 0})
         self.time("voice.stop_all", lambda _: {"bus": "music"}, " of a bus")
 
@@ -100,6 +104,9 @@ class Crowd:
         self.time("bus.set", lambda n: {"name": f"new {n}", "volume": 0.5})
         self.time("bus.set", lambda n: {"name": f"new {n}", "parent": "effects",
                                         "duck": {"by": "dialogue"}}, " of `parent` and `duck`")
+        self.time("bus.set", lambda n: {"name": f"new {n}", "tempo": 120, "pitch": 0.5},
+                  " of `tempo` and `pitch`")
+        self.time("bus.set", lambda n: {"name": f"new {n}", "effects": [COMPRESSOR]}, " of `effects`")
         self.time("bus.free", lambda n: {"name": f"new {n}"})
 
     def time_connections(self) -> None:
@@ -120,6 +127,10 @@ class Crowd:
         self.time_life(("feed.open", {"buffer": 0.01}), ("feed.end", {}), "sound.free")
         self.time_life(("geometry.add", {"box": BOX}), ("geometry.set", {"enabled": False}),
                        "geometry.free")
+        self.time_life(("upload.open", {"bytes": 8}), ("upload.write", {"data": bytes(8)}),
+                       "upload.free")
+        self.send([("emitter.create", {"group": f"level {n}"}) for n in range(CALLS)])
+        self.time("group.free", lambda n: {"name": f"level {n}"})
         self.time("listener.set", lambda n: {"position": [n / 100, 0, 0]})
         self.time("scene.set", lambda n: {"volume": 1 - n / 1000})
         self.time_connections()
