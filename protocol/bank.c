@@ -204,6 +204,7 @@ void bank_each_sound(const struct wire_bank *bank, const char *path,
         for (size_t number = 0; number <= whole->layers.count; number++) {
             const struct wire_cue_layer *layer = locate_layer(bank, cue, number, where);
             sound.stream = layer->has.stream ? layer->stream : whole->base.stream;
+            sound.ambisonic = layer->has.ambisonic ? layer->ambisonic : whole->base.ambisonic;
             for (size_t index = 0; index < layer->sounds.count; index++) {
                 if (!layer->sounds.items[index].has.path) continue;
                 snprintf(sound.where, sizeof sound.where, "%.96ssounds[%d]", where, (int)index);
@@ -213,6 +214,7 @@ void bank_each_sound(const struct wire_bank *bank, const char *path,
         }
     }
     sound.stream = false;
+    sound.ambisonic = WIRE_AMBISONIC_AUTO;
     for (size_t bus = 0; bus < bank->buses.count; bus++) {
         const struct wire_bus_properties *settings = &bank->buses.items[bus].value;
         for (size_t index = 0; index < settings->effects.count; index++) {

@@ -36,6 +36,7 @@ struct bank_sound {
     char where[128]; /* such as "cues.hum.sounds[0]" */
     char path[OS_PATH_SIZE * 2];
     bool stream;
+    enum wire_ambisonic ambisonic;
     const struct wire_effect *effect; /* whose impulse response it is; NULL for a cue's */
 };
 

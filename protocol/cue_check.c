@@ -60,6 +60,8 @@ static void check_sounds(const struct wire_cue_layer *layer, const char *where, 
     }
     if (layer->stream && !in_bank)
         findings_add(findings, "%sstream is for banks; give it to sound.load", where);
+    if (layer->ambisonic && !in_bank)
+        findings_add(findings, "%sambisonic is for banks; give it to sound.load", where);
     if (layer->properties.has.emitter && in_bank)
         findings_add(findings, "%semitter cannot be in a bank; give it to cue.play", where);
 }

@@ -1,6 +1,7 @@
 """Cues: named recipes for voices."""
 from generator.language import (LARGEST_INTEGER, Bool, Choice, Double, Enum, Handle, Include, Int,
                                 List, Method, Name, OneOf, Record, Struct, Text, Vector)
+from schema.sound import AMBISONIC
 from schema.voice import START, VOICE
 
 LIMITS = [Int("cues", "Cues in one scene.", 1, 2**20, default=4096)]
@@ -26,6 +27,8 @@ LAYER = Struct("cue_layer", [
     Choice("pick", "How: `shuffle` uses each in turn, in a random order, and never one twice "
            "running.", PICK, default="shuffle"),
     Bool("stream", "In a bank, streams the sounds instead of loading them.", default=False),
+    Choice("ambisonic", "In a bank, loads the sounds as sound fields, as `sound.load` does.",
+           AMBISONIC, default="auto"),
     Vector("volume", "A gain, or [low, high] for a random one.", 0, 16, count=2, broadcast=True,
            default=[1, 1]),
     Vector("pitch", "A speed, or [low, high] for a random one.", 0.01, 64, count=2, broadcast=True,

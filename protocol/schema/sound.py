@@ -10,6 +10,8 @@ KIND = Enum("sound_kind", ["loaded", "streamed", "feed", "playlist"])
 PCM_FORMAT = Choice("format", "Of the samples in `pcm`; int16's full scale is 32,768.",
                     Enum("pcm_format", ["float32", "int16"]), default="float32")
 
+AMBISONIC = Enum("ambisonic", ["auto", "ambix", "fuma"])
+
 SOUND = Record("sound_info", [
     Handle("handle", "The sound."),
     Int("frames", "Its length; of a feed, what has been written.", unit="frames"),
@@ -22,6 +24,7 @@ SOUND = Record("sound_info", [
     Bool("stream", "Whether it is decoded as it plays."),
     Int("bytes", "The memory that it holds, which other sounds may share.", unit="bytes"),
     Text("path", "Its file, as it was named.", optional=True),
+    Bool("sound_field", "Whether it is ambisonic. Its channels are then the first order in AmbiX."),
 ])
 
 HANDLE = Handle("handle", "The sound.", required=True)
@@ -46,6 +49,9 @@ METHODS = [
         Handle("upload", "A full upload, which it uses up: `pcm` if `rate` or `channels` is given, "
                "and otherwise `data`."),
         PCM_FORMAT,
+        Choice("ambisonic", "Makes a sound field of a file of 4, 9 or 16 channels, or `pcm` of 4, "
+               "in this convention. With `auto`, only an AMB file or ambisonic Opus is one.",
+               AMBISONIC, default="auto"),
         DETACH,
         LEASE,
     ], [Include("sound", SOUND)], slow=True),

@@ -10,6 +10,10 @@
 #include "model/sounds/sound_save.h"
 #include "model/sounds/upload.h"
 
+_Static_assert((int)WIRE_AMBISONIC_AMBIX == (int)AMBISONIC_AMBIX &&
+                   (int)WIRE_AMBISONIC_FUMA == (int)AMBISONIC_FUMA,
+               "the decoders number the conventions as the schema does");
+
 static struct wire_sound_info describe(const struct sound *sound) {
     const struct sound_info *info = sound_info(sound);
     double rate = info->rate;
@@ -22,6 +26,7 @@ static struct wire_sound_info describe(const struct sound *sound) {
                                     .loop_end = (double)info->loop_end / rate,
                                     .kind = (enum wire_sound_kind)info->kind,
                                     .stream = info->kind == SOUND_STREAMED,
+                                    .sound_field = info->is_field,
                                     .bytes = sound_bytes(sound),
                                     .path = sound_path(sound),
                                     .has.path = sound_path(sound)};
@@ -46,6 +51,11 @@ static bool check_origin(const struct wire_sound_load *params, struct fault *fau
                     params->has.rate ? "rate" : "channels");
     if (params->format != WIRE_PCM_FORMAT_FLOAT32 && !gives_pcm(params))
         return fail(fault, FAULT_INVALID, "format is only for pcm");
+    if (params->ambisonic && params->has.tone)
+        return fail(fault, FAULT_INVALID, "a tone cannot be ambisonic");
+    if (params->ambisonic && gives_pcm(params) && params->channels != FIELD_CHANNELS)
+        return fail(fault, FAULT_INVALID,
+                    "ambisonic pcm is of the first order, so channels must be 4");
     if ((params->byte_offset || params->has.byte_length) && !params->has.path)
         return fail(fault, FAULT_INVALID, "%s is only for a path",
                     params->byte_offset ? "byte_offset" : "byte_length");
@@ -68,6 +78,7 @@ static struct sound *make_from_pcm(const struct call *call, const struct wire_so
                                    struct upload *upload, struct fault *fault) {
     struct sound_recipe recipe = {.rate = (int)params->rate,
                                   .channels = (int)params->channels,
+                                  .ambisonic = (enum ambisonic)params->ambisonic,
                                   .is_int16 = params->format == WIRE_PCM_FORMAT_INT16,
                                   .adopts_pcm = upload};
     size_t size = upload ? (size_t)upload->size : params->pcm.size;
@@ -86,6 +97,7 @@ static struct sound *create(const struct call *call, const struct wire_sound_loa
     if (params->has.upload && !(upload && upload_check_complete(upload, fault))) return NULL;
     if (gives_pcm(params)) return make_from_pcm(call, params, upload, fault);
     const struct sound_options options = {.streamed = params->stream,
+                                          .ambisonic = (enum ambisonic)params->ambisonic,
                                           .byte_offset = params->byte_offset,
                                           .byte_length = params->byte_length};
     if (params->has.path) return sound_load_path(call->client, params->path, &options, fault);

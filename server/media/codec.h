@@ -4,12 +4,13 @@
  * each link. */
 #pragma once
 
+#include "media/ambisonic.h"
 #include "media/channels.h"
 #include "media/input.h"
 #include "media/tags.h"
 #include "protocol/fault.h"
 
-enum { FRAMES_UNKNOWN = -1 };
+enum { FRAMES_UNKNOWN = -1, PART_MAX_CHANNELS = AMBISONIC_MAX_CHANNELS };
 
 /* A seek point: an offset in the file from which a decoder can start. */
 struct landmark {
@@ -28,6 +29,7 @@ struct part {
     struct input input;
     int rate, channels;
     struct channel_map map;
+    enum ambisonic ambisonic; /* if it is, the map does not apply */
     int64_t frames;
     int64_t lead_in; /* the encoder's delay: decoded frames that come before frame 0 */
     int64_t preroll; /* frames to decode and drop after a seek, before the audio is right */
@@ -44,7 +46,7 @@ struct codec {
     void (*close)(void *state);
 
     /* Fills in what the header says. `frames` is only its claim, or FRAMES_UNKNOWN. The map matters
-     * only for a channel count that part_has_usable_channels accepts. */
+     * only for a channel count that part_fits_speakers accepts. */
     void (*describe)(void *state, struct part *part, struct tags *tags);
 
     /* Optional: corrects `frames` in a way of its own, quicker than decoding. */
@@ -66,6 +68,7 @@ void codec_mp3_tags(const struct input *file, struct tags *tags);
 /* Whether the bytes begin like a tracker module. */
 bool codec_tracker_recognises(const struct input *input);
 
-static inline bool part_has_usable_channels(const struct part *part) {
+/* Whether a speaker can be named for each channel. */
+static inline bool part_fits_speakers(const struct part *part) {
     return part->channels >= 1 && part->channels <= LAYOUT_MAX_CHANNELS;
 }

@@ -139,8 +139,7 @@ static void describe_flac(void *state, struct part *part, struct tags *tags) {
     part->rate = (int)info->sample_rate;
     part->channels = (int)info->channels;
     part->frames = info->total_samples ? (int64_t)info->total_samples : FRAMES_UNKNOWN;
-    if (part_has_usable_channels(part))
-        part->map = channel_map_from_mask(tags->speakers, part->channels);
+    if (part_fits_speakers(part)) part->map = channel_map_from_mask(tags->speakers, part->channels);
 }
 
 static int64_t seek_flac(void *state, const struct part *part, int64_t frame) {

@@ -13,6 +13,8 @@ enum {
     FULL_RATE = 48000, /* the rate of every count in the file */
     LONGEST_PACKET = 5760,
     HEAD_SIZE = 19,
+    AMBIX_FAMILY = 2, /* of channel mappings */
+    PROJECTED_FAMILY = 3,
     /* After a seek the decoder's state takes time to rejoin that of an unbroken decode. The modes
      * for speech, which low bit rates use, may stay some 55 dB from it for many seconds, so a line
      * of dialogue is decoded from its top. That is cheap in those modes. */
@@ -39,10 +41,9 @@ static int rate_for(uint32_t original) {
 
 static struct opus *create_from_head(const uint8_t *head, long size) {
     static const uint8_t plain_mapping[] = {0, 1};
-    if (size < HEAD_SIZE) return NULL;
     int channels = head[9], family = head[18];
     if (family == 0 ? channels > 2 : size < HEAD_SIZE + 2 + channels) return NULL;
-    int room = MIN(channels, LAYOUT_MAX_CHANNELS); /* a wider file is refused before it is read */
+    int room = MIN(channels, PART_MAX_CHANNELS); /* a wider file is refused before it is read */
     struct opus *opus = calloc(1, sizeof *opus + sizeof(float) * LONGEST_PACKET * room);
     if (!opus) return NULL;
     opus->rate = rate_for(little_endian_32(head + 12));
@@ -63,11 +64,16 @@ static void *open_opus(const struct input *input, struct fault *fault) {
     struct ogg_reader reader;
     ogg_packet packet;
     struct opus *opus = NULL;
-    if (ogg_reader_open(&reader, input) && ogg_reader_next_packet(&reader, &packet))
-        opus = create_from_head(packet.packet, packet.bytes);
+    bool has_head = ogg_reader_open(&reader, input) && ogg_reader_next_packet(&reader, &packet) &&
+                    packet.bytes >= HEAD_SIZE;
+    bool is_projected = has_head && packet.packet[18] == PROJECTED_FAMILY;
+    if (has_head && !is_projected) opus = create_from_head(packet.packet, packet.bytes);
     if (!opus) {
         ogg_reader_close(&reader);
-        fault_format(fault, FAULT_BAD_FILE, "its Opus header is damaged");
+        fault_format(fault, FAULT_BAD_FILE,
+                     is_projected
+                         ? "it is ambisonic Opus of mapping family 3; encode it with family 2"
+                         : "its Opus header is damaged");
         return NULL;
     }
     ogg_reader_next_packet(&reader, &packet); /* the comments, which end a page */
@@ -89,9 +95,10 @@ static void describe_opus(void *state, struct part *part, struct tags *tags) {
     part->rate = opus->rate;
     part->channels = opus->channels;
     part->frames = FRAMES_UNKNOWN;
+    if (opus->family == AMBIX_FAMILY) part->ambisonic = AMBISONIC_AMBIX;
     part->lead_in = (int64_t)opus->pre_skip * opus->rate / FULL_RATE;
     part->preroll = MUSIC_PREROLL_MILLISECONDS * opus->rate / 1000;
-    if (part_has_usable_channels(part))
+    if (part_fits_speakers(part))
         part->map = opus->family == 1 ? channel_map_of_vorbis(part->channels)
                                       : channel_map_from_mask(0, part->channels);
 }

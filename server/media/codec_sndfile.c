@@ -99,14 +99,16 @@ static void describe_sndfile(void *state, struct part *part, struct tags *tags) 
     part->rate = info->samplerate;
     part->channels = info->channels;
     part->frames = sndfile->length == SF_COUNT_MAX ? FRAMES_UNKNOWN : sndfile->length;
-    if (!part_has_usable_channels(part)) return;
+    riff_read_loop(&sndfile->input, tags);
+    if (sf_command(sndfile->file, SFC_WAVEX_GET_AMBISONIC, NULL, 0) == SF_AMBISONIC_B_FORMAT)
+        part->ambisonic = AMBISONIC_FUMA;
+    if (!part_fits_speakers(part)) return;
     int positions[LAYOUT_MAX_CHANNELS];
     if (read_positions(sndfile, positions)) {
         part->map = channel_map_from_sndfile(positions, part->channels);
     } else {
         part->map = channel_map_from_mask(tags->speakers, part->channels);
     }
-    riff_read_loop(&sndfile->input, tags);
 }
 
 static int64_t seek_sndfile(void *state, const struct part *part, int64_t frame) {

@@ -79,7 +79,7 @@ static void describe_vorbis(void *state, struct part *part, struct tags *tags) {
     part->rate = (int)ov_info(&vorbis->file, 0)->rate;
     part->channels = vorbis->channels;
     part->frames = frames < 0 ? FRAMES_UNKNOWN : frames;
-    if (part_has_usable_channels(part)) part->map = channel_map_of_vorbis(part->channels);
+    if (part_fits_speakers(part)) part->map = channel_map_of_vorbis(part->channels);
 }
 
 static int64_t seek_vorbis(void *state, const struct part *part, int64_t frame) {

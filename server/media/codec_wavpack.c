@@ -73,7 +73,7 @@ static void describe_wavpack(void *state, struct part *part, struct tags *tags) 
     part->rate = (int)WavpackGetSampleRate(context);
     part->channels = WavpackGetNumChannels(context);
     part->frames = MAX(FRAMES_UNKNOWN, WavpackGetNumSamples64(context));
-    if (part_has_usable_channels(part))
+    if (part_fits_speakers(part))
         part->map = channel_map_from_mask(WavpackGetChannelMask(context), part->channels);
     char name[LONGEST_TEXT], value[LONGEST_TEXT];
     for (int i = 0; i < MOST_TAGS && WavpackGetTagItemIndexed(context, i, name, sizeof name); i++)

@@ -51,13 +51,22 @@ static void arrange(const struct part *part, const float *in, const struct sound
     }
 }
 
+static void arrange_field(const struct part *part, const float *in, float *out, int64_t frames) {
+    for (int to = 0; to < FIELD_CHANNELS; to++) {
+        struct field_channel channel = ambisonic_field_channel(part->ambisonic, part->channels, to);
+        for (int64_t i = 0; i < frames; i++)
+            out[i * FIELD_CHANNELS + to] =
+                clean_sample(channel.gain * in[i * part->channels + channel.from]);
+    }
+}
+
 bool decoder_read(struct decoder *decoder, int64_t first, float *out, int64_t frames,
                   struct fault *fault) {
     const struct sound_format *format = &decoder->file->format;
     memset(out, 0, frames * format->channels * sizeof *out);
     int64_t end = MIN(first + frames, format->frames);
     for (int64_t frame = first; frame < end;) {
-        float decoded[PART_READER_FRAMES * LAYOUT_MAX_CHANNELS];
+        float decoded[PART_READER_FRAMES * PART_MAX_CHANNELS];
         bool is_open = open_part_at(decoder, frame, fault);
         int64_t count = MIN(MIN(end, decoder->part_end) - frame, PART_READER_FRAMES);
         if (!is_open || !part_reader_read(&decoder->reader, frame - decoder->part_start, decoded,
@@ -65,8 +74,11 @@ bool decoder_read(struct decoder *decoder, int64_t first, float *out, int64_t fr
             fault_prefix(fault, "%s", decoder->file->name);
             return false;
         }
-        arrange(decoder->reader.part, decoded, format, out + (frame - first) * format->channels,
-                count);
+        float *place = out + (frame - first) * format->channels;
+        if (format->is_field)
+            arrange_field(decoder->reader.part, decoded, place, count);
+        else
+            arrange(decoder->reader.part, decoded, format, place, count);
         frame += count;
     }
     return true;

@@ -44,7 +44,8 @@ static bool decode_whole(struct sound_file *file, float *out, struct fault *faul
 static bool describe(struct sound_file *file, struct decoder_memory *memory, struct fault *fault) {
     const _Atomic bool never = false; /* the daemon cancels by killing the process */
     const struct decoder_request *request = &memory->request;
-    const struct examination examination = {request->most_samples, &never, request->unrolls_loop};
+    const struct examination examination = {request->most_samples, &never, request->unrolls_loop,
+                                            request->ambisonic};
     if (!sound_file_examine(file, &examination, fault)) return false;
     memory->answer.format = file->format;
     if (request->decodes_short && decoder_is_short(&file->format))

@@ -29,8 +29,9 @@ enum decoder_task {
 struct decoder_request {
     enum decoder_task task;
     int64_t offset, size; /* the bytes of the file that count */
-    int64_t most_samples; /* these two as in struct examination */
+    int64_t most_samples; /* these three as in struct examination */
     bool unrolls_loop;
+    enum ambisonic ambisonic;
     bool decodes_short;
     uintptr_t file_id; /* decoders that are opened with the same one share the file */
     uintptr_t decoder;

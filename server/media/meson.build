@@ -14,7 +14,7 @@ media_libraries = [
   openmpt_dep, platform_daemon_dep]
 
 media_sources = files(
-  'channels.c', 'codec_flac.c', 'codec_mp3.c', 'codec_opus.c', 'codec_wavpack.c',
+  'ambisonic.c', 'channels.c', 'codec_flac.c', 'codec_mp3.c', 'codec_opus.c', 'codec_wavpack.c',
   'codec_sndfile.c', 'codec_vorbis.c', 'decoder.c', 'file_identity.c',
   'file_writer.c', 'hrtf_analysis.c', 'hrtf_design.c', 'input.c', 'minimum_phase.c', 'mpeg.c',
   'ogg.c', 'ogg_reader.c',

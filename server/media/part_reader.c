@@ -142,7 +142,7 @@ bool part_reader_read(struct part_reader *reader, int64_t first, float *out, int
         return read_unconverted(reader, first, out, frames, fault);
     bool works =
         (reader->converter && reader->converted == first) || restart_converter(reader, first);
-    float dropped[PART_READER_FRAMES * LAYOUT_MAX_CHANNELS];
+    float dropped[PART_READER_FRAMES * PART_MAX_CHANNELS];
     while (works && reader->converted < first)
         works = convert(reader, dropped, MIN(first - reader->converted, PART_READER_FRAMES));
     return (works && convert(reader, out, frames)) ||

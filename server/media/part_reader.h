@@ -17,7 +17,7 @@ struct part_reader {
     int rate;
     soxr_t converter;
     int64_t converted, unconverted; /* the resampler's next output and input frames */
-    float scratch[PART_READER_FRAMES * LAYOUT_MAX_CHANNELS];
+    float scratch[PART_READER_FRAMES * PART_MAX_CHANNELS];
 };
 
 bool part_reader_open(struct part_reader *reader, const struct part *part, int rate,

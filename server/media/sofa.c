@@ -14,6 +14,9 @@ enum { MIN_DIRECTIONS = 4, MAX_DIRECTIONS = 65536, MIN_RATE = 8000, MAX_RATE = 3
 
 #define FAR_SHARE 0.8f /* of a set measured at several distances, only the farthest is used */
 
+/* Without -s, libmysofa misreads the copy. */
+#define REWRITE "rewrite it with `nccopy -k nc4 -d 1 -s OLD NEW`"
+
 static const char hdf5_signature[8] = "\x89HDF\r\n\x1a\n";
 
 static bool read_bytes(int descriptor, char *bytes, size_t size, struct fault *fault) {
@@ -33,6 +36,10 @@ static uint64_t promised_size(const unsigned char *bytes, size_t size) {
 }
 
 static struct MYSOFA_HRTF *parse(const char *bytes, size_t size, struct fault *fault) {
+    if (size > 3 && memcmp(bytes, "CDF", 3) == 0) {
+        fault_format(fault, FAULT_BAD_FILE, "it is classic netCDF, and SOFA is netCDF-4; " REWRITE);
+        return NULL;
+    }
     if (size < sizeof hdf5_signature || memcmp(bytes, hdf5_signature, sizeof hdf5_signature) != 0) {
         fault_format(fault, FAULT_BAD_FILE, size ? "not a SOFA file" : "the file is empty");
         return NULL;
@@ -47,7 +54,8 @@ static struct MYSOFA_HRTF *parse(const char *bytes, size_t size, struct fault *f
     if (sofa) mysofa_free(sofa);
     fault_format(fault, FAULT_BAD_FILE,
                  "damaged, or not a SOFA file of HRTFs that libmysofa can read (its error %d); "
-                 "if other programs open it, rewrite it with `nccopy -k nc4 -d 1 OLD NEW`",
+                 "if other programs open it, " REWRITE
+                 ", and make sure that its numbers are doubles",
                  error);
     return NULL;
 }
@@ -78,7 +86,9 @@ static bool check(struct MYSOFA_HRTF *sofa, struct fault *fault) {
                     "not an HRTF set: its SOFA convention is not SimpleFreeFieldHRIR");
     int error = mysofa_check(sofa);
     if (error != MYSOFA_OK)
-        return fail(fault, FAULT_BAD_FILE, "not an HRTF set for two ears (libmysofa's error %d)",
+        return fail(fault, FAULT_BAD_FILE,
+                    "not an HRTF set for two ears (libmysofa's error %d), or one that libmysofa "
+                    "misreads; if other programs open it, " REWRITE,
                     error);
     if (sofa->M < MIN_DIRECTIONS || sofa->M > MAX_DIRECTIONS)
         return fail(fault, FAULT_BAD_FILE, "an HRTF set must have %d to %d directions, not %u",

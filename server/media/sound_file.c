@@ -64,9 +64,15 @@ static int64_t longest(const struct part *part) {
     return (int64_t)SOUND_LONGEST_HOURS * 3600 * part->rate;
 }
 
+static int kept_channels(const struct part *part) {
+    return part->ambisonic ? FIELD_CHANNELS : part->channels;
+}
+
 static bool check_format(const struct part *part, struct fault *fault) {
-    if (!part_has_usable_channels(part))
-        return fail(fault, FAULT_BAD_FILE, "it has %d channels, and a sound may have 1 to %d",
+    if (!part->ambisonic && !part_fits_speakers(part))
+        return fail(fault, FAULT_BAD_FILE,
+                    "it has %d channels, and a sound may have 1 to %d, or 9 or 16 if it is loaded "
+                    "as `ambisonic`",
                     part->channels, LAYOUT_MAX_CHANNELS);
     if (part->rate < SOUND_LOWEST_RATE || part->rate > SOUND_HIGHEST_RATE)
         return fail(fault, FAULT_BAD_FILE, "its rate is %d Hz, and a sound's must be %d to %d",
@@ -75,7 +81,7 @@ static bool check_format(const struct part *part, struct fault *fault) {
 }
 
 static bool has_last_frame(const struct part *part, void *state) {
-    float frame[LAYOUT_MAX_CHANNELS];
+    float frame[PART_MAX_CHANNELS];
     return part->frames > 0 &&
            part->codec->seek(state, part, part->frames - 1) == part->frames - 1 &&
            part->codec->read(state, frame, 1) == 1;
@@ -96,7 +102,7 @@ static bool count_frames(struct part *part, int64_t most, const _Atomic bool *ca
                          struct fault *fault) {
     void *state = part->codec->open(&part->input, fault);
     if (!state) return false;
-    float scratch[COUNTING_FRAMES * LAYOUT_MAX_CHANNELS];
+    float scratch[COUNTING_FRAMES * PART_MAX_CHANNELS];
     int64_t count = 1;
     for (part->frames = 0; count > 0 && part->frames <= most && !*cancelled; part->frames += count)
         count = part->codec->read(state, scratch, COUNTING_FRAMES);
@@ -110,11 +116,13 @@ static bool examine_part(struct part *part, struct tags *tags,
     void *state = part->codec->open(&part->input, fault);
     if (!state) return false;
     part->codec->describe(state, part, tags);
-    if (!check_format(part, fault)) {
+    if (!ambisonic_choose(examination->ambisonic, part->ambisonic, part->channels, &part->ambisonic,
+                          fault) ||
+        !check_format(part, fault)) {
         part->codec->close(state);
         return false;
     }
-    int64_t most = MIN(examination->most_samples / part->channels, longest(part));
+    int64_t most = MIN(examination->most_samples / kept_channels(part), longest(part));
     bool is_settled = part->frames > most;
     if (!is_settled && part->codec->measure) part->codec->measure(state, part);
     is_settled = is_settled || part->codec->measure || has_last_frame(part, state);
@@ -132,8 +140,12 @@ static bool add_part(struct sound_file *file, struct part part, struct tags *tag
     if (!parts) return fail_no_memory(fault);
     file->parts = parts;
     if (part.codec && !examine_part(&part, tags, examination, fault)) return false;
+    if (file->part_count > 0 && !part.ambisonic != !parts->ambisonic) {
+        free(part.landmarks);
+        return fail(fault, FAULT_BAD_FILE, "only some of them are ambisonic");
+    }
     parts[file->part_count++] = part;
-    examination->most_samples -= part.frames * part.channels;
+    examination->most_samples -= part.frames * kept_channels(&part);
     return true;
 }
 
@@ -197,9 +209,10 @@ static void settle_format(struct sound_file *file) {
     struct sound_format *format = &file->format;
     for (const struct part *part = file->parts; part < file->parts + file->part_count; part++) {
         format->rate = MAX(format->rate, part->rate);
-        if (part->channels <= format->channels) continue;
-        format->channels = part->channels;
-        format->speakers = channel_map_mask(&part->map, part->channels);
+        if (kept_channels(part) <= format->channels) continue;
+        format->channels = kept_channels(part);
+        format->is_field = part->ambisonic != AMBISONIC_NONE;
+        format->speakers = format->is_field ? 0 : channel_map_mask(&part->map, part->channels);
     }
     for (int i = 0; i < file->part_count; i++)
         format->frames += sound_file_part_frames(file, &file->parts[i]);
@@ -212,10 +225,8 @@ static void settle_loop(struct sound_file *file, struct tags *tags, bool unrolls
     if (!tags_loop(tags, format->rate, format->frames, &format->loop_start, &format->loop_end))
         log_line("warning: %s: its loop points do not fit its %lld frames, so they are clamped",
                  file->name, (long long)format->frames);
-    else if (first->keeps_padding)
-        log_line("warning: %s: it has no Xing or LAME tag, so it would loop with a gap; encode it "
-                 "again with lame, or use Ogg or FLAC",
-                 file->name);
+    format->has_loop_gap = first->keeps_padding && format->loop_end == format->frames;
+    if (format->has_loop_gap) log_line("warning: %s: it has " MP3_GAP_ADVICE, file->name);
     if (first->restart) format->loop_start = first->restart;
     if (tags->loop_direction == LOOP_FORWARD) return;
     format->loop_turns = !unrolls;

@@ -11,11 +11,18 @@
 enum { SOUND_LOWEST_RATE = 1000, SOUND_HIGHEST_RATE = 384000 };
 enum { SOUND_MOST_PARTS = 4096, SOUND_LONGEST_HOURS = 1000 }; /* the hours are of one part */
 
+#define MP3_GAP_ADVICE                                                                             \
+    "no Xing or LAME tag, so it loops with a gap; encode its original again with lame, to a file " \
+    "and "                                                                                         \
+    "not a pipe, or as Ogg or FLAC"
+
 struct sound_format {
     int rate, channels;
     uint32_t speakers;
+    int is_field; /* see ambisonic.h; it has no speakers */
     int64_t frames;
     int64_t loop_start, loop_end; /* the file's own points, else 0 and `frames` */
+    int has_loop_gap;             /* its loop takes in an MP3 encoder's padding */
     int loop_turns; /* the loop runs backward or to and fro, and has not been unrolled */
 };
 
@@ -39,6 +46,7 @@ struct examination {
     int64_t most_samples;
     const _Atomic bool *cancelled;
     bool unrolls_loop; /* see struct turn */
+    enum ambisonic ambisonic;
 };
 
 /* Fills in the format and the parts. It blocks. The fault names the file. */

@@ -123,6 +123,7 @@ static bool is_possible(const struct sound_format *format) {
     return format->channels >= 1 && format->channels <= LAYOUT_MAX_CHANNELS &&
            format->rate >= SOUND_LOWEST_RATE && format->rate <= SOUND_HIGHEST_RATE &&
            (!format->speakers || __builtin_popcount(format->speakers) == format->channels) &&
+           (!format->is_field || format->channels == FIELD_CHANNELS) &&
            format->frames <=
                (int64_t)SOUND_MOST_PARTS * SOUND_LONGEST_HOURS * 3600 * format->rate &&
            format->loop_start >= 0 && format->loop_start <= format->loop_end &&
@@ -150,6 +151,7 @@ bool untrusted_file_examine(struct untrusted_file *file, struct decoder_session 
                                             .size = file->size,
                                             .most_samples = most_samples,
                                             .unrolls_loop = file->original != NULL,
+                                            .ambisonic = file->ambisonic,
                                             .decodes_short = short_samples != NULL};
     const void *data = decoder_session_run(session, &request, file->descriptor, file->name, fault);
     if (!data) return false;

@@ -10,6 +10,7 @@
 
 struct untrusted_file {
     struct sound_format format;
+    enum ambisonic ambisonic; /* what to ask for; set it before examining */
     char *name;
     int descriptor;
     void *upload;      /* of a file from memory, until examining moves it behind the descriptor */

@@ -123,6 +123,7 @@ struct voice_source {
     struct stream *stream;
     int rate, channels;
     uint32_t speakers;            /* a WAV channel mask; 0 is the usual order */
+    bool is_field;                /* the channels are first-order AmbiX, and have no speakers */
     int64_t loop_start, loop_end; /* the source's own points in frames; an end of 0 is its length */
 };
 

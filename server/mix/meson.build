@@ -13,7 +13,7 @@ server_sources += files(
   'voices/emitter.c', 'voices/lanes.c', 'voices/muffling.c', 'voices/pack.c', 'voices/playing.c',
   'voices/reader.c', 'voices/route.c', 'voices/shed.c', 'voices/spatialize.c', 'voices/spread.c', 'voices/voice.c',
   'voices/voice_buffer.c', 'voices/voice_play.c', 'voices/voice_set.c',
-  'voices/quantized.c', 'voices/sync.c',
+  'voices/quantized.c', 'voices/sound_field.c', 'voices/sync.c',
   'render/dispatch.c', 'render/meters.c', 'render/mixer.c', 'render/output_capture.c',
   'render/scene.c', 'render/shedder.c', 'render/transforms.c', 'render/zones.c',
   'control/acoustics.c', 'control/bus.c', 'control/emitter.c', 'control/feed.c',

@@ -8,6 +8,7 @@
 #include "dsp/rear_cue.h"
 #include "dsp/speakers.h"
 #include "dsp/stream.h"
+#include "media/sound_file.h"
 #include "model/acoustics/acoustics.h"
 #include "model/core/client.h"
 #include "model/core/core.h"
@@ -217,14 +218,16 @@ static void spread_over_speakers(struct explainer *explainer) {
     const struct core *core = explainer->scene->core;
     const struct voice *layer = explainer->layer;
     const struct sound_info *info = layer->has_source ? sound_info(layer->sound) : NULL;
-    bool is_mapped = info && !explainer->properties.positional;
+    bool is_flat = info && !explainer->properties.positional;
+    bool is_mapped = is_flat && !info->is_field;
+    vec3 direction = is_flat ? (vec3){explainer->properties.pan, 0, 0} : direction_heard(explainer);
     float gains[LAYOUT_MAX_CHANNELS];
     for (int channel = 0; channel < (is_mapped ? info->channels : 1); channel++) {
         if (is_mapped)
             speakers_map_masked(core->layout, info->channels, info->speakers, channel,
                                 explainer->properties.pan, gains);
         else
-            speakers_pan(core->layout, direction_heard(explainer), gains);
+            speakers_pan(core->layout, direction, gains);
         for (int speaker = 0; speaker < core->channels; speaker++)
             explainer->powers[speaker] +=
                 hearing_profile(core)->mono ? 1 : gains[speaker] * gains[speaker];
@@ -352,6 +355,19 @@ static void add_hearing(struct explainer *explainer) {
                   profile->ceiling < 0 ? "the profile's " : "its ", profile->ceiling);
 }
 
+static void add_sound(struct explainer *explainer) {
+    if (!explainer->layer->has_source) return;
+    const struct sound_info *info = sound_info(explainer->layer->sound);
+    const struct voice_properties *properties = &explainer->properties;
+    if (info->is_field)
+        say(explainer->details, "Its sound is an ambisonic field, %s.",
+            properties->positional ? "which its position turns into a mono point"
+            : properties->relative ? "which turns with the listener"
+                                   : "which stays put while the listener turns");
+    if (info->has_loop_gap && properties->loop && properties->loop_end < 0)
+        say(explainer->details, "Its file is an MP3 with " MP3_GAP_ADVICE ".");
+}
+
 static void add_pause(struct explainer *explainer) {
     const struct bus *bus = bus_inherit(explainer->layer->bus, 1).paused_by;
     if (explainer->properties.paused)
@@ -441,6 +457,7 @@ void voice_explain(struct voice *voice, struct explanation *explanation) {
     explanation->stage_count = 0;
     explanation->text[0] = 0;
     spread_over_speakers(&explainer);
+    add_sound(&explainer);
     add_own_gains(&explainer);
     add_position(&explainer);
     for (const struct bus *bus = layer->bus; bus; bus = bus->parent) add_bus(&explainer, bus);

@@ -73,6 +73,15 @@ static void check_bank(pinna_client *client) {
     settle(client);
 }
 
+static void check_field(pinna_client *client, const int16_t *pcm) {
+    pinna_sound_options options = PINNA_SOUND_OPTIONS_INIT;
+    pinna_sound_info info = PINNA_SOUND_INFO_INIT;
+    options.ambisonic = PINNA_AMBISONIC_FUMA;
+    pinna_sound sound = pinna_sound_load_int16(client, pcm, 2000, RATE, 4, &options);
+    OK(pinna_sound_wait(client, sound, &info, PATIENCE, &error));
+    CHECK(info.sound_field && info.frames == 2000);
+}
+
 void scenario_packs(void) {
     pinna_client *client = connect_to(NULL, PINNA_START_NEVER);
     int16_t *pcm = calloc(2 * LONG_FRAMES, sizeof *pcm);
@@ -81,6 +90,7 @@ void scenario_packs(void) {
     check_uploads(client, pcm);
     check_feed(client, pcm);
     check_bank(client);
+    check_field(client, pcm);
     free(pcm);
     pinna_disconnect(client);
 }

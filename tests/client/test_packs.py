@@ -53,6 +53,14 @@ def test_python_loads_a_sound_of_any_size_from_anywhere(game, tmp_path):
         game.sound.load(pcm=array.array("f", [0, 1]), format="int16", **shape)
 
 
+def test_an_uploaded_file_that_is_named_amb_is_a_sound_field(start, tmp_path):
+    daemon = start("--tcp", "127.0.0.1:0", "--token-file", tmp_path / "token")
+    (tmp_path / "a.AMB").write_bytes(wav(np.zeros((100, 4))))
+    token = (tmp_path / "token").read_text().strip()
+    with pinna.connect("tcp://%s:%d" % daemon.tcp, token=token) as game:
+        assert game.sound.get(game.load(tmp_path / "a.AMB"))["sound_field"]
+
+
 def test_python_gives_the_cause_of_a_refused_upload_and_leaves_nothing(game):
     with pytest.raises(pinna.Error, match="client_sound_bytes"):
         game.load(bytes(8000001))

@@ -31,8 +31,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct sound_file *file = sound_file_from_memory(copy, (int64_t)size, "input");
     const _Atomic bool never = false;
     struct fault fault;
-    if (file &&
-        sound_file_examine(file, &(struct examination){MOST_SAMPLES, &never, true}, &fault)) {
+    enum ambisonic asked = size % 2 ? AMBISONIC_NONE : AMBISONIC_FUMA_IF_IT_FITS;
+    if (file && sound_file_examine(file, &(struct examination){MOST_SAMPLES, &never, true, asked},
+                                   &fault)) {
         const struct sound_format *format = &file->format;
         if (format->loop_start < 0 || format->loop_start > format->loop_end ||
             format->loop_end > format->frames)

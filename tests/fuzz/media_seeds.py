@@ -28,6 +28,8 @@ def main(folder: Path) -> None:
     for kind in (1, 2):
         data = sound_files.wav(sound_files.music(0.05, 8000), 8000, sound_files.smpl(9, 99, kind))
         sound_files.write(folder / f"turn{kind}.wav", data)
+    field = sound_files.plane_wave(sound_files.music(0.02, 8000)[:, 0], 60, channels=9, fuma=True)
+    sound_files.write(folder / "field.amb", sound_files.amb(field, 8000))
     sound_files.write(folder / "packed.mod", trackers.power_packed(trackers.mod()))
     for name, make in trackers.MODULES.items():
         sound_files.write(folder / f"tune.{name}", make())

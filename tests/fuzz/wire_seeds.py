@@ -10,8 +10,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "protocol"))
 from generator import contract  # noqa: E402
 
 MARK = 0xABCD << 48  # makes msgpack write all eight bytes; fuzz_wire.c wants them zero
-LEASE_OF = {"sound": 0, "voice": 1, "after": 1, "sync_with": 1, "emitter": 2, "geometry": 3, "feed": 4,
-            "upload": 5}
+LEASE_OF = {"sound": 0, "voice": 1, "after": 1, "sync_with": 1, "emitter": 2, "geometry": 3,
+            "feed": 4, "upload": 5}
 OTHER, NEW = 8, 9  # the leases of any other noun's object, and of what a call makes
 DEEP_INPUTS = 127  # as in fuzz_wire.c
 METHODS = contract.load().methods
@@ -38,6 +38,7 @@ NEEDED_KEYS = {
     "bank.free": {"name": "music"},
     "contact.define": {"materials": ["music", "*"], "impact": "music"},
     "geometry.add": {"box": BOX},
+    "playlist.create": {"sounds": [lease(0)]},
     "upload.open": {"bytes": 48},
 }
 # Keys for which a value of the right type is not enough: the parameters to try in its place.
@@ -100,15 +101,17 @@ def keys_of(method):
 
 
 def least_params(method, handle):
-    return {**{key.name: example(key.type, key.name, handle) for key in keys_of(method) if key.required},
+    required = [key for key in keys_of(method) if key.required]
+    return {**{key.name: example(key.type, key.name, handle) for key in required},
             **NEEDED_KEYS.get(method.name, {})}
 
 
 def maker_of(noun):
     """The call that makes the object that a noun's other methods name, or None."""
     handle = LEASE_OF.get(noun, OTHER)
-    for method in (each for verb in MAKING_VERBS for each in METHODS if each.name == f"{noun}.{verb}"):
-        leased = {"handle": lease(handle)} if any(key.name == "handle" for key in keys_of(method)) else {}
+    names = [f"{noun}.{verb}" for verb in MAKING_VERBS]
+    for method in (each for name in names for each in METHODS if each.name == name):
+        leased = {key.name: lease(handle) for key in keys_of(method) if key.name == "handle"}
         return [method.name, {**leased, **least_params(method, handle)}]
     return None
 
@@ -146,7 +149,8 @@ def conversations(method):
         yield messages(with_prelude(call))
     room = [maker_of("geometry")] * method.name.startswith("acoustics.")
     for first in range(0, len(calls), 6):
-        whole = [each for call in [maker_of("voice"), *calls[first:first + 6]] for each in with_prelude(call)]
+        some = [maker_of("voice"), *calls[first:first + 6]]
+        whole = [each for call in some for each in with_prelude(call)]
         once = [each for index, each in enumerate(whole) if each not in whole[:index]]
         yield made_deep(messages(room + once + [["render", {"frames": 256}]]))
 

@@ -116,7 +116,8 @@ def bad_sofa_files(folder):
     contents = {"empty": (b"", "empty"), "text": (b"ears\n" * 100, "not a SOFA file"),
                 "half": (whole[:len(whole) // 2], "truncated"), "head": (whole[:20], "truncated"),
                 "all but one": (whole[:-1], "truncated"),
-                "hollow": (whole[:600].ljust(len(whole), b"\0"), "damaged"),
+                "hollow": (whole[:600].ljust(len(whole), b"\0"), "nccopy -k nc4 -d 1 -s"),
+                "classic": (b"CDF\2".ljust(100, b"\0"), "nccopy -k nc4 -d 1 -s"),
                 "room": (whole.replace(b"SimpleFreeFieldHRIR", b"SingleRoomDRIR\0\0\0\0\0"),
                          "not an HRTF set")}
     for name, (content, cause) in contents.items():

@@ -170,7 +170,10 @@ def test_tags_after_an_mp3_are_not_played(client, source):
 def test_an_mp3_that_cannot_loop_without_a_gap_is_told_the_cure(daemon, client, source):
     paths = encode(source, {"tagged.mp3": "", "bare.mp3": "-write_xing 0"})
     for path in paths.values():
-        load(client, path)
+        sound = load(client, path)["handle"]
+        for loop in (False, True):
+            text = client.call("voice.explain", handle=client.play(sound, loop=loop))["text"]
+            assert ("with lame" in text) == (loop and path.name == "bare.mp3")
     assert "bare.mp3" in daemon.log and "gap" in daemon.log and "tagged" not in daemon.log
 
 

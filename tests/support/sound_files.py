@@ -38,6 +38,25 @@ def wav(samples, rate=48000, extra=b""):
     return chunk(b"RIFF", b"WAVE" + chunk(b"fmt ", header) + chunk(b"data", data) + extra)
 
 
+def amb(samples, rate=48000):
+    """The bytes of a float WAV file whose header says that it is B-format."""
+    channels = samples.shape[1]
+    header = struct.pack("<HHIIHHHHI", 0xfffe, channels, rate, rate * channels * 4, channels * 4,
+                         32, 22, 32, 0) + bytes.fromhex("030000002107d3118644c8c1ca000000")
+    return chunk(b"RIFF", b"WAVE" + chunk(b"fmt ", header)
+                 + chunk(b"data", samples.astype("<f4").tobytes()))
+
+
+def plane_wave(signal, azimuth, elevation=0, channels=4, fuma=False):
+    """From so many degrees clockwise and up. Past the first order the channels hold a mere hiss."""
+    azimuth, elevation = np.radians([azimuth, elevation])
+    x, y = np.cos(elevation) * np.array([np.cos(azimuth), -np.sin(azimuth)])
+    z = np.sin(elevation)
+    first = np.outer(signal, [0.5 ** 0.5, x, y, z] if fuma else [1, y, z, x])
+    rest = np.random.default_rng(2).uniform(-0.1, 0.1, (len(signal), channels - 4))
+    return np.hstack([first, rest]).astype("f4")
+
+
 def smpl(first, last, kind=0):
     """A loop chunk. It names the last frame that is played. Kind 1 runs to and fro, 2 backward."""
     return chunk(b"smpl", struct.pack("<15I", 0, 0, 0, 60, 0, 0, 0, 1, 0, 0, kind, first, last,

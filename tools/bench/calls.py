@@ -82,7 +82,8 @@ class Crowd:
         handles = self.lease()
         self.time(make[0], lambda n: {"handle": handles[n], **make[1]}, case)
         if change:
-            self.time(change[0], lambda n: {"handle": handles[n], **change[1]})
+            method, keys = change
+            self.time(method, lambda n: {"handle": handles[n], **keys})
         self.time(end, lambda n: {"handle": handles[n]}, " of a feed" * (make[0] == "feed.open"))
 
     def time_voices(self) -> None:
@@ -93,7 +94,8 @@ class Crowd:
                        "voice.stop", ", stealing")
         handles = self.lease()
         self.time("voice.play", lambda n: {**self.play, "handle": handles[n]})
-        self.time("voice.set", lambda n: {"handle": handles[n], "pan": 1, "at": 2**40}, " with `at`")
+        self.time("voice.set", lambda n: {"handle": handles[n], "pan": 1, "at": 2**40},
+                  " with `at`")
         self.time("voice.set", lambda n: {"handle": handles[0], "solo": not n % 2}, " of `solo`")
         self.time("voice.set", lambda n: {"handle": handles[n], "spread": 0.5}, " of `spread`")
         self.time("voice.seek", lambda n: {"handle": handles[n], "seconds": 0})
@@ -106,7 +108,8 @@ class Crowd:
                                         "duck": {"by": "dialogue"}}, " of `parent` and `duck`")
         self.time("bus.set", lambda n: {"name": f"new {n}", "tempo": 120, "pitch": 0.5},
                   " of `tempo` and `pitch`")
-        self.time("bus.set", lambda n: {"name": f"new {n}", "effects": [COMPRESSOR]}, " of `effects`")
+        self.time("bus.set", lambda n: {"name": f"new {n}", "effects": [COMPRESSOR]},
+                  " of `effects`")
         self.time("bus.free", lambda n: {"name": f"new {n}"})
 
     def time_connections(self) -> None:

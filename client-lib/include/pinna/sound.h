@@ -6,6 +6,10 @@
 
 #include "types.h"
 
+/* The convention of an ambisonic sound, which plays as a field that stays put while the listener
+ * turns. With AUTO, only an AMB file or ambisonic Opus is one. */
+enum { PINNA_AMBISONIC_AUTO = 0, PINNA_AMBISONIC_AMBIX = 1, PINNA_AMBISONIC_FUMA = 2 };
+
 typedef struct pinna_sound_options {
     uint32_t size;
     int32_t stream;    /* decode as it plays: for music and long speech */
@@ -14,10 +18,12 @@ typedef struct pinna_sound_options {
     const char *group; /* for pinna_group_free() */
     /* For pinna_sound_load(): a part of the file, such as a pack. A length of 0 is the rest. */
     int64_t byte_offset, byte_length;
+    int32_t ambisonic; /* PINNA_AMBISONIC_*: for a file of 4, 9 or 16 channels, or samples of 4 */
+    int32_t reserved2; /* 0 */
 } pinna_sound_options;
 
 /* clang-format off */
-#define PINNA_SOUND_OPTIONS_INIT {sizeof(pinna_sound_options), 0, 0, 0, NULL, 0, 0}
+#define PINNA_SOUND_OPTIONS_INIT {sizeof(pinna_sound_options), 0, 0, 0, NULL, 0, 0, 0, 0}
 /* clang-format on */
 PINNA_API void pinna_sound_options_init(pinna_sound_options *options, uint32_t size);
 
@@ -54,10 +60,12 @@ typedef struct pinna_sound_info {
     int64_t frames;
     double duration, loop_start, loop_end;
     int32_t rate, channels;
+    int32_t sound_field; /* it is ambisonic */
+    int32_t reserved;
 } pinna_sound_info;
 
 /* clang-format off */
-#define PINNA_SOUND_INFO_INIT {sizeof(pinna_sound_info), 0, 0, 0, 0, 0, 0, 0}
+#define PINNA_SOUND_INFO_INIT {sizeof(pinna_sound_info), 0, 0, 0, 0, 0, 0, 0, 0, 0}
 /* clang-format on */
 
 /* Waits until the sound has loaded, or says why it did not. `info` may be NULL. */

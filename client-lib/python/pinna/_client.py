@@ -80,6 +80,8 @@ class Client(Methods):
         elif self._session.remote and os.path.isfile(path):
             keys["data"] = read_range(path, keys.pop("byte_offset", None) or 0,
                                       keys.pop("byte_length", None))
+            if os.fspath(path).lower().endswith(".amb") and keys.get("ambisonic") in (None, "auto"):
+                keys["ambisonic"] = "fuma"
         else:
             keys["path"] = path
         return self._session.create("sound.load", {**keys, "stream": stream, "detach": detach})

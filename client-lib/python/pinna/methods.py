@@ -104,6 +104,7 @@ class ContactMethods(Caller):
 class CueMethods(Caller):
     def define(self, name: str, *, sounds: Optional[Sequence[Union[int, str]]] = UNSET,
                pick: Optional[t.Pick] = UNSET, stream: Optional[bool] = UNSET,
+               ambisonic: Optional[t.Ambisonic] = UNSET,
                volume: Optional[Union[float, Vector]] = UNSET,
                pitch: Optional[Union[float, Vector]] = UNSET,
                curves: Optional[Sequence[t.CurveParams]] = UNSET, pan: Optional[float] = UNSET,
@@ -409,8 +410,9 @@ class SoundMethods(Caller):
              channels: Optional[int] = UNSET, stream: Optional[bool] = UNSET,
              byte_offset: Optional[int] = UNSET, byte_length: Optional[int] = UNSET,
              upload: Optional[int] = UNSET, format: Optional[t.PcmFormat] = UNSET,
-             detach: Optional[bool] = UNSET, handle: Optional[int] = UNSET,
-             group: Optional[str] = UNSET, scene: Optional[str] = UNSET) -> t.SoundLoadResult:
+             ambisonic: Optional[t.Ambisonic] = UNSET, detach: Optional[bool] = UNSET,
+             handle: Optional[int] = UNSET, group: Optional[str] = UNSET,
+             scene: Optional[str] = UNSET) -> t.SoundLoadResult:
         """Makes a sound from one of `path`, `data`, `pcm`, `upload` and `tone`."""
         return cast(t.SoundLoadResult, self._open("sound.load", locals()))
 

@@ -322,6 +322,9 @@ class CaptureReadResult(TypedDict):
 Pick = Literal["shuffle", "random", "sequence"]
 
 
+Ambisonic = Literal["auto", "ambix", "fuma"]
+
+
 CurveTarget = Literal["volume", "pitch", "lowpass"]
 
 
@@ -347,6 +350,7 @@ class CueLayerParams(TypedDict, total=False):
     sounds: Optional[Sequence[Union[int, str]]]
     pick: Optional[Pick]
     stream: Optional[bool]
+    ambisonic: Optional[Ambisonic]
     volume: Optional[Union[float, Vector]]
     pitch: Optional[Union[float, Vector]]
     curves: Optional[Sequence[CurveParams]]
@@ -642,6 +646,7 @@ class SoundGetResult(TypedDict):
     stream: bool
     bytes: int
     path: Optional[str]
+    sound_field: bool
 
 
 class SoundInfo(TypedDict):
@@ -656,6 +661,7 @@ class SoundInfo(TypedDict):
     stream: bool
     bytes: int
     path: Optional[str]
+    sound_field: bool
 
 
 class SoundListResult(TypedDict):
@@ -674,6 +680,7 @@ class SoundLoadResult(TypedDict):
     stream: bool
     bytes: int
     path: Optional[str]
+    sound_field: bool
 
 
 class Stage(TypedDict):

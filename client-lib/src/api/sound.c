@@ -1,6 +1,7 @@
 
 #include "client.h"
 #include "platform/files.h"
+#include "protocol/amb_name.h"
 #include "protocol/text_file.h"
 #include "send.h"
 #include "tables.h"
@@ -63,6 +64,8 @@ static pinna_sound load_local_file(pinna_client *client, pinna_params *params, c
     if (text_file_read_range(&bytes, path, options.byte_offset, options.byte_length, LARGEST_FILE,
                              &fault)) {
         options.byte_offset = options.byte_length = 0;
+        if (!options.ambisonic && has_amb_name(path))
+            pinna_params_text(params, "ambisonic", "fuma");
         sound = load_bytes(client, params, "data", bytes.data, bytes.size, &options);
     } else {
         pinna_error error;

@@ -44,11 +44,11 @@ void acoustics_decoder_destroy(struct acoustics_decoder *decoder) {
 }
 
 static struct pattern pattern_of(const struct acoustics_decoder *decoder,
-                                 const struct mix_acoustics *acoustics, enum binaural_mode mode,
+                                 const struct ambisonic_slice *slice, enum binaural_mode mode,
                                  int speaker) {
-    if (acoustics->layout == LAYOUT_MONO || mode == BINAURAL_CENTRE)
+    if (slice->layout == LAYOUT_MONO || mode == BINAURAL_CENTRE)
         return (struct pattern){speaker == 0, 0};
-    if (acoustics->layout != LAYOUT_STEREO) {
+    if (slice->layout != LAYOUT_STEREO) {
         float mean_power = 1 + SURROUND_POINTEDNESS * SURROUND_POINTEDNESS / 3;
         float omni = 1 / sqrtf(decoder->count * mean_power);
         return (struct pattern){omni, omni * SURROUND_POINTEDNESS};
@@ -57,34 +57,32 @@ static struct pattern pattern_of(const struct acoustics_decoder *decoder,
     return speaker < 2 ? STEREO_SIDE : (struct pattern){0, 0};
 }
 
-static void weigh(const struct acoustics_decoder *decoder, const struct mix_acoustics *acoustics,
+static void weigh(const struct acoustics_decoder *decoder, const struct ambisonic_slice *slice,
                   enum binaural_mode mode, int speaker, float weights[AMBISONIC_CHANNELS]) {
-    struct pattern pattern = pattern_of(decoder, acoustics, mode, speaker);
+    struct pattern pattern = pattern_of(decoder, slice, mode, speaker);
     vec3 own = vec3_scale(decoder->directions[speaker], pattern.pointed);
-    vec3 world = vec3_scale(acoustics->axes.right, own.x);
-    world = vec3_add_scaled(world, acoustics->axes.up, own.y);
-    world = vec3_add_scaled(world, acoustics->axes.back, own.z);
+    vec3 world = vec3_scale(slice->axes.right, own.x);
+    world = vec3_add_scaled(world, slice->axes.up, own.y);
+    world = vec3_add_scaled(world, slice->axes.back, own.z);
     weights[0] = pattern.omni;
     vec3_store(weights + 1, world);
 }
 
-void acoustics_decode(struct acoustics_decoder *decoder, const struct mix_acoustics *acoustics,
-                      float ambisonic[][MIX_MAX_SLICE], struct binaural *binaural,
-                      float *const *output) {
-    bool carries_on = decoder->next_slice == acoustics->slice;
-    decoder->next_slice = acoustics->slice + 1;
+void acoustics_decode_slice(struct acoustics_decoder *decoder, const struct ambisonic_slice *slice,
+                            struct binaural *binaural, float *const *output) {
+    bool carries_on = slice->carries_on;
     /* A slice shorter than the longest takes only its share of a change, so none is abrupt. */
-    float share = carries_on ? (float)acoustics->frames / MIX_MAX_SLICE : 1;
+    float share = carries_on ? (float)slice->frames / MIX_MAX_SLICE : 1;
     for (int speaker = 0; speaker < decoder->count; speaker++) {
         _Alignas(SIMD_ALIGNMENT) float feed[MIX_MAX_SLICE] = {0};
         float wanted[AMBISONIC_CHANNELS], *weights = decoder->weights[speaker];
-        weigh(decoder, acoustics, binaural_get_mode(binaural), speaker, wanted);
+        weigh(decoder, slice, binaural_get_mode(binaural), speaker, wanted);
         for (int channel = 0; channel < AMBISONIC_CHANNELS; channel++) {
             float from = carries_on ? weights[channel] : wanted[channel];
             weights[channel] = lerpf(from, wanted[channel], share);
-            struct blend_target target =
-                blend_line(feed, from, weights[channel], acoustics->frames);
-            acoustics->blend->add(ambisonic[channel], acoustics->frames, &target, 1);
+            struct blend_target target = blend_line(
+                feed, from * slice->gain_from, weights[channel] * slice->gain_to, slice->frames);
+            slice->blend->add(slice->channels[channel], slice->frames, &target, 1);
         }
         struct spatial_input spatial = {.direction = decoder->directions[speaker],
                                         .distance = SPEAKER_METERS,
@@ -92,6 +90,22 @@ void acoustics_decode(struct acoustics_decoder *decoder, const struct mix_acoust
                                         .gain_to = 1,
                                         .older_history = decoder->older_histories[speaker]};
         binaural_spatialize(binaural, decoder->voices[speaker], &spatial, feed, output,
-                            acoustics->frames);
+                            slice->frames);
     }
+}
+
+void acoustics_decode(struct acoustics_decoder *decoder, const struct mix_acoustics *acoustics,
+                      float ambisonic[][MIX_MAX_SLICE], struct binaural *binaural,
+                      float *const *output) {
+    const struct ambisonic_slice slice = {
+        .channels = {ambisonic[0], ambisonic[1], ambisonic[2], ambisonic[3]},
+        .axes = acoustics->axes,
+        .gain_from = 1,
+        .gain_to = 1,
+        .carries_on = decoder->next_slice == acoustics->slice,
+        .frames = acoustics->frames,
+        .layout = acoustics->layout,
+        .blend = acoustics->blend};
+    decoder->next_slice = acoustics->slice + 1;
+    acoustics_decode_slice(decoder, &slice, binaural, output);
 }

@@ -10,7 +10,22 @@
 bool acoustics_decoder_init(struct acoustics_decoder *decoder, enum layout layout, int rate);
 void acoustics_decoder_destroy(struct acoustics_decoder *decoder);
 
-/* Adds one slice to `output`. */
+/* One slice of first-order ambisonics, and who hears it. */
+struct ambisonic_slice {
+    const float *channels[AMBISONIC_CHANNELS];
+    struct acoustics_axes axes; /* the listener's, along those of the last three channels */
+    float gain_from, gain_to;
+    bool carries_on; /* from the slice before */
+    int frames;
+    enum layout layout;
+    const struct blend_kernels *blend;
+};
+
+/* Adds the slice to `output`. */
+void acoustics_decode_slice(struct acoustics_decoder *decoder, const struct ambisonic_slice *slice,
+                            struct binaural *binaural, float *const *output);
+
+/* The same for a return, which is in the world's axes. */
 void acoustics_decode(struct acoustics_decoder *decoder, const struct mix_acoustics *acoustics,
                       float ambisonic[][MIX_MAX_SLICE], struct binaural *binaural,
                       float *const *output);

@@ -7,6 +7,7 @@
 #include "mix/acoustics.h"
 #include "mix/hearing/binaural.h"
 #include "mix/voices/emitter.h"
+#include "mix/voices/sound_field.h"
 #include "platform/memory.h"
 
 void *mix_allocate(size_t size) {
@@ -16,7 +17,9 @@ void *mix_allocate(size_t size) {
 }
 
 void voice_extras_free(struct voice_extras *extras) {
-    if (extras) free(extras->wide_filters);
+    if (!extras) return;
+    free(extras->wide_filters);
+    sound_field_destroy(extras->field);
     free(extras);
 }
 

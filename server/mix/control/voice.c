@@ -8,6 +8,7 @@
 #include "mix/control/send.h"
 #include "mix/voices/cohort.h"
 #include "mix/voices/glides.h"
+#include "mix/voices/sound_field.h"
 #include "mix/voices/spread.h"
 #include "mix/voices/sync.h"
 #include "mix/voices/voice_set.h"
@@ -27,10 +28,14 @@ static bool needs_extras(const struct voice_source *source) {
     return source->stream || source->channels > 1;
 }
 
-static bool provide_for_source(struct voice_extras **extras, const struct voice_source *source) {
+static bool provide_for_source(const struct mixer *mixer, struct voice_extras **extras,
+                               const struct voice_source *source) {
     if (!needs_extras(source)) return true;
     if (!provide_extras(extras)) return false;
     if (source->channels == 1) return true;
+    if (source->is_field &&
+        !((*extras)->field = sound_field_create(mixer->options.layout, mixer->options.rate)))
+        return false;
     (*extras)->wide_filters =
         calloc(VOICE_FILTERS * (size_t)source->channels, sizeof(struct lowpass));
     return (*extras)->wide_filters;
@@ -81,7 +86,7 @@ struct mix_voice *command_play(struct mix_scene *scene, const struct voice_prope
     struct play *play = command_create(scene->mixer, scene, sizeof *play, apply_play);
     if (!play) return NULL;
     struct voice_extras *extras = NULL;
-    bool provided = start->source ? provide_for_source(&extras, start->source)
+    bool provided = start->source ? provide_for_source(scene->mixer, &extras, start->source)
                                   : !start->awaits_stream || provide_extras(&extras);
     if (keeps_time(start)) provided = provided && provide_extras(&extras);
     if (start->sync_with) provided = provided && provide_extras(&start->sync_with->control.extras);
@@ -120,7 +125,7 @@ static void apply_give_source(struct command *command) {
 
 bool command_give_source(struct mix_voice *voice, const struct voice_source *source) {
     struct give_source *give = command_create_for_voice(voice, sizeof *give, apply_give_source);
-    if (!give || !provide_for_source(&voice->control.extras, source)) {
+    if (!give || !provide_for_source(voice->pack->scene->mixer, &voice->control.extras, source)) {
         free(give);
         return false;
     }

@@ -102,6 +102,7 @@ struct power_fades {
 
 struct voice_extras {
     struct lowpass *wide_filters; /* for several channels; fixed once the source is sent */
+    struct sound_field *field;    /* likewise, for a sound field */
     struct glides glides;
     struct power_fades power_fades;
     struct spread spread;

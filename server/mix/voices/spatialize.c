@@ -5,6 +5,7 @@
 #include "dsp/speakers.h"
 #include "mix/acoustics/acoustics.h"
 #include "mix/hearing/binaural.h"
+#include "mix/voices/sound_field.h"
 #include "mix/voices/spread.h"
 
 /* A change of route takes this long, or one slice. */
@@ -36,10 +37,12 @@ static void add(const struct mixer *mixer, const float *in, float *out, struct g
     mixer->blend->add(in, mixer->frames, &target, 1);
 }
 
-/* The mean of the channels, times `level`, in a row that may be changed. */
+/* The mean of the channels, times `level`, in a row that may be changed. Of a sound field, only the
+ * first channel counts. */
 static float *mix_down(const struct spatializing *spatializing, float level) {
     struct mixer *mixer = spatializing->mixer;
-    int channels = spatializing->voice->reader.source.channels;
+    const struct voice_source *source = &spatializing->voice->reader.source;
+    int channels = source->is_field ? 1 : source->channels;
     struct blend_target mean = {.out = mixer->scratch.mono, .gain = level / (float)channels};
     mixer->blend->scale(spatializing->buffer->rows[0], mixer->frames, &mean);
     for (int i = 1; i < channels; i++)
@@ -193,10 +196,20 @@ static void spatialize_by_channel(const struct spatializing *spatializing, int c
         span_scaled(span_times(gain, spatializing->send), share));
 }
 
+static void spatialize_as_field(const struct spatializing *spatializing, float *const *outputs) {
+    const struct mixer *mixer = spatializing->mixer;
+    const struct voice_buffer *buffer = spatializing->buffer;
+    struct gain_span gain = span_scaled(spatializing->flat_gain, buffer->level);
+    sound_field_mix(mixer, buffer, gain, spatializing->pan, outputs);
+    add(mixer, buffer->rows[0], outputs[mixer->channels], span_times(gain, spatializing->send));
+}
+
 static void spatialize(const struct spatializing *spatializing, bool positional,
                        float *const *outputs) {
     if (positional)
         spatialize_by_position(spatializing, outputs);
+    else if (spatializing->voice->reader.source.is_field)
+        spatialize_as_field(spatializing, outputs);
     else
         for (int i = 0; i < spatializing->voice->reader.source.channels; i++)
             spatialize_by_channel(spatializing, i, outputs);
@@ -215,7 +228,8 @@ static void crossfade_routes(struct spatializing *spatializing) {
     float rows[LAYOUT_MAX_CHANNELS + 1][MIX_ROW], *outputs[LAYOUT_MAX_CHANNELS + 1];
     rows_point(outputs, rows, COUNT_OF(outputs));
     for (int i = 0; i < 2; i++) {
-        if (i == 1 && routes[1].positional && !routes[0].positional) {
+        if (i == 1 && routes[1].positional != routes[0].positional &&
+            (routes[1].positional || voice->reader.source.is_field)) {
             /* The spatializer's delay would make the start a step, so its input is faded. */
             for (int row = 0; row < voice->reader.source.channels; row++) {
                 float *signal = spatializing->buffer->rows[row];

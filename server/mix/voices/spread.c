@@ -102,7 +102,8 @@ struct gain_span spread_mix(struct mixer *mixer, const struct voice_buffer *buff
     struct mix_voice *voice = buffer->voice;
     struct spread *spread = &mix_voice_extras(voice)->spread;
     enum layout layout = mixer->options.layout;
-    bool fresh = buffer->fresh, has_sides = voice->reader.source.channels > 1;
+    bool fresh = buffer->fresh,
+         has_sides = voice->reader.source.channels > 1 && !voice->reader.source.is_field;
     float wanted = wanted_spread(voice, spread), before = fresh ? wanted : spread->now;
     spread->now = approach(before, wanted, mixer);
     if (before == 0) memset(spread->gains, 0, sizeof spread->gains);

@@ -37,10 +37,10 @@ static bool is_ringing(struct mix_voice *voice) {
             tail += filter_tail_frames(&voice->filters[i], mix_voice_filter_states(voice, i));
     if (extras && mix_voice_level(voice) > 0)
         tail += highpass_tail_frames(&extras->highpass, extras->highpass_states);
-    if (voice->route.positional) {
-        if (voice->acoustics && acoustics_voice_is_ringing(voice->acoustics)) return true;
+    if (voice->route.positional && voice->acoustics && acoustics_voice_is_ringing(voice->acoustics))
+        return true;
+    if (voice->route.positional || voice->reader.source.is_field)
         tail += binaural_tail_frames(voice->pack->scene->binaural);
-    }
     return voice->quiet_frames < tail;
 }
 

@@ -96,7 +96,8 @@ static struct sound *obtain(struct bank_load *load, const struct bank_sound *nam
             fault_format(fault, FAULT_NOT_FOUND, "%s was not given in `sounds`", named->path);
         return sound;
     }
-    const struct sound_options options = {.streamed = named->stream};
+    const struct sound_options options = {.streamed = named->stream,
+                                          .ambisonic = (enum ambisonic)named->ambisonic};
     return load->payer ? sound_load_path(load->payer, named->path, &options, fault)
                        : sound_load_unowned(load->core, load->remote, named->path, &options, fault);
 }

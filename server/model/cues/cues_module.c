@@ -15,7 +15,7 @@ static void describe_cue(const struct cue *cue, struct state_dump *dump) {
     for (size_t number = 0; number <= copy->layers.count; number++) {
         struct wire_cue_layer *layer = (struct wire_cue_layer *)cue_layer(copy, number);
         struct wire_cue_sound *named = (struct wire_cue_sound *)layer->sounds.items;
-        layer->has.stream = false;
+        layer->has.stream = layer->has.ambisonic = false;
         for (size_t index = 0; index < layer->sounds.count; index++)
             named[index] = (struct wire_cue_sound){.handle = state_dump_sound(dump, *sounds++),
                                                    .has.handle = true};

@@ -180,17 +180,20 @@ static void dump_feed(struct state_dump *dump, const struct sound *sound, uint64
         state_dump_call(dump, "feed.end", &(struct wire_feed_end){.handle = handle}, 0);
 }
 
-static bool dump_samples(struct state_dump *dump, const struct samples *samples, uint64_t handle) {
+static bool dump_samples(struct state_dump *dump, const struct sound *sound, uint64_t handle) {
+    const struct samples *samples = sound->decoded->samples;
     size_t size = (size_t)samples->frames * samples->channels * sizeof(float);
     float *pcm = malloc(size + 1);
     if (!pcm) return false;
     for (int channel = 0; channel < samples->channels; channel++)
         for (int64_t frame = 0; frame < samples->frames; frame++)
             pcm[frame * samples->channels + channel] = samples_plane(samples, channel)[frame];
-    const struct wire_sound_load load = {.pcm = {pcm, size},
-                                         .rate = samples->rate,
-                                         .channels = samples->channels,
-                                         .has = {.pcm = true, .rate = true, .channels = true}};
+    const struct wire_sound_load load = {
+        .pcm = {pcm, size},
+        .rate = samples->rate,
+        .channels = samples->channels,
+        .ambisonic = WIRE_AMBISONIC_AMBIX,
+        .has = {.pcm = true, .rate = true, .channels = true, .ambisonic = sound->info.is_field}};
     state_dump_call(dump, "sound.load", &load, handle);
     free(pcm);
     return true;
@@ -200,7 +203,10 @@ static bool dump_sound(struct state_dump *dump, const struct sound *sound, uint6
     char path[OS_PATH_SIZE];
     struct fault unused;
     bool streamed = sound->info.kind == SOUND_STREAMED;
-    struct wire_sound_load load = {.stream = streamed, .has.stream = streamed};
+    struct wire_sound_load load = {.stream = streamed,
+                                   .has.stream = streamed,
+                                   .ambisonic = (enum wire_ambisonic)sound->options.ambisonic,
+                                   .has.ambisonic = sound->options.ambisonic != AMBISONIC_NONE};
     if (sound->info.kind == SOUND_FEED) {
         dump_feed(dump, sound, handle);
         return true;
@@ -217,7 +223,7 @@ static bool dump_sound(struct state_dump *dump, const struct sound *sound, uint6
         load.data = (struct wire_bytes){sound->file->bytes, (size_t)sound->file->size};
         load.has.data = true;
     } else {
-        return dump_samples(dump, sound->decoded->samples, handle);
+        return dump_samples(dump, sound, handle);
     }
     state_dump_call(dump, "sound.load", &load, handle);
     return true;

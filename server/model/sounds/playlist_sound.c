@@ -129,6 +129,9 @@ static bool check_sounds(const struct playlist *playlist, struct sound *const *s
             return fail(fault, FAULT_INVALID,
                         "sounds[%zu] has %d channels at %d Hz, but the playlist has %d at %d Hz", i,
                         info->channels, info->rate, own->channels, own->rate);
+        if (info->is_field != own->is_field)
+            return fail(fault, FAULT_INVALID, "sounds[%zu] is%s a sound field, unlike the playlist",
+                        i, info->is_field ? "" : " not");
     }
     return true;
 }
@@ -196,6 +199,7 @@ static bool add_playlist(struct sound *sound, const struct sound_info *first, do
                                       .rate = first->rate,
                                       .channels = first->channels,
                                       .speakers = first->speakers,
+                                      .is_field = first->is_field,
                                       .frames = llround(start * first->rate)};
     return true;
 }

@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "base/list.h"
+#include "media/ambisonic.h"
 #include "protocol/fault.h"
 
 struct client;
@@ -31,11 +32,14 @@ struct sound_info {
     uint32_t speakers;            /* a WAV channel mask; channels are in the order of its bits */
     int64_t frames;               /* 0 for a feed */
     int64_t loop_start, loop_end; /* the file's own points, else 0 and `frames` */
+    bool is_field;                /* see media/ambisonic.h */
+    bool has_loop_gap;            /* its own loop takes in an MP3 encoder's padding */
 };
 
 /* How a file is to be read. */
 struct sound_options {
     bool streamed;
+    enum ambisonic ambisonic;
     int64_t byte_offset, byte_length; /* a part of the file at a path; a length of 0 is the rest */
 };
 
@@ -137,6 +141,7 @@ struct sound_recipe {
     int rate, channels;
     int64_t frames;
     const void *pcm;
+    enum ambisonic ambisonic; /* then there are FIELD_CHANNELS */
     bool is_int16;
     bool adopts_pcm; /* it comes from malloc(), and is taken over even on failure */
     double tone;

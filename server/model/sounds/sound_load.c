@@ -14,6 +14,7 @@
 #include "model/core/client.h"
 #include "model/core/paths.h"
 #include "model/sounds/sound_store.h"
+#include "protocol/amb_name.h"
 #include "protocol/text_file.h"
 
 enum {
@@ -123,13 +124,21 @@ static float pcm_sample(const struct sound_recipe *recipe, size_t index) {
     return sample;
 }
 
+static float recipe_sample(const struct sound_recipe *recipe, int64_t frame, int channel) {
+    int64_t first = frame * recipe->channels;
+    if (!recipe->ambisonic) return pcm_sample(recipe, first + channel);
+    struct field_channel source =
+        ambisonic_field_channel(recipe->ambisonic, recipe->channels, channel);
+    return source.gain * pcm_sample(recipe, first + source.from);
+}
+
 static struct samples *follow_recipe(const struct sound_recipe *recipe, struct fault *fault) {
     struct samples *samples = samples_create(recipe->frames, recipe->channels, recipe->rate);
     if (!samples) return (void)fail_no_memory(fault), NULL;
     for (int64_t frame = 0; frame < recipe->frames; frame++) {
         float sample = recipe->pcm ? 0 : tone_sample(recipe, frame);
         for (int channel = 0; channel < recipe->channels; channel++) {
-            if (recipe->pcm) sample = pcm_sample(recipe, frame * recipe->channels + channel);
+            if (recipe->pcm) sample = recipe_sample(recipe, frame, channel);
             samples_plane(samples, channel)[frame] = clean_sample(sample);
         }
     }
@@ -190,6 +199,9 @@ static void examine(struct job *job) {
     struct sound_load *load = load_of(job);
     const struct sound *sound = load->sound;
     if (sound->load_cancelled || (!load->file && !open_file(load))) return;
+    bool goes_by_name = !sound->options.ambisonic && sound->path && has_amb_name(sound->path);
+    load->file->ambisonic = goes_by_name ? AMBISONIC_FUMA_IF_IT_FITS : sound->options.ambisonic;
+    load->key.ambisonic = load->file->ambisonic;
     const struct wire_limits *limits = &load->settings->limits;
     int64_t most_bytes = MIN(limits->client_sound_bytes, limits->sound_bytes);
     bool is_streamed = sound->info.kind == SOUND_STREAMED;
@@ -254,9 +266,10 @@ static void finish_examining(struct job *job) {
     /* Two processes may disagree about one file, and the format must be that of the samples. */
     struct decoded *copy = sound->info.kind == SOUND_LOADED ? find_copy(load) : NULL;
     const struct sound_format *format = copy ? &copy->format : &load->file->format;
-    sound->info = (struct sound_info){sound->info.kind, format->rate,   format->channels,
-                                      format->speakers, format->frames, format->loop_start,
-                                      format->loop_end};
+    sound->info =
+        (struct sound_info){sound->info.kind, format->rate,          format->channels,
+                            format->speakers, format->frames,        format->loop_start,
+                            format->loop_end, format->is_field != 0, format->has_loop_gap != 0};
     if (sound->info.kind == SOUND_LOADED) {
         share_or_decode(load, copy);
         return;
@@ -372,7 +385,8 @@ static struct sound *create_for_recipe(struct client *client, const struct sound
     sound->info = (struct sound_info){.rate = recipe->rate,
                                       .channels = recipe->channels,
                                       .frames = recipe->frames,
-                                      .loop_end = recipe->frames};
+                                      .loop_end = recipe->frames,
+                                      .is_field = recipe->ambisonic != AMBISONIC_NONE};
     return sound_use_decoded(sound, NULL, fault) ? sound : give_up(sound);
 }
 

@@ -36,7 +36,7 @@ static inline struct sounds *sounds_of(const struct core *core) {
 /* Loads whose keys have the same bytes share their samples. It has no padding. */
 struct decoded_key {
     struct file_identity identity;
-    int64_t byte_offset, byte_length, is_unrolled;
+    int64_t byte_offset, byte_length, is_unrolled, ambisonic;
 };
 
 struct decoded {

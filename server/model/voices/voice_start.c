@@ -90,6 +90,7 @@ static struct voice_source describe_source(const struct voice *layer) {
         .rate = info->rate,
         .channels = info->channels,
         .speakers = info->speakers,
+        .is_field = info->is_field,
         .loop_start = info->loop_start,
         .loop_end = info->loop_end,
     };

@@ -59,6 +59,7 @@ static void check_contents(struct check *check, const struct bank_sound *sound) 
     pinna_client *client = check->session->client;
     pinna_sound_options options = PINNA_SOUND_OPTIONS_INIT;
     options.stream = sound->stream;
+    options.ambisonic = (int32_t)sound->ambisonic;
     pinna_sound loaded = pinna_sound_load(client, sound->path, &options);
     pinna_error error;
     if (pinna_sound_wait(client, loaded, NULL, SESSION_TIMEOUT, &error) == PINNA_OK) {

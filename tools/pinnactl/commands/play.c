@@ -41,7 +41,7 @@ static int follow(struct session *session, const pinna_reply *reply, bool detach
     return EXIT_DONE;
 }
 
-/* Two options can be written as the keys that they stand for. */
+/* Takes a word that is for sound.load, or that stands for an option. */
 static bool take_switch(char **words, int *count, const char *word) {
     for (int i = 0; i < *count; i++) {
         if (strcmp(words[i], word) != 0) continue;
@@ -70,6 +70,8 @@ static int run(struct session *session, const struct arguments *arguments) {
         return EXIT_USAGE;
     options.stream =
         take_switch(words, &count, "stream=true") || arguments_option(arguments, "stream");
+    if (take_switch(words, &count, "ambisonic=ambix")) options.ambisonic = PINNA_AMBISONIC_AMBIX;
+    if (take_switch(words, &count, "ambisonic=fuma")) options.ambisonic = PINNA_AMBISONIC_FUMA;
     bool detaches =
         take_switch(words, &count, "detach=true") || arguments_option(arguments, "detach");
     pinna_params *params = pairs_to_params("voice.play", words, count);
@@ -98,7 +100,8 @@ const struct command play_command = {
     .usage = "FILE [KEY=VALUE...]",
     .summary = "play a sound file",
     .details = "It starts a daemon if none runs, and waits for the sound to end; Ctrl-C stops it. "
-               "With - for FILE it reads the file from a pipe.\n"
+               "With - for FILE it reads the file from a pipe. ambisonic=ambix or ambisonic=fuma "
+               "plays it as a sound field.\n"
                " pinnactl play door.ogg position=3,0,-2\n"
                " v=$(pinnactl play --detach rain.ogg loop=true)\n"
                " espeak-ng --stdout hi | pinnactl play -",

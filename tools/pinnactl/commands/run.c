@@ -63,7 +63,7 @@ static bool load_file(struct runner *runner, struct session *session, struct ste
     for (const struct step *earlier = runner->script.steps; earlier != step;
          earlier = earlier->next) {
         if (!earlier->file || earlier->streams != step->streams ||
-            strcmp(earlier->file, step->file) != 0)
+            earlier->ambisonic != step->ambisonic || strcmp(earlier->file, step->file) != 0)
             continue;
         step->first_value = earlier->first_value;
         return true;
@@ -75,6 +75,7 @@ static bool load_file(struct runner *runner, struct session *session, struct ste
     pinna_error error;
     pinna_sound_options options = PINNA_SOUND_OPTIONS_INIT;
     options.stream = step->streams;
+    options.ambisonic = step->ambisonic;
     if (load_sound(session, path, &options, &sound, &error) != PINNA_OK)
         return fail_at(runner, step, error.message);
     snprintf(text, HANDLE_TEXT_SIZE, "%" PRIu64, sound.id);

@@ -104,6 +104,8 @@ static bool take_subject(struct step *step, const char *method, const char *key,
 
 static bool read_play(struct step *step, struct fault *fault) {
     step->streams = take_word(step, "--stream") || take_word(step, "stream=true");
+    if (take_word(step, "ambisonic=ambix")) step->ambisonic = PINNA_AMBISONIC_AMBIX;
+    if (take_word(step, "ambisonic=fuma")) step->ambisonic = PINNA_AMBISONIC_FUMA;
     take_word(step, "--detach"); /* a script never waits for a play */
     if (!take_subject(step, "voice.play", "sound", "play needs a file", fault)) return false;
     if (*step->first_value == '$') return true;

@@ -34,6 +34,7 @@ struct step {
     int count;
     const char *file; /* to load before the script starts; its handle becomes first_value */
     bool streams;
+    int32_t ambisonic;          /* PINNA_AMBISONIC_* */
     struct script_name *result; /* takes the handle that the call makes, or NULL */
 };
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "platform/files.h"
+#include "protocol/amb_name.h"
 #include "protocol/json.h"
 #include "protocol/text_file.h"
 
@@ -44,10 +45,18 @@ bool trace_assets_pack_sound(struct wire_writer *out, const struct wire_value *p
     wire_put_text(out, "data");
     wire_put_bin(out, bytes.data, bytes.size);
     wire_writer_free(&bytes);
+    struct wire_bytes asked = wire_data(wire_member(params, "ambisonic"));
+    bool goes_by_name = has_amb_name(path) && (!asked.size || wire_bytes_equal(asked, "auto"));
+    if (goes_by_name) {
+        wire_put_text(out, "ambisonic");
+        wire_put_text(out, "fuma");
+        count++;
+    }
     for (size_t i = 0; i < wire_count(params); i++) {
         struct wire_bytes key = wire_data(wire_key(params, i));
         if (wire_kind(wire_item(params, i)) == WIRE_NIL || wire_bytes_equal(key, "path") ||
-            wire_bytes_equal(key, "byte_offset") || wire_bytes_equal(key, "byte_length"))
+            wire_bytes_equal(key, "byte_offset") || wire_bytes_equal(key, "byte_length") ||
+            (goes_by_name && wire_bytes_equal(key, "ambisonic")))
             continue;
         wire_put_value(out, wire_key(params, i));
         wire_put_value(out, wire_item(params, i));
@@ -57,7 +66,8 @@ bool trace_assets_pack_sound(struct wire_writer *out, const struct wire_value *p
     return true;
 }
 
-/* Copies a bank, with `put_sound` for each item of a list called "sounds". */
+/* Copies a bank, with `put_sound` for each item of a list called "sounds", and for an effect's
+ * "sound". */
 struct bank_copy {
     struct wire_writer *out;
     void (*put_sound)(struct bank_copy *copy, const struct wire_value *sound);
@@ -76,7 +86,10 @@ static void copy_bank(struct bank_copy *copy, const struct wire_value *value, bo
     (is_map ? wire_put_map : wire_put_array)(copy->out, wire_count(value));
     for (size_t i = 0; i < wire_count(value); i++) {
         if (is_map) wire_put_value(copy->out, wire_key(value, i));
-        if (!is_map && holds_sounds)
+        bool is_response = wire_kind(wire_member(value, "type")) == WIRE_STR &&
+                           wire_bytes_equal(wire_data(wire_key(value, i)), "sound") &&
+                           wire_kind(wire_item(value, i)) != WIRE_NIL;
+        if (is_map ? is_response : holds_sounds)
             copy->put_sound(copy, wire_item(value, i));
         else
             copy_bank(copy, wire_item(value, i),
@@ -90,6 +103,10 @@ static void pack_sound(struct bank_copy *copy, const struct wire_value *sound) {
     const char *bank = copy->bank_path;
     int folder = os_path_is_absolute(name) ? 0 : (int)(os_path_name(bank) - bank);
     snprintf(path, sizeof path, "%.*s%s", folder, bank, name);
+    if (has_amb_name(name)) { /* the name's ending counts, so the bytes go under it */
+        wire_put_map(copy->out, 1);
+        wire_put_text(copy->out, "amb");
+    }
     copy->has_failed |= !put_file(copy->out, path, copy->fault);
 }
 
@@ -119,12 +136,15 @@ static bool finish_file(FILE *file, bool is_written, const char *path, struct fa
 
 /* The files are numbered here, so that a trace has no say in where they go. */
 static void unpack_sound(struct bank_copy *copy, const struct wire_value *sound) {
+    const struct wire_value *amb = wire_member(sound, "amb");
+    if (amb) sound = amb;
     if (wire_kind(sound) != WIRE_BIN) {
         wire_put_value(copy->out, sound);
         return;
     }
     char path[OS_PATH_SIZE];
-    snprintf(path, sizeof path, "%s/sound-%u", copy->assets->folder, copy->assets->sounds++);
+    snprintf(path, sizeof path, "%s/sound-%u%s", copy->assets->folder, copy->assets->sounds++,
+             amb ? ".amb" : "");
     wire_put_text(copy->out, os_path_name(path));
     struct wire_bytes bytes = wire_data(sound);
     FILE *file = os_fopen(path, "w");
