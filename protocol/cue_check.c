@@ -88,6 +88,16 @@ static void check_pairs(const struct wire_voice_properties *base,
                      all.loop_start, all.loop_end);
 }
 
+/* The layers of a cue are one voice, with one place in a queue. */
+static void check_whole_voice_keys(const struct wire_voice_start *start, const char *where,
+                                   struct findings *findings) {
+    const char *key = start->has.queue         ? "queue"
+                      : start->interrupt       ? "interrupt"
+                      : start->progress_events ? "progress_events"
+                                               : NULL;
+    if (key) findings_add(findings, "%s%s is for the whole cue, not for a layer", where, key);
+}
+
 void cue_check(const struct wire_cue *cue, const char *where, bool in_bank,
                struct findings *findings) {
     for (size_t number = 0; number <= cue->layers.count; number++) {
@@ -97,6 +107,7 @@ void cue_check(const struct wire_cue *cue, const char *where, bool in_bank,
         if (!layer->sounds.count && (number || !cue->layers.count))
             findings_add(findings, "%ssounds must hold at least one sound", here);
         check_sounds(layer, here, in_bank, findings);
+        if (number) check_whole_voice_keys(&layer->start, here, findings);
         check_order(here, "volume", layer->volume, findings);
         check_order(here, "pitch", layer->pitch, findings);
         check_pairs(&cue->base.properties, &layer->properties, here, findings);

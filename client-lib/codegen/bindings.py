@@ -53,7 +53,7 @@ STRUCTS = [
     StructBinding("scene_cost", "scene_cost"),
     StructBinding("sound_info", "sound_info", partial=True),
     StructBinding("sound_options", "sound_load", partial=True,
-                  by_hand=["byte_offset", "byte_length"]),
+                  by_hand=["byte_offset", "byte_length", "markers", "marker_count"]),
     StructBinding("stats", "stats_result", partial=True),
     StructBinding("voice_info", "voice_report", partial=True),
     StructBinding("zone", "zone", by_hand=["reverb"]),

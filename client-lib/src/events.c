@@ -23,6 +23,9 @@ static const struct event_kind {
     const char *text_key, *count_key;
 } kinds[] = {
     {"voice.ended", PINNA_EVENT_VOICE_ENDED, "tag", NULL},
+    {"voice.started", PINNA_EVENT_VOICE_STARTED, "tag", NULL},
+    {"voice.looped", PINNA_EVENT_VOICE_LOOPED, "tag", NULL},
+    {"voice.marker", PINNA_EVENT_VOICE_MARKER, "name", NULL},
     {"error", PINNA_EVENT_ERROR, NULL, NULL},
     {"disconnected", PINNA_EVENT_DISCONNECTED, NULL, NULL},
     {"reconnected", PINNA_EVENT_RECONNECTED, NULL, NULL},

@@ -1,7 +1,7 @@
 """Buses: named groups of voices, which nest."""
 from generator.language import (Bool, ByHand, Double, Event, Float, Group, Include, Int, List,
                                 Member, Method, Name, OneOf, Properties, Record, ShortList, Struct)
-from schema.common import HIGHPASS, LOWPASS, fade, pitch, share, volume
+from schema.common import HIGHPASS, LOWPASS, fade, pitch, share, speed, volume
 from schema.effect import EFFECTS
 from schema.reverb import REVERB
 
@@ -48,6 +48,7 @@ BUS = Struct("bus_properties", [
     Group("echo", "Distinct repeats, as in a canyon.", ECHO),
     Group("duck", "Lowers it while another bus is sounding.", DUCK),
     pitch("Multiplies the pitch of every voice under it, and the speed of its clock."),
+    speed("Multiplies the `speed` of every voice under it."),
     Double("tempo", "Starts its clock at beat 0, or changes its speed; 0 is no clock.", 0, 1000,
            default=0, unit="beats a minute"),
     Int("beats_per_bar", "The length of the bars that start from now on.", 1, 1024, default=4),

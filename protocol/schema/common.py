@@ -27,6 +27,10 @@ def pitch(doc: str) -> Field:
     return Float("pitch", doc, 0.01, 64, default=1)
 
 
+def speed(doc: str) -> Field:
+    return Float("speed", doc, 0.25, 4, default=1)
+
+
 def share(name: str, doc: str, default: float, **options: Any) -> Field:
     return Float(name, doc, 0, 1, default=default, **options)
 

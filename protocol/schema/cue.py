@@ -7,6 +7,7 @@ from schema.voice import START, VOICE
 LIMITS = [Int("cues", "Cues in one scene.", 1, 2**20, default=4096)]
 
 PICK = Enum("pick", ["shuffle", "random", "sequence"])
+STEAL = Enum("steal", ["oldest", "quietest", "none"])
 TARGET = Enum("curve_target", ["volume", "pitch", "lowpass"])
 
 SOUND = Struct("cue_sound", [
@@ -43,8 +44,10 @@ CUE = Struct("cue", [
     Include("base", LAYER),
     List("layers", "More sounds that start with it. A layer's keys override the cue's, but volume, "
          "pitch and curves multiply, and delays add.", LAYER, most=15),
-    Int("max_instances", "Past so many at once, the oldest is `stolen`; 0 is no limit.", 0, 2**20,
+    Int("max_instances", "Past so many at once, `steal` makes room; 0 is no limit.", 0, 2**20,
         default=0),
+    Choice("steal", "Which of them is `stolen`; with `none`, the new one is `refused`.", STEAL,
+           default="oldest"),
     Double("cooldown", "A play that follows another within this time is `refused`.", 0, 86400,
            default=0, unit="seconds"),
     Int("seed", "Makes its choices the same in every run.", -LARGEST_INTEGER, LARGEST_INTEGER),

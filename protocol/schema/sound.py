@@ -1,6 +1,6 @@
 """Sounds: what voices play."""
 from generator.language import (LARGEST_INTEGER, Bool, Bytes, Choice, Double, Enum, Handle,
-                                Include, Int, List, Method, Record, Text)
+                                Include, Int, List, Method, Record, Struct, Text)
 from schema.common import DETACH, LEASE
 
 LOWEST_RATE, HIGHEST_RATE, MOST_CHANNELS = 1000, 384000, 8
@@ -25,6 +25,12 @@ SOUND = Record("sound_info", [
     Int("bytes", "The memory that it holds, which other sounds may share.", unit="bytes"),
     Text("path", "Its file, as it was named.", optional=True),
     Bool("sound_field", "Whether it is ambisonic. Its channels are then the first order in AmbiX."),
+])
+
+MARKER = Struct("marker", [
+    Double("seconds", "Where it is, from the start to the very end.", 0, 1e9, required=True,
+           unit="seconds"),
+    Text("name", "Comes back in `voice.marker`.", most=255, required=True),
 ])
 
 HANDLE = Handle("handle", "The sound.", required=True)
@@ -52,11 +58,13 @@ METHODS = [
         Choice("ambisonic", "Makes a sound field of a file of 4, 9 or 16 channels, or `pcm` of 4, "
                "in this convention. With `auto`, only an AMB file or ambisonic Opus is one.",
                AMBISONIC, default="auto"),
+        List("markers", "Places for `voice.marker`, beside a WAV file's own cue points.", MARKER,
+             most=4096),
         DETACH,
         LEASE,
     ], [Include("sound", SOUND)], slow=True),
     Method("sound.get", "Describes a sound, once it has loaded.", [HANDLE],
-           [Include("sound", SOUND)]),
+           [Include("sound", SOUND), List("markers", "Its markers, in order.", MARKER)]),
     Method("sound.list", "Describes the scene's sounds and feeds, but for those still loading.", [],
            [List("sounds", "Oldest first.", SOUND)]),
     Method("sound.save", "Writes a sound to a file, which appears whole or not at all.", [

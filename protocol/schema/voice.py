@@ -3,12 +3,12 @@ from generator.language import (FADE_CURVE_KEY, WORLD_EXTENT, Bool, ByHand, Choi
                                 Event, Field, Float, Group, Handle, Include, Int, List, Method,
                                 Name, OneOf, Properties, Record, Struct, Text, Vector)
 from schema.common import (AT, DETACH, HIGHPASS, LEASE, LOWPASS, fade, parameters, pitch, share,
-                           volume)
+                           speed, volume)
 
 ATTENUATION = Enum("attenuation", ["natural", "linear", "inverse", "exponential", "none"])
 STATE = Enum("voice_state", ["playing", "paused", "stopped"])
 END_REASON = Enum("end_reason", ["finished", "stopped", "stolen", "refused", "failed"])
-WAIT = Enum("voice_wait", ["sound", "at", "after", "delay", "quantize", "sync_with"])
+WAIT = Enum("voice_wait", ["sound", "at", "after", "delay", "quantize", "sync_with", "queue"])
 
 MAX_SECONDS = 1e7
 
@@ -28,7 +28,8 @@ CONE = Struct("cone", [
 VOICE = Struct("voice_properties", [
     volume("Its gain."),
     Float("pan", "From left to right, for a voice with no position.", -1, 1, default=0),
-    pitch("Its speed: 2 is an octave up."),
+    pitch("Its pitch, and with it its tempo: 2 is an octave up."),
+    speed("Its tempo, with no change of pitch."),
     Bool("loop", "Repeats the loop range; turned off, it runs on to the end.", default=False),
     _seconds("loop_start", "Where the loop begins; unless told, the file's own point or 0."),
     _seconds("loop_end", "Where it ends, excluded; unless told, the file's own point or its end."),
@@ -95,6 +96,10 @@ START = Struct("voice_start", [
     QUANTIZE,
     Handle("sync_with", "It starts at this voice's playhead plus `offset`, wrapped into its own "
            "loop; or at `offset` if that voice has ended."),
+    Name("queue", "It starts on the frame after every earlier voice of this queue has ended."),
+    Bool("interrupt", "First stops the earlier voices of its `queue`.", default=False),
+    Bool("progress_events", "Whether `voice.started`, `voice.looped` and `voice.marker` come.",
+         default=False),
 ])
 
 HANDLE = Handle("handle", "The voice.", required=True)
@@ -108,14 +113,15 @@ VOICE_STATE = Record("voice_report", [
     Choice("state", "`paused` whether by itself, a bus or the scene. For a voice that has ended "
            "it is `stopped`, and the only key.", STATE),
     Double("seconds", "Its playhead.", unit="seconds"),
-    Bool("started", "False while it waits for its sound, `at`, `after`, `quantize`, `delay` or "
-         "`sync_with`."),
+    Bool("started", "False while it waits for its sound, `at`, `after`, `queue`, `quantize`, "
+         "`delay` or `sync_with`."),
     Choice("waits_for", "Which of those it waits for now.", WAIT, omit=True),
     Bool("audible", "Whether it was mixed in the last block."),
     Int("buffered", "What its stream or feed has ready; 0 for a loaded sound.", unit="frames"),
     Handle("sound", "What it was told to play; none for a cue.", optional=True),
     Text("tag", "Its tag.", optional=True),
     CUE, FILE, NAME,
+    Text("queue", "Its queue.", omit=True),
     Include("properties", VOICE),
     PARAMETERS,
 ])
@@ -149,17 +155,29 @@ METHODS = [
     Method("voice.seek", "Moves a voice's playhead.",
            [HANDLE, _seconds("seconds", "Where to.", required=True), AT, QUANTIZE]),
     Method("voice.stop", "Ends a voice.", [HANDLE, FADE_OUT, AT, QUANTIZE]),
-    Method("voice.stop_all", "Ends the scene's voices.", [
-        Name("bus", "Only those on this bus and on the buses under it."), FADE_OUT, AT,
+    Method("voice.stop_all", "Ends the scene's voices, or those that match every key given.", [
+        Name("bus", "Only those on this bus and on the buses under it."),
+        Text("tag", "Only those with this tag.", most=255),
+        Handle("emitter", "Only those that follow this emitter."),
+        Name("queue", "Only those of this queue, playing or waiting."),
+        FADE_OUT, AT,
     ]),
 ]
+
+TAG = Text("tag", "What `voice.play` was given.", optional=True)
+PROGRESS = [HANDLE, Int("time", "The frame on which it happened.", unit="frames"), TAG]
 
 EVENTS = [
     Event("voice.ended", "Sent once for each voice, to the connection that started it.", [
         HANDLE,
         Choice("reason", "Why.", END_REASON),
         Int("time", "The frame after its last.", unit="frames"),
-        Text("tag", "What `voice.play` was given.", optional=True),
-        CUE, FILE,
+        TAG, CUE, FILE,
     ]),
+    Event("voice.started", "With `progress_events`: the voice has played its first frame.",
+          PROGRESS),
+    Event("voice.looped", "With `progress_events`: it has gone back to the start of its loop.",
+          PROGRESS),
+    Event("voice.marker", "With `progress_events`: its playhead has reached a marker of its sound.",
+          [*PROGRESS, Text("name", "The marker's name.")]),
 ]

@@ -7,6 +7,7 @@
 #include "model/core/core.h"
 #include "model/scenes/object.h"
 #include "model/scenes/scene.h"
+#include "model/sounds/sound_markers.h"
 #include "model/sounds/sound_save.h"
 #include "model/sounds/upload.h"
 
@@ -107,6 +108,21 @@ static struct sound *create(const struct call *call, const struct wire_sound_loa
     return sound_adopt_data(call->client, upload_take(upload), size, &options, fault);
 }
 
+static struct sound *create_with_markers(const struct call *call,
+                                         const struct wire_sound_load *params,
+                                         struct fault *fault) {
+    size_t count = params->markers.count;
+    struct marker *markers = count ? wire_arena_alloc(call->arena, count * sizeof *markers) : NULL;
+    if (count && !markers) return (void)fail_no_memory(fault), NULL;
+    for (size_t i = 0; i < count; i++)
+        markers[i] =
+            (struct marker){params->markers.items[i].seconds, params->markers.items[i].name, false};
+    struct sound *sound = create(call, params, fault);
+    if (!sound || sound_give_markers(sound, markers, count, fault)) return sound;
+    sound_release(sound);
+    return NULL;
+}
+
 struct pending_load {
     struct sound_waiter waiter;
     struct call *call;
@@ -130,7 +146,7 @@ void api_sound_load(struct call *call, const struct wire_sound_load *params) {
     struct object_terms terms = {call->client, call->scene, params->handle, params->detach};
     struct pending_load *pending = wire_arena_alloc(call->arena, sizeof *pending);
     if (!pending) (void)fail_no_memory(&fault);
-    struct sound *sound = pending ? create(call, params, &fault) : NULL;
+    struct sound *sound = pending ? create_with_markers(call, params, &fault) : NULL;
     if (!sound || !sound_give_handle(sound, &terms, &fault)) {
         call_fail(call, &fault);
     } else if (sound_state(sound) == SOUND_LOADING) {
@@ -157,7 +173,13 @@ static struct sound *find_ready(struct call *call, uint64_t handle) {
 
 void api_sound_get(struct call *call, const struct wire_sound_get *params) {
     const struct sound *sound = find_ready(call, params->handle);
-    if (sound) call_reply(call, &(struct wire_sound_get_result){.sound = describe(sound)});
+    if (!sound) return;
+    struct wire_marker *markers =
+        call_allocate(call, sound_markers(sound)->count * sizeof *markers);
+    if (!markers) return;
+    size_t count = sound_report_markers(sound, false, markers);
+    call_reply(call, &(struct wire_sound_get_result){.sound = describe(sound),
+                                                     .markers = {markers, count}});
 }
 
 /* Gives the count, and fills `out` unless it is NULL. */

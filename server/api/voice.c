@@ -9,7 +9,10 @@
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
 #include "model/scenes/tempo.h"
+#include "model/voices/emitter.h"
 #include "model/voices/staged_voice.h"
+#include "model/voices/stop_all.h"
+#include "model/voices/voice_queue.h"
 #include "model/voices/voice_set.h"
 #include "model/voices/voice_start.h"
 
@@ -84,6 +87,8 @@ static struct wire_voice_report describe(const struct voice *layer) {
                 .name = names.best},
     };
     PARAMETERS_REPORT(&report, voice->parameters);
+    report.has.queue = voice_queue_of(layer);
+    if (report.has.queue) report.queue = voice_queue_of(layer)->name;
     report.has.waits_for = voice_is_waiting(layer, &report.waits_for);
     for (; layer; layer = layer->next_layer) {
         if (!layer->mix) continue;
@@ -170,8 +175,11 @@ void api_voice_stop(struct call *call, const struct wire_voice_stop *params) {
 
 void api_voice_stop_all(struct call *call, const struct wire_voice_stop_all *params) {
     struct fault fault;
-    const struct bus *bus = params->has.bus ? bus_find(call->scene, params->bus, &fault) : NULL;
-    bool done = (bus || !params->has.bus) &&
-                voices_stop_all(call->scene, bus, params->fade, (uint64_t)params->at, &fault);
+    struct voice_filter filter = {.tag = params->tag,
+                                  .queue = params->has.queue ? params->queue : NULL};
+    bool done = (!params->has.bus || (filter.bus = bus_find(call->scene, params->bus, &fault))) &&
+                (!params->has.emitter ||
+                 (filter.emitter = emitter_find(call->scene, params->emitter, &fault))) &&
+                voices_stop_all(call->scene, &filter, params->fade, (uint64_t)params->at, &fault);
     call_answer(call, done, NULL, &fault);
 }

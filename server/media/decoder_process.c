@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "media/decoder.h"
 #include "media/decoder_protocol.h"
+#include "media/riff.h"
 #include "media/sofa.h"
 #include "media/sound_index.h"
 #include "platform/sandbox.h"
@@ -48,6 +49,7 @@ static bool describe(struct sound_file *file, struct decoder_memory *memory, str
                                             request->ambisonic};
     if (!sound_file_examine(file, &examination, fault)) return false;
     memory->answer.format = file->format;
+    memory->answer.marker_count = riff_read_markers(&file->input, memory->markers);
     if (request->decodes_short && decoder_is_short(&file->format))
         return decode_whole(file, (float *)memory->data, fault);
     memory->answer.data_bytes = sound_index_pack(file, memory->data, sizeof memory->data);

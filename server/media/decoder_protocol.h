@@ -6,6 +6,7 @@
 
 #include <stdatomic.h>
 
+#include "media/markers.h"
 #include "media/sound_file.h"
 #include "platform/files.h"
 
@@ -15,7 +16,7 @@ enum {
 };
 
 enum decoder_task {
-    /* Takes a file. Gives its format, and as data its index (sound_index.h); or, with
+    /* Takes a file. Gives its format and markers, and as data its index (sound_index.h); or, with
      * `decodes_short`, its interleaved samples if there are at most DECODER_SHORT_SAMPLES. */
     DECODER_EXAMINE,
     /* Takes a file, and its index as data. Gives a `decoder` for the next two tasks. */
@@ -44,7 +45,7 @@ struct decoder_answer {
     char warning[512];  /* for the log, or empty */
     struct sound_format format;
     uintptr_t decoder;
-    size_t data_bytes;
+    size_t data_bytes, marker_count;
 };
 
 struct decoder_memory {
@@ -53,6 +54,7 @@ struct decoder_memory {
     struct decoder_answer answer;
     char name[OS_PATH_SIZE]; /* the file's, for messages */
     _Alignas(64) unsigned char data[DECODER_DATA_BYTES];
+    struct file_marker markers[MARKERS_OF_A_FILE];
 };
 
 static inline bool decoder_is_short(const struct sound_format *format) {

@@ -17,7 +17,7 @@ media_sources = files(
   'ambisonic.c', 'channels.c', 'codec_flac.c', 'codec_mp3.c', 'codec_opus.c', 'codec_wavpack.c',
   'codec_sndfile.c', 'codec_vorbis.c', 'decoder.c', 'file_identity.c',
   'file_writer.c', 'hrtf_analysis.c', 'hrtf_design.c', 'input.c', 'minimum_phase.c', 'mpeg.c',
-  'ogg.c', 'ogg_reader.c',
+  'markers.c', 'ogg.c', 'ogg_reader.c',
   'part_reader.c', 'riff.c', 'sndfile_open.c', 'sniff.c', 'sofa.c', 'sound_file.c',
   'tags.c', openmpt_dep.found() ? 'codec_tracker.c' : 'codec_tracker_absent.c')
 

@@ -1,6 +1,7 @@
 #include "media/riff.h"
 
 #include <ctype.h>
+#include <string.h>
 
 #include "base/numbers.h"
 
@@ -69,14 +70,26 @@ static bool read_chunk(const struct input *input, const struct dialect *dialect,
     return true;
 }
 
-static bool find_chunk(const struct input *input, const char *name, struct chunk *chunk) {
+static int64_t chunk_end(const struct dialect *dialect, const struct chunk *chunk) {
+    return chunk->body + chunk->size + (-chunk->size & (dialect->alignment - 1));
+}
+
+/* The first chunk of that name. With a `type`, the first whose body also begins with that. */
+static bool find_typed_chunk(const struct input *input, const char *name, const char *type,
+                             struct chunk *chunk) {
     const struct dialect *dialect = dialect_of(input);
     int64_t offset = dialect->first_chunk;
     for (int i = 0; i < MOST_CHUNKS && read_chunk(input, dialect, offset, chunk); i++) {
-        if (input_matches(input, offset, name)) return true;
-        offset = chunk->body + chunk->size + (-chunk->size & (dialect->alignment - 1));
+        if (input_matches(input, offset, name) &&
+            (!type || input_matches(input, chunk->body, type)))
+            return true;
+        offset = chunk_end(dialect, chunk);
     }
     return false;
+}
+
+static bool find_chunk(const struct input *input, const char *name, struct chunk *chunk) {
+    return find_typed_chunk(input, name, NULL, chunk);
 }
 
 static void resize_audio(struct input *input, const struct chunk *data, int64_t size) {
@@ -190,6 +203,43 @@ void riff_read_loop(const struct input *input, struct tags *tags) {
                  marker_position(input, number_at(input, loop + 4, 2)),
                  mode == AIFF_TO_AND_FRO ? LOOP_TO_AND_FRO : LOOP_FORWARD);
     }
+}
+
+/* `numbers` are those of the cue points, by which the labels name them. */
+static void read_labels(const struct input *input, const int64_t *numbers, size_t count,
+                        struct file_marker *markers) {
+    enum { MOST_ENTRIES = 4 * MARKERS_OF_A_FILE }; /* notes and lengths stand among the labels */
+    const struct dialect *dialect = dialect_of(input);
+    struct chunk list, entry;
+    if (!find_typed_chunk(input, "LIST", "adtl", &list)) return;
+    int64_t offset = list.body + 4, end = list.body + list.size;
+    for (int i = 0; i < MOST_ENTRIES && offset < end && read_chunk(input, dialect, offset, &entry);
+         i++, offset = chunk_end(dialect, &entry)) {
+        if (!input_matches(input, offset, "labl") || entry.size <= 4) continue;
+        char name[MARKER_NAME_SIZE] = "";
+        input_read_at(input, entry.body + 4, name, MIN(entry.size - 4, MARKER_NAME_SIZE - 1));
+        int64_t number = number_at(input, entry.body, 4);
+        size_t point = 0;
+        while (point < count && numbers[point] != number) point++;
+        if (point < count && *name) memcpy(markers[point].name, name, sizeof name);
+    }
+}
+
+size_t riff_read_markers(const struct input *input, struct file_marker markers[MARKERS_OF_A_FILE]) {
+    enum { POINT_SIZE = 24, SAMPLE_OFFSET = 20 };
+    struct chunk cues;
+    if (!input_matches(input, 8, "WAVE") || !find_chunk(input, "cue ", &cues)) return 0;
+    int64_t held = MAX(MIN(cues.size, input->size - cues.body) - 4, 0) / POINT_SIZE;
+    int64_t stated = number_at(input, cues.body, 4), numbers[MARKERS_OF_A_FILE];
+    size_t count = (size_t)MIN(MIN(stated, held), MARKERS_OF_A_FILE);
+    for (size_t i = 0; i < count; i++) {
+        int64_t point = cues.body + 4 + (int64_t)i * POINT_SIZE;
+        numbers[i] = number_at(input, point, 4);
+        markers[i].frame = number_at(input, point + SAMPLE_OFFSET, 4);
+        snprintf(markers[i].name, sizeof markers[i].name, "%lld", (long long)numbers[i]);
+    }
+    read_labels(input, numbers, count, markers);
+    return count;
 }
 
 uint32_t riff_aiff_layout(const struct input *input) {

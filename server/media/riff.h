@@ -3,6 +3,7 @@
  * pipe or was killed. */
 #pragma once
 
+#include "media/markers.h"
 #include "media/tags.h"
 
 enum { RIFF_MS_ADPCM = 2, RIFF_IMA_ADPCM = 0x11, RIFF_MP3 = 0x55 };
@@ -29,3 +30,6 @@ int64_t riff_stated_frames(const struct input *input, int64_t decodable);
 
 /* Reads the first loop of a `smpl` chunk, or an AIFF instrument's loop. */
 void riff_read_loop(const struct input *input, struct tags *tags);
+
+/* Reads a WAV file's cue points with their labels, and gives their count. 0 for any other file. */
+size_t riff_read_markers(const struct input *input, struct file_marker markers[MARKERS_OF_A_FILE]);

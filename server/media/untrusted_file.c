@@ -60,6 +60,7 @@ void untrusted_file_release(struct untrusted_file *file) {
     }
     free(file->upload);
     free(file->index);
+    free(file->markers);
     free(file->name);
     free(file);
 }
@@ -142,6 +143,17 @@ static bool take_index(struct untrusted_file *file, struct decoder_session *sess
     return true;
 }
 
+static bool take_markers(struct untrusted_file *file, struct decoder_session *session,
+                         const void *data, struct fault *fault) {
+    const struct decoder_memory *memory = CONTAINER_OF(data, struct decoder_memory, data);
+    size_t count = session->answer.marker_count;
+    if (count > MARKERS_OF_A_FILE) return decoder_session_reject(session, file->name, fault);
+    if (!count || file->original) return true;
+    file->markers =
+        markers_from_untrusted(memory->markers, count, file->format.frames, file->format.rate);
+    return file->markers || fail_no_memory(fault);
+}
+
 bool untrusted_file_examine(struct untrusted_file *file, struct decoder_session *session,
                             int64_t most_samples, struct samples **short_samples,
                             struct fault *fault) {
@@ -157,6 +169,7 @@ bool untrusted_file_examine(struct untrusted_file *file, struct decoder_session 
     if (!data) return false;
     file->format = session->answer.format;
     if (!is_possible(&file->format)) return decoder_session_reject(session, file->name, fault);
+    if (!take_markers(file, session, data, fault)) return false;
     if (!short_samples || !decoder_is_short(&file->format))
         return take_index(file, session, data, fault);
     if (!(*short_samples = create_samples(&file->format, fault))) return false;

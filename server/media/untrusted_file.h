@@ -11,6 +11,7 @@
 struct untrusted_file {
     struct sound_format format;
     enum ambisonic ambisonic; /* what to ask for; set it before examining */
+    struct markers *markers;  /* or NULL */
     char *name;
     int descriptor;
     void *upload;      /* of a file from memory, until examining moves it behind the descriptor */

@@ -18,6 +18,7 @@
 #include "mix/mixer.h"
 #include "mix/properties.h"
 
+struct mix_queue;
 struct mix_scene;
 struct mix_voice;
 struct playlist_view;
@@ -48,11 +49,12 @@ enum end_reason { END_FINISHED, END_STOPPED, END_STOLEN, END_REFUSED, END_FAILED
 struct voice_end {
     void *owner; /* as given to command_play */
     enum end_reason reason;
-    uint64_t time; /* the frame after its last */
+    uint64_t time;      /* the frame after its last */
+    bool only_progress; /* it has not ended, but has news for voice_take_progress */
 };
 
-/* Frees what has come back, up to the next voice that has ended; false when there is none. Each
- * voice ends exactly once, and the mixer has then let go of its source. */
+/* Frees what has come back, up to the next voice that has ended or has news; false when there is
+ * none. Each voice ends exactly once, and the mixer has then let go of its source. */
 bool commands_collect(struct mixer *mixer, struct voice_end *end);
 
 /* How many commands have yet to come back: in all, and of one scene (to cap what it schedules). */
@@ -136,8 +138,13 @@ struct beat_timing {
     double quantum; /* the beats between boundaries, or QUANTUM_BAR */
 };
 
-/* A voice waits for its source, `at` and `after`, then for a boundary, then for `delay`, which
- * stands still in a pause, and last for `sync_with` to have started. */
+/* Voices that play one after another. Free a queue once the ends of all its voices are collected.
+ */
+struct mix_queue *mix_queue_create(void);
+void mix_queue_free(struct mix_queue *queue);
+
+/* A voice waits for its source, `at`, `after` and its turn, then for a boundary, then for `delay`,
+ * which stands still in a pause, and last for `sync_with` to have started. */
 struct voice_start {
     void *owner;
     const struct voice_source *source; /* copied; NULL until command_give_source */
@@ -145,6 +152,8 @@ struct voice_start {
     struct mix_voice *or_after;        /* what `after` waited for, in case it has been stopped */
     struct mix_voice *after;           /* of the same scene, or NULL */
     uint64_t at;
+    struct mix_queue *queue;     /* or NULL */
+    uint64_t turn;               /* in that; voices with the same one play together */
     double quantum;              /* as in struct beat_timing, or 0 */
     struct mix_voice *sync_with; /* whose playhead `offset` counts from, or NULL */
     double delay, offset;        /* seconds */
@@ -159,6 +168,11 @@ struct mix_voice *command_play(struct mix_scene *scene, const struct voice_prope
 bool command_give_source(struct mix_voice *voice, const struct voice_source *source);
 bool command_set_voice(struct mix_voice *voice, const struct voice_properties *properties,
                        property_mask changed, float fade, uint64_t at);
+
+/* Has the voice report its start, its loops, and each of `markers`: frames of its sound, in order.
+ * Send it in the same list as the voice's source. */
+bool command_report_progress(struct mix_voice *voice, const int64_t *markers, size_t count);
+
 bool command_seek(struct mix_voice *voice, double seconds, uint64_t at);
 
 /* A voice that is paused, or has not started, ends within 5 ms whatever the fade. A later pause

@@ -13,6 +13,7 @@ server_sources += files(
   'voices/emitter.c', 'voices/lanes.c', 'voices/muffling.c', 'voices/pack.c', 'voices/playing.c',
   'voices/reader.c', 'voices/route.c', 'voices/shed.c', 'voices/spatialize.c', 'voices/spread.c', 'voices/voice.c',
   'voices/voice_buffer.c', 'voices/voice_play.c', 'voices/voice_set.c',
+  'voices/progress.c', 'voices/queue.c', 'voices/stretch.c',
   'voices/quantized.c', 'voices/sound_field.c', 'voices/sync.c',
   'render/dispatch.c', 'render/meters.c', 'render/mixer.c', 'render/output_capture.c',
   'render/scene.c', 'render/shedder.c', 'render/transforms.c', 'render/zones.c',
@@ -21,6 +22,7 @@ server_sources += files(
   'control/memory.c', 'control/mixer.c', 'control/output_capture.c', 'control/pack_pool.c',
   'control/readback.c', 'control/returns.c', 'control/scene.c', 'control/send.c',
   'control/inserts.c', 'control/playlist.c', 'control/transforms.c',
+  'control/progress.c',
   'control/voice.c')
 
 property_structs = custom_target('property_structs',

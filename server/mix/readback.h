@@ -34,6 +34,16 @@ struct voice_reading {
 
 struct voice_reading voice_read(const struct mix_voice *voice);
 
+struct voice_progress {
+    enum { PROGRESS_STARTED, PROGRESS_LOOPED, PROGRESS_MARKERS } kind;
+    uint64_t time;       /* of markers, the first's */
+    size_t first, count; /* among those of command_report_progress */
+    double step;         /* the frames of the sound to each of the mixer's, among those markers */
+};
+
+/* Takes the oldest unread news of a voice that reports its progress. False when there is none. */
+bool voice_take_progress(struct mix_voice *voice, struct voice_progress *news);
+
 /* False for a voice so quiet that the mixer makes it virtual. */
 bool loudness_is_audible(float loudness);
 
@@ -49,6 +59,10 @@ struct bus_reading bus_read(const struct mix_bus *bus);
 /* The product of the pitches of a bus and those above it is kept within these. */
 #define BUS_LEAST_PITCH 0.01f
 #define BUS_MOST_PITCH 64.0f
+
+/* The product of a voice's speed and those of its buses is kept within these. */
+#define LEAST_SPEED 0.25f
+#define MOST_SPEED 4.0f
 
 /* The beats that the bus's clock has counted. */
 double bus_read_beat(const struct mix_bus *bus);

@@ -131,6 +131,8 @@ static void add_own_gains(struct explainer *explainer) {
              !voice_is_left_out(layer))
         add_fade(explainer, NULL, modulated, explainer->reading.volume);
     add_solo(explainer);
+    if (voice_speed(layer) != 1)
+        say(explainer->details, "It plays at %.3g times its own speed.", voice_speed(layer));
 }
 
 static void add_walls(struct explainer *explainer, const struct acoustics_report *acoustics) {
@@ -292,6 +294,9 @@ static void add_bus(struct explainer *explainer, const struct bus *bus) {
     if (settings->lowpass > 0)
         say(explainer->details, "The lowpass of bus \"%s\" cuts what is above %.0f Hz.", bus->name,
             settings->lowpass);
+    if (settings->speed != 1)
+        say(explainer->details, "Bus \"%s\" multiplies its speed by %.3g.", bus->name,
+            settings->speed);
     if (settings->pitch != 1)
         say(explainer->details, "Bus \"%s\" multiplies its pitch by %.3g.", bus->name,
             settings->pitch);
@@ -388,6 +393,7 @@ static struct obstacle find_obstacle(const struct explainer *explainer) {
         [WIRE_VOICE_WAIT_SOUND] = "its sound is still loading",
         [WIRE_VOICE_WAIT_AT] = "it is waiting for its time",
         [WIRE_VOICE_WAIT_AFTER] = "it is waiting for the voice before it to end",
+        [WIRE_VOICE_WAIT_QUEUE] = "it is waiting for its turn in its queue",
         [WIRE_VOICE_WAIT_DELAY] = "it is waiting for its delay to pass",
         [WIRE_VOICE_WAIT_QUANTIZE] = "it is waiting for its beat or bar",
         [WIRE_VOICE_WAIT_SYNC_WITH] = "it is waiting for the voice that it is to sync with",

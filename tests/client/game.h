@@ -38,3 +38,4 @@ void scenario_moves(void), scenario_threads(void), scenario_versions(void);
 void scenario_groups(void), scenario_packs(void);
 void scenario_stuck(void), scenario_reborn(void), scenario_visit(void), scenario_private(void);
 void scenario_desk(void);
+void scenario_speech(void);

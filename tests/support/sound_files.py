@@ -57,6 +57,17 @@ def plane_wave(signal, azimuth, elevation=0, channels=4, fuma=False):
     return np.hstack([first, rest]).astype("f4")
 
 
+def cue_points(*points):
+    """Each is (number, frame, label or None)."""
+    cues = b"".join(struct.pack("<II4sIII", number, 0, b"data", 0, 0, frame)
+                    for number, frame, _ in points)
+    labels = b"".join(chunk(b"labl", struct.pack("<I", number) + label + b"\0")
+                      for number, _, label in reversed(points) if label is not None)
+    return (chunk(b"LIST", b"INFO" + chunk(b"INAM", b"title\0")) +
+            chunk(b"cue ", struct.pack("<I", len(points)) + cues) +
+            chunk(b"LIST", b"adtl" + chunk(b"note", b"\1\0\0\0odd") + labels))
+
+
 def smpl(first, last, kind=0):
     """A loop chunk. It names the last frame that is played. Kind 1 runs to and fro, 2 backward."""
     return chunk(b"smpl", struct.pack("<15I", 0, 0, 0, 60, 0, 0, 0, 1, 0, 0, kind, first, last,

@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 import assets
+import speech
 from mixing import FAUDIO, Result
 from programs import Programs
 
@@ -12,6 +13,7 @@ BUDGETS = {
     "growth": ("cost per voice at 16,384 voices over that at 1,024, worst case", 1.5, "×"),
     "faudio": ('cost of `"fast"` over FAudio\'s', 1 / 3, "×"),
     "virtual": ("a moving virtual voice over an audible one", 5, "%"),
+    "speed_percent": ("a voice with a `speed`, as a share of a core, worst case", 0.3, "%"),
     "evenness": ("a block's 99.9th percentile over its median, with 500 starts a second", 3, "×"),
     "latency_ms": ("from `pinna_flush()` to the first mixed sample, 99th percentile",
                    256 / 48 + 1, " ms"),
@@ -49,6 +51,7 @@ def measure(programs: Programs, simd: str) -> dict[str, float]:
             for line in daemon.job(*job).output().decode().splitlines():
                 figures[line.split()[0]] = float(line.split()[1])
     firsts = [first_sound_ms(programs, short / "0.wav") for _ in range(9)]
+    figures |= speech.measure(programs, simd)
     return figures | {"ready_ms": statistics.median(starts),
                       "first_sound_ms": statistics.median(firsts)}
 

@@ -17,6 +17,11 @@ PINNA_API pinna_status pinna_bus_set_pan(pinna_client *client, const char *name,
 /* Multiplies the pitch of every voice under the bus: slow motion. */
 PINNA_API pinna_status pinna_bus_set_pitch(pinna_client *client, const char *name, float pitch,
                                            float fade);
+
+/* Multiplies the speed of every voice under the bus, and keeps its pitch: the rate of speech. */
+PINNA_API pinna_status pinna_bus_set_speed(pinna_client *client, const char *name, float speed,
+                                           float fade);
+
 PINNA_API pinna_status pinna_bus_set_muted(pinna_client *client, const char *name, int32_t muted);
 PINNA_API pinna_status pinna_bus_set_solo(pinna_client *client, const char *name, int32_t solo);
 PINNA_API pinna_status pinna_bus_set_paused(pinna_client *client, const char *name, int32_t paused);

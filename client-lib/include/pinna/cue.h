@@ -23,6 +23,9 @@ PINNA_API pinna_status pinna_bank_free_named(pinna_client *client, const char *n
 /* How a cue chooses among its sounds. SHUFFLE never picks one twice running. */
 enum { PINNA_PICK_SHUFFLE = 0, PINNA_PICK_RANDOM = 1, PINNA_PICK_SEQUENCE = 2 };
 
+/* Which voice a cue at its max_instances stops. With NONE, the new one is refused. */
+enum { PINNA_STEAL_OLDEST = 0, PINNA_STEAL_QUIETEST = 1, PINNA_STEAL_NONE = 2 };
+
 /* Layers and curves are for banks, or for pinna_call(). */
 typedef struct pinna_cue_options {
     uint32_t size;
@@ -31,13 +34,15 @@ typedef struct pinna_cue_options {
     const pinna_play_options *voice; /* the voice's properties */
     float volume_low, volume_high;   /* each play multiplies it by a value between */
     float pitch_low, pitch_high;
-    int32_t max_instances; /* beyond it the oldest is stolen; 0: no limit */
+    int32_t max_instances; /* beyond it one is stolen; 0: no limit */
     float cooldown;        /* seconds within which another play is refused */
+    int32_t steal;         /* a PINNA_STEAL_ value */
+    int32_t reserved;      /* 0 */
 } pinna_cue_options;
 
 /* clang-format off */
 #define PINNA_CUE_OPTIONS_INIT \
-    {sizeof(pinna_cue_options), PINNA_PICK_SHUFFLE, -1, NULL, 1, 1, 1, 1, 0, 0}
+    {sizeof(pinna_cue_options), PINNA_PICK_SHUFFLE, -1, NULL, 1, 1, 1, 1, 0, 0, PINNA_STEAL_OLDEST, 0}
 /* clang-format on */
 PINNA_API void pinna_cue_options_init(pinna_cue_options *options, uint32_t size);
 

@@ -20,6 +20,9 @@ enum {
     PINNA_EVENT_BANK_RELOADED = 10, /* text: the path */
     PINNA_EVENT_REPLY = 11,         /* to pinna_request(). count: its number; code and text */
     PINNA_EVENT_BEAT = 12,          /* text: the bus; time; bar, beat */
+    PINNA_EVENT_VOICE_STARTED = 13, /* with `progress_events`: handle, time, text: its tag */
+    PINNA_EVENT_VOICE_LOOPED = 14,  /* the same */
+    PINNA_EVENT_VOICE_MARKER = 15,  /* the same, but text is the marker's name */
     PINNA_EVENT_PLAYLIST_ADVANCED = 16 /* handle: the playlist; count: the index of its sound */
 };
 

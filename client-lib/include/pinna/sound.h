@@ -10,6 +10,12 @@
  * turns. With AUTO, only an AMB file or ambisonic Opus is one. */
 enum { PINNA_AMBISONIC_AUTO = 0, PINNA_AMBISONIC_AMBIX = 1, PINNA_AMBISONIC_FUMA = 2 };
 
+/* A place in a sound, for PINNA_EVENT_VOICE_MARKER. */
+typedef struct pinna_marker {
+    double seconds;
+    const char *name;
+} pinna_marker;
+
 typedef struct pinna_sound_options {
     uint32_t size;
     int32_t stream;    /* decode as it plays: for music and long speech */
@@ -20,10 +26,12 @@ typedef struct pinna_sound_options {
     int64_t byte_offset, byte_length;
     int32_t ambisonic; /* PINNA_AMBISONIC_*: for a file of 4, 9 or 16 channels, or samples of 4 */
     int32_t reserved2; /* 0 */
+    const pinna_marker *markers; /* beside a WAV file's own cue points */
+    uint64_t marker_count;
 } pinna_sound_options;
 
 /* clang-format off */
-#define PINNA_SOUND_OPTIONS_INIT {sizeof(pinna_sound_options), 0, 0, 0, NULL, 0, 0, 0, 0}
+#define PINNA_SOUND_OPTIONS_INIT {sizeof(pinna_sound_options), 0, 0, 0, NULL, 0, 0, 0, 0, NULL, 0}
 /* clang-format on */
 PINNA_API void pinna_sound_options_init(pinna_sound_options *options, uint32_t size);
 

@@ -76,6 +76,12 @@ typedef struct pinna_play_options {
     float near_distance;  /* within it the direction fades; unset: min_distance */
     int32_t fade_curve;   /* of `fade_in`: a PINNA_FADE_ value */
     int32_t reserved2;    /* 0 */
+
+    const char *queue;       /* start when the earlier voices of this queue have ended */
+    int32_t interrupt;       /* stop those first */
+    int32_t progress_events; /* PINNA_EVENT_VOICE_STARTED, _LOOPED and _MARKER */
+    float speed;             /* 0.25 to 4: tempo, with no change of pitch */
+    int32_t reserved3;       /* 0 */
 } pinna_play_options;
 
 /* clang-format off */
@@ -86,7 +92,8 @@ typedef struct pinna_play_options {
      {PINNA_UNSET, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, \
      {PINNA_UNSET, 0, 0}, 0, PINNA_ATTENUATION_NATURAL, 1, 100, 1, 0, 1, 1, 0, \
      NULL, NULL, 0, 0, {0}, \
-     0, 0, 0, PINNA_UNSET, PINNA_FADE_LINEAR, 0}
+     0, 0, 0, PINNA_UNSET, PINNA_FADE_LINEAR, 0, \
+     NULL, 0, 0, 1, 0}
 /* clang-format on */
 PINNA_API void pinna_play_options_init(pinna_play_options *options, uint32_t size);
 
@@ -105,6 +112,11 @@ PINNA_API pinna_status pinna_voice_stop_at(pinna_client *client, pinna_voice voi
 /* Stops the voices of a bus and of the buses under it, or with NULL those of the whole scene. */
 PINNA_API pinna_status pinna_stop_all(pinna_client *client, const char *bus, float fade);
 
+/* Stop the voices that have a tag, that follow an emitter, or that play or wait in a queue. */
+PINNA_API pinna_status pinna_stop_tag(pinna_client *client, const char *tag, float fade);
+PINNA_API pinna_status pinna_stop_emitter(pinna_client *client, pinna_emitter emitter, float fade);
+PINNA_API pinna_status pinna_stop_queue(pinna_client *client, const char *queue, float fade);
+
 PINNA_API pinna_status pinna_voice_seek(pinna_client *client, pinna_voice voice, double seconds);
 
 /* The fields of pinna_play_options, one at a time. motion.h moves voices. */
@@ -113,6 +125,8 @@ PINNA_API pinna_status pinna_voice_set_volume(pinna_client *client, pinna_voice 
 PINNA_API pinna_status pinna_voice_set_pan(pinna_client *client, pinna_voice voice, float pan,
                                            float fade);
 PINNA_API pinna_status pinna_voice_set_pitch(pinna_client *client, pinna_voice voice, float pitch,
+                                             float fade);
+PINNA_API pinna_status pinna_voice_set_speed(pinna_client *client, pinna_voice voice, float speed,
                                              float fade);
 PINNA_API pinna_status pinna_voice_set_loop(pinna_client *client, pinna_voice voice, int32_t loop);
 PINNA_API pinna_status pinna_voice_set_loop_range(pinna_client *client, pinna_voice voice,
@@ -184,7 +198,7 @@ typedef struct pinna_voice_info {
     float volume, pan, pitch;
     int32_t loop;
     pinna_vec3 position;
-    int32_t started; /* 0 while it waits for its sound, `at`, `after` or `delay` */
+    int32_t started; /* 0 while it waits for its sound, `at`, `after`, `queue` or `delay` */
     char name[256];  /* its tag, else its cue, else its file; or empty */
     int32_t reserved;
 } pinna_voice_info;

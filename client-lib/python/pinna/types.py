@@ -265,6 +265,7 @@ class BusGetResult(TypedDict):
     echo: Echo
     duck: Duck
     pitch: float
+    speed: float
     tempo: float
     beats_per_bar: int
     beat_events: bool
@@ -290,6 +291,7 @@ class BusState(TypedDict):
     echo: Echo
     duck: Duck
     pitch: float
+    speed: float
     tempo: float
     beats_per_bar: int
     beat_events: bool
@@ -355,6 +357,7 @@ class CueLayerParams(TypedDict, total=False):
     pitch: Optional[Union[float, Vector]]
     curves: Optional[Sequence[CurveParams]]
     pan: Optional[float]
+    speed: Optional[float]
     loop: Optional[bool]
     loop_start: Optional[float]
     loop_end: Optional[float]
@@ -389,6 +392,12 @@ class CueLayerParams(TypedDict, total=False):
     fade_in: Optional[float]
     fade_curve: Optional[FadeCurve]
     quantize: Optional[Union[QuantumUnit, float]]
+    queue: Optional[str]
+    interrupt: Optional[bool]
+    progress_events: Optional[bool]
+
+
+Steal = Literal["oldest", "quietest", "none"]
 
 
 class CueState(TypedDict):
@@ -634,6 +643,11 @@ class AcousticsParams(TypedDict, total=False):
 SoundKind = Literal["loaded", "streamed", "feed", "playlist"]
 
 
+class Marker(TypedDict):
+    seconds: float
+    name: str
+
+
 class SoundGetResult(TypedDict):
     handle: int
     frames: int
@@ -647,6 +661,7 @@ class SoundGetResult(TypedDict):
     bytes: int
     path: Optional[str]
     sound_field: bool
+    markers: list[Marker]
 
 
 class SoundInfo(TypedDict):
@@ -666,6 +681,11 @@ class SoundInfo(TypedDict):
 
 class SoundListResult(TypedDict):
     sounds: list[SoundInfo]
+
+
+class MarkerParams(TypedDict, total=False):
+    seconds: float
+    name: str
 
 
 class SoundLoadResult(TypedDict):
@@ -697,7 +717,7 @@ class VoiceExplainResult(TypedDict):
 VoiceState = Literal["playing", "paused", "stopped"]
 
 
-VoiceWait = Literal["sound", "at", "after", "delay", "quantize", "sync_with"]
+VoiceWait = Literal["sound", "at", "after", "delay", "quantize", "sync_with", "queue"]
 
 
 class Cone(TypedDict):
@@ -719,9 +739,11 @@ class VoiceGetResult(TypedDict):
     cue: str
     file: str
     name: str
+    queue: str
     volume: float
     pan: float
     pitch: float
+    speed: float
     loop: bool
     loop_start: Optional[float]
     loop_end: Optional[float]
@@ -767,9 +789,11 @@ class VoiceReport(TypedDict):
     cue: str
     file: str
     name: str
+    queue: str
     volume: float
     pan: float
     pitch: float
+    speed: float
     loop: bool
     loop_start: Optional[float]
     loop_end: Optional[float]
@@ -889,3 +913,22 @@ class VoiceEndedEvent(TypedDict):
     tag: Optional[str]
     cue: str
     file: str
+
+
+class VoiceLoopedEvent(TypedDict):
+    handle: int
+    time: int
+    tag: Optional[str]
+
+
+class VoiceMarkerEvent(TypedDict):
+    handle: int
+    time: int
+    tag: Optional[str]
+    name: str
+
+
+class VoiceStartedEvent(TypedDict):
+    handle: int
+    time: int
+    tag: Optional[str]

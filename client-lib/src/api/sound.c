@@ -26,12 +26,25 @@ static void answer_load(pinna_client *client, const struct request *request,
         events_add_own(&client->events, label, error);
 }
 
+static void put_markers(pinna_params *params, const pinna_marker *markers, uint64_t count) {
+    if (!markers || !count) return;
+    pinna_params_begin_list(params, "markers");
+    for (const pinna_marker *marker = markers; marker < markers + count; marker++) {
+        pinna_params_begin_map(params, NULL);
+        pinna_params_number(params, "seconds", marker->seconds);
+        pinna_params_text(params, "name", marker->name);
+        pinna_params_end(params);
+    }
+    pinna_params_end(params);
+}
+
 /* Adds all but the byte range, and gives the options in full. */
 static pinna_sound_options put_options(pinna_params *params, const pinna_sound_options *given) {
     const pinna_sound_options defaults = PINNA_SOUND_OPTIONS_INIT;
     pinna_sound_options options = defaults;
     sized_read(params, &options, given);
     fields_put(params, sound_options_fields, &options, &defaults);
+    put_markers(params, options.markers, options.marker_count);
     return options;
 }
 

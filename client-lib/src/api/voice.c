@@ -47,11 +47,39 @@ pinna_status pinna_voice_stop_at(pinna_client *client, pinna_voice voice, float 
     return send_setting(client, "voice.stop", &params);
 }
 
+static pinna_status stop_matching(pinna_client *client, pinna_params *params, float fade) {
+    params_float(params, "fade", fade);
+    return send_setting(client, "voice.stop_all", params);
+}
+
+static pinna_status stop_named(pinna_client *client, const char *key, const char *name,
+                               float fade) {
+    pinna_params params = {0};
+    /* Sent as nil, it would stop every voice. */
+    if (!name) params_note_mistake(&params, "the tag or the queue is NULL");
+    pinna_params_text(&params, key, name);
+    return stop_matching(client, &params, fade);
+}
+
 pinna_status pinna_stop_all(pinna_client *client, const char *bus, float fade) {
     pinna_params params = {0};
     if (bus) pinna_params_text(&params, "bus", bus);
-    params_float(&params, "fade", fade);
-    return send_setting(client, "voice.stop_all", &params);
+    return stop_matching(client, &params, fade);
+}
+
+pinna_status pinna_stop_tag(pinna_client *client, const char *tag, float fade) {
+    return stop_named(client, "tag", tag, fade);
+}
+
+pinna_status pinna_stop_queue(pinna_client *client, const char *queue, float fade) {
+    return stop_named(client, "queue", queue, fade);
+}
+
+pinna_status pinna_stop_emitter(pinna_client *client, pinna_emitter emitter, float fade) {
+    if (!emitter.id) return PINNA_OK;
+    pinna_params params = {0};
+    params_handle(&params, "emitter", emitter.id);
+    return stop_matching(client, &params, fade);
 }
 
 pinna_status pinna_voice_seek(pinna_client *client, pinna_voice voice, double seconds) {

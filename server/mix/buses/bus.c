@@ -98,12 +98,18 @@ static void set_gates(struct mix_bus *bus, const struct bus_properties *properti
     }
 }
 
+static void move_rate(struct bus_rate *rate, float target, uint32_t frames, int offset) {
+    if (!rate->waits) rate->before = (float)rate->ramp.value;
+    rate->waits = offset;
+    ramp_start(&rate->ramp, target, frames);
+}
+
 static void set_speeds(struct mix_bus *bus, const struct bus_properties *properties,
                        property_mask changed, uint32_t frames, int offset) {
-    if (changed & BUS_PITCH) {
-        if (!bus->own_pitch.waits) bus->pitch_before = (float)bus->own_pitch.ramp.value;
-        bus->own_pitch.waits = offset;
-        ramp_start(&bus->own_pitch.ramp, properties->pitch, frames);
+    if (changed & BUS_PITCH) move_rate(&bus->own_pitch, properties->pitch, frames, offset);
+    if (changed & BUS_SPEED) {
+        move_rate(&bus->own_speed, properties->speed, frames, offset);
+        bus->scene->has_speed |= properties->speed != 1;
     }
     if (bus->own_clock)
         beat_clock_set(bus->own_clock, properties, changed, frames, offset,

@@ -23,6 +23,13 @@ struct bus_gain {
     uint32_t power_length; /* for dsp/power_fade.h */
 };
 
+/* A factor on the pace of the voices under a bus. */
+struct bus_rate {
+    struct ramp ramp;
+    int waits;    /* frames before the ramp starts */
+    float before; /* until then */
+};
+
 /* TRANSITION fades the bus out and in when its parent changes, and out when it is freed. */
 enum { BUS_GAIN_VOLUME, BUS_GAIN_MUTE, BUS_GAIN_DUCK, BUS_GAIN_TRANSITION, BUS_GAINS };
 
@@ -33,7 +40,7 @@ struct mix_bus {
     bool suspended; /* it or a bus above is paused */
     bool soloed;
     bool touched;                   /* its rows are not silent */
-    float pitch;                    /* the mean over the slice */
+    float pitch, speed;             /* the means over the slice */
     const struct beat_clock *clock; /* the nearest that has a tempo, or NULL */
     float *outputs[LAYOUT_MAX_CHANNELS + 1];
 
@@ -49,8 +56,7 @@ struct mix_bus {
     struct link in_scene;
 
     struct bus_gain gains[BUS_GAINS], pan;
-    struct bus_gain own_pitch;
-    float pitch_before;           /* until that ramp starts */
+    struct bus_rate own_pitch, own_speed;
     struct beat_clock *own_clock; /* NULL until it is needed */
     bool paused, solo;
     bool sounding;      /* it gave any output in the last slice */

@@ -16,23 +16,26 @@ float mix_bus_own_gain(const struct mix_bus *bus) {
     return (float)product;
 }
 
-/* Moves the bus's own pitch through the slice, and returns its mean. With that, playheads and
+/* Moves a rate through the slice, and returns its mean. With that, playheads and
  * clocks end the slice exactly where they should. */
-static float advance_pitch(struct mix_bus *bus, int frames) {
-    struct ramp *ramp = &bus->own_pitch.ramp;
-    int waits = bus->own_pitch.waits, fading = (int)MIN(ramp->frames, (uint32_t)(frames - waits));
+static float advance_rate(struct bus_rate *rate, int frames) {
+    struct ramp *ramp = &rate->ramp;
+    int waits = rate->waits, fading = (int)MIN(ramp->frames, (uint32_t)(frames - waits));
     if (!waits && !fading) return ramp->target;
-    bus->own_pitch.waits = 0;
+    rate->waits = 0;
     double from = ramp->value, to = ramp_advance(ramp, fading);
-    double sum = (double)bus->pitch_before * waits + (from + to) / 2 * fading;
+    double sum = (double)rate->before * waits + (from + to) / 2 * fading;
     return (float)((sum + to * (frames - waits - fading)) / frames);
 }
 
 static void pass_down_time(struct mix_bus *bus) {
-    const struct mix_scene *scene = bus->scene;
+    struct mix_scene *scene = bus->scene;
     const struct mixer *mixer = scene->mixer;
     const struct mix_bus *parent = bus->parent;
-    float pitch = advance_pitch(bus, mixer->frames) * (parent ? parent->pitch : 1);
+    float speed = advance_rate(&bus->own_speed, mixer->frames) * (parent ? parent->speed : 1);
+    scene->speed_changed |= speed != bus->speed;
+    bus->speed = speed;
+    float pitch = advance_rate(&bus->own_pitch, mixer->frames) * (parent ? parent->pitch : 1);
     bus->pitch = clampf(pitch, BUS_LEAST_PITCH, BUS_MOST_PITCH);
     bus->clock = parent ? parent->clock : NULL;
     if (!bus->own_clock || !bus->own_clock->run) return;

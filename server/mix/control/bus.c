@@ -4,6 +4,7 @@
 
 #include "mix/control/inserts.h"
 #include "mix/control/memory.h"
+#include "mix/control/pack_pool.h"
 #include "mix/control/returns.h"
 #include "mix/control/send.h"
 #include "mix/readback.h"
@@ -51,6 +52,7 @@ struct mix_bus *mix_bus_allocate(struct mix_scene *scene) {
     for (int i = 0; i < BUS_GAINS; i++) bus->gains[i].ramp = ramp_at(1);
     bus->filter = (struct filter){.asked = LOWPASS_OPEN, .goal = LOWPASS_OPEN};
     bus->own_pitch.ramp = ramp_at(bus->pitch = 1);
+    bus->own_speed.ramp = ramp_at(bus->speed = 1);
     SHOW(bus->shown.gain, 1);
     SHOW(bus->shown.duck, 1);
     bus->free_message.class = &retired_class;
@@ -109,6 +111,8 @@ static bool provide_clock(struct mix_bus *bus, const struct bus_properties *prop
 
 static struct set_bus *prepare_set(struct mix_bus *bus, const struct bus_properties *properties,
                                    property_mask changed, float fade) {
+    if (changed & BUS_SPEED && properties->speed != 1 && !packs_provide_stretches(bus->scene))
+        return NULL;
     if (!effect_chain_provide(&bus->control.effects, &bus->scene->mixer->options, properties,
                               changed & effects_turned_on(properties)) ||
         !provide_return(bus, properties, changed) || !provide_clock(bus, properties))

@@ -4,9 +4,11 @@
 #include <string.h>
 
 #include "dsp/limiter.h"
+#include "dsp/stream.h"
 #include "mix/acoustics.h"
 #include "mix/hearing/binaural.h"
 #include "mix/voices/emitter.h"
+#include "mix/voices/progress.h"
 #include "mix/voices/sound_field.h"
 #include "platform/memory.h"
 
@@ -16,8 +18,21 @@ void *mix_allocate(size_t size) {
     return memory ? memset(memory, 0, size) : NULL;
 }
 
+bool voice_extras_provide(struct voice_extras **extras) {
+    if (*extras) return true;
+    *extras = calloc(1, sizeof **extras);
+    if (!*extras) return false;
+    list_init(&(*extras)->cohort.link);
+    list_init(&(*extras)->sync.followers);
+    list_init(&(*extras)->sync.following);
+    (*extras)->quantized.next_seek = STREAM_NO_SEEK;
+    return true;
+}
+
 void voice_extras_free(struct voice_extras *extras) {
     if (!extras) return;
+    if (extras->allocated_progress) ring_destroy(&extras->allocated_progress->news);
+    free(extras->allocated_progress);
     free(extras->wide_filters);
     sound_field_destroy(extras->field);
     free(extras);
@@ -27,6 +42,7 @@ void pack_destroy(struct pack *pack) {
     list_remove(&pack->control.in_scene);
     os_aligned_free(pack->binaural);
     os_aligned_free(pack->older_history);
+    os_aligned_free(pack->stretches);
     os_aligned_free(pack);
 }
 

@@ -5,6 +5,7 @@
  * names it. Buses, emitters and voices each keep a reference to their scene. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct mix_bus;
@@ -26,6 +27,9 @@ void mix_bus_destroy(struct mix_bus *bus);
 void pack_destroy(struct pack *pack);
 
 struct voice_extras;
+
+/* Allocates them unless they are there already. False when out of memory. */
+bool voice_extras_provide(struct voice_extras **extras);
 
 /* Accepts NULL. */
 void voice_extras_free(struct voice_extras *extras);

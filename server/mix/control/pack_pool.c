@@ -42,6 +42,21 @@ bool packs_provide_spatializer(struct mix_scene *scene, enum spatializer_memory 
     return true;
 }
 
+static bool provide_stretches(struct pack *pack) {
+    if (!pack->stretches) pack->stretches = mix_allocate(SPATIAL_LANES * sizeof *pack->stretches);
+    for (int lane = 0; pack->stretches && lane < SPATIAL_LANES; lane++)
+        pack->stretches[lane] = STRETCH_UNUSED;
+    return pack->stretches;
+}
+
+bool packs_provide_stretches(struct mix_scene *scene) {
+    if (scene->control.has_stretches) return true;
+    LIST_EACH(link, &scene->control.packs) {
+        if (!provide_stretches(CONTAINER_OF(link, struct pack, control.in_scene))) return false;
+    }
+    return scene->control.has_stretches = true;
+}
+
 static void close_departure(struct message *message) {
     struct pack *pack = CONTAINER_OF(message, struct pack, departure);
     struct mix_scene *scene = pack->scene;
@@ -67,7 +82,8 @@ static bool add_pack(struct mix_scene *scene) {
     pack->binaural_size = binaural_least_voice_size(scene->binaural);
     pack->wide_size = binaural_wide_size(scene->mixer->options.rate);
     list_append(&scene->control.packs, &pack->control.in_scene);
-    if (!provide_spatializer(pack, scene->control.spatializer)) {
+    if (!provide_spatializer(pack, scene->control.spatializer) ||
+        (scene->control.has_stretches && !provide_stretches(pack))) {
         pack_destroy(pack);
         return false;
     }

@@ -7,6 +7,7 @@
 #include "mix/control/pack_pool.h"
 #include "mix/render/dispatch.h"
 #include "mix/voices/emitter.h"
+#include "mix/voices/progress.h"
 
 static void command_close(struct message *message) {
     struct command *command = CONTAINER_OF(message, struct command, message);
@@ -80,9 +81,16 @@ size_t commands_outstanding(const struct mixer *mixer) {
 
 bool commands_collect(struct mixer *mixer, struct voice_end *end) {
     for (struct message *message; (message = mailbox_receive(&mixer->mailbox));) {
+        if (message->class == &progress_notice_class) {
+            struct progress *progress = CONTAINER_OF(message, struct progress, notice);
+            /* An exchange, so that all the news written before this is seen. */
+            atomic_exchange(&progress->is_noticed, false);
+            *end = (struct voice_end){.owner = progress->voice->owner, .only_progress = true};
+            return true;
+        }
         if (!message->class->close) {
             const struct mix_voice *voice = CONTAINER_OF(message, struct mix_voice, end_notice);
-            *end = (struct voice_end){voice->owner, voice->end_reason, voice->end_time};
+            *end = (struct voice_end){voice->owner, voice->end_reason, voice->end_time, false};
             return true;
         }
         message->class->close(message);

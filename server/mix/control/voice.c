@@ -8,21 +8,11 @@
 #include "mix/control/send.h"
 #include "mix/voices/cohort.h"
 #include "mix/voices/glides.h"
+#include "mix/voices/queue.h"
 #include "mix/voices/sound_field.h"
 #include "mix/voices/spread.h"
 #include "mix/voices/sync.h"
 #include "mix/voices/voice_set.h"
-
-static bool provide_extras(struct voice_extras **extras) {
-    if (*extras) return true;
-    *extras = calloc(1, sizeof **extras);
-    if (!*extras) return false;
-    list_init(&(*extras)->cohort.link);
-    list_init(&(*extras)->sync.followers);
-    list_init(&(*extras)->sync.following);
-    (*extras)->quantized.next_seek = STREAM_NO_SEEK;
-    return true;
-}
 
 static bool needs_extras(const struct voice_source *source) {
     return source->stream || source->channels > 1;
@@ -31,7 +21,7 @@ static bool needs_extras(const struct voice_source *source) {
 static bool provide_for_source(const struct mixer *mixer, struct voice_extras **extras,
                                const struct voice_source *source) {
     if (!needs_extras(source)) return true;
-    if (!provide_extras(extras)) return false;
+    if (!voice_extras_provide(extras)) return false;
     if (source->channels == 1) return true;
     if (source->is_field &&
         !((*extras)->field = sound_field_create(mixer->options.layout, mixer->options.rate)))
@@ -43,6 +33,21 @@ static bool provide_for_source(const struct mixer *mixer, struct voice_extras **
 
 static bool is_streamed_file(const struct voice_source *source) {
     return source->stream && !stream_is_feed(source->stream);
+}
+
+static bool provide_for_speed(struct mix_scene *scene, const struct voice_properties *properties,
+                              property_mask changed) {
+    return !(changed & VOICE_SPEED) || properties->speed == 1 || packs_provide_stretches(scene);
+}
+
+struct mix_queue *mix_queue_create(void) {
+    struct mix_queue *queue = calloc(1, sizeof *queue);
+    if (queue) list_init(&queue->members);
+    return queue;
+}
+
+void mix_queue_free(struct mix_queue *queue) {
+    free(queue);
 }
 
 struct play {
@@ -73,6 +78,7 @@ static void apply_play(struct command *command) {
     mix_voice_begin(play->voice, &play->properties, &play->start, play->has_extras);
     if (play->start.fades_in_by_power)
         mix_voice_extras(play->voice)->power_fades.fade_in = play->voice->fade_in.frames;
+    if (play->start.queue) queue_join(play->voice, play->start.queue, play->start.turn);
     if (play->start.source) mix_voice_give_source(play->voice, &play->source);
     if (keeps_time(&play->start))
         begin_in_time(play->voice, &play->start);
@@ -83,15 +89,18 @@ static void apply_play(struct command *command) {
 struct mix_voice *command_play(struct mix_scene *scene, const struct voice_properties *properties,
                                const struct voice_start *start) {
     if (spread_is_asked(properties, VOICE_ALL) && !mix_buses_provide_diffusers(scene)) return NULL;
+    if (!provide_for_speed(scene, properties, VOICE_ALL)) return NULL;
     struct play *play = command_create(scene->mixer, scene, sizeof *play, apply_play);
     if (!play) return NULL;
     struct voice_extras *extras = NULL;
     bool provided = start->source ? provide_for_source(scene->mixer, &extras, start->source)
-                                  : !start->awaits_stream || provide_extras(&extras);
-    if (keeps_time(start)) provided = provided && provide_extras(&extras);
-    if (start->sync_with) provided = provided && provide_extras(&start->sync_with->control.extras);
-    if (provided && glides_are_asked(properties, VOICE_ALL, 0)) provided = provide_extras(&extras);
-    if (provided && start->fades_in_by_power) provided = provide_extras(&extras);
+                                  : !start->awaits_stream || voice_extras_provide(&extras);
+    if (keeps_time(start) || start->queue) provided = provided && voice_extras_provide(&extras);
+    if (start->sync_with)
+        provided = provided && voice_extras_provide(&start->sync_with->control.extras);
+    if (provided && glides_are_asked(properties, VOICE_ALL, 0))
+        provided = voice_extras_provide(&extras);
+    if (provided && start->fades_in_by_power) provided = voice_extras_provide(&extras);
     struct mix_voice *voice = provided ? mix_voice_reserve(scene) : NULL;
     if (!voice) {
         voice_extras_free(extras);
@@ -166,8 +175,9 @@ static bool provide_for_change(struct mix_voice *voice, const struct voice_prope
                                property_mask changed, float fade) {
     bool by_power = voice->pack->scene->mixer->fade_curve == FADE_EQUAL_POWER;
     if ((by_power || glides_are_asked(properties, changed, fade)) &&
-        !provide_extras(&voice->control.extras))
+        !voice_extras_provide(&voice->control.extras))
         return false;
+    if (!provide_for_speed(voice->pack->scene, properties, changed)) return false;
     return !spread_is_asked(properties, changed) || mix_buses_provide_diffusers(voice->pack->scene);
 }
 
@@ -270,7 +280,8 @@ void command_stop(struct mix_voice *voice, enum end_reason reason, float fade, u
         stop_without_memory(voice, reason);
         return;
     }
-    if (stop->command.fade_curve == FADE_EQUAL_POWER && !provide_extras(&voice->control.extras))
+    if (stop->command.fade_curve == FADE_EQUAL_POWER &&
+        !voice_extras_provide(&voice->control.extras))
         stop->command.fade_curve = FADE_LINEAR;
     stop->reason = reason;
     stop->fade = fade;
@@ -281,7 +292,7 @@ void command_stop(struct mix_voice *voice, enum end_reason reason, float fade, u
 
 static void *create_on_beat(struct mix_voice *voice, size_t size,
                             void (*apply)(struct command *command), double quantum) {
-    if (!provide_extras(&voice->control.extras)) return NULL;
+    if (!voice_extras_provide(&voice->control.extras)) return NULL;
     struct command *command = command_create_for_voice(voice, size, apply);
     if (command) command->quantum = quantum;
     return command;

@@ -9,6 +9,7 @@
 #include "dsp/ramp.h"
 #include "dsp/resample.h"
 #include "dsp/spatial.h"
+#include "dsp/time_stretch.h"
 #include "mix/command.h"
 #include "mix/core/cost.h"
 #include "mix/core/mailbox.h"
@@ -33,6 +34,9 @@ struct mix_scratch {
     alignas(SIMD_ALIGNMENT) float mono[MIX_ROW];
     float spare[LAYOUT_MAX_CHANNELS][MIX_ROW];
     float window[LAYOUT_MAX_CHANNELS][READER_WINDOW];
+    struct {
+        float rows[LAYOUT_MAX_CHANNELS][MIX_ROW], window[STRETCH_WINDOW];
+    } stretch;
 };
 
 /* See mix/render/shedder.c. */

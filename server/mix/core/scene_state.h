@@ -78,6 +78,8 @@ struct mix_scene {
     struct shed_quota quota;
     bool has_freed_buses; /* a freed bus may still be in use */
     bool quality_changed; /* steady voices still use the old resampler */
+    bool has_speed;       /* its packs have their `stretches` */
+    bool speed_changed;   /* a bus's has, which steady voices would not notice */
     bool ending;
     uint64_t silent_frames; /* for which its limiter has been given nothing */
 
@@ -94,6 +96,7 @@ struct mix_scene {
         struct link buses;                   /* the root too */
         bool has_diffusers;                  /* on all of those */
         enum spatializer_memory spatializer; /* what its packs have been given */
+        bool has_stretches;                  /* likewise */
         int empty_packs;
         struct mix_acoustics *acoustics;
         int wanted_returns, returns; /* of the acoustics, for buses other than the root */

@@ -9,6 +9,7 @@
 #include "mix/voices/cohort.h"
 #include "mix/voices/emitter.h"
 #include "mix/voices/pack.h"
+#include "mix/voices/queue.h"
 #include "mix/voices/route.h"
 
 #define ENDING_SECONDS 0.05f /* for the tails of a scene that has been freed */
@@ -94,12 +95,13 @@ static void review_voices(struct mix_scene *scene) {
         struct pack *pack = CONTAINER_OF(link, struct pack, link);
         LANES_EACH(lane, pack->used) {
             struct mix_voice *voice = &pack->voices[lane];
-            if (scene->quality_changed) mix_voice_wake(voice);
+            if (scene->quality_changed || (pack->steady >> lane & 1 && mix_voice_has_speed(voice)))
+                mix_voice_wake(voice);
             if (mix_voice_gates_are_stale(voice)) mix_voice_regate_at(voice, scene->regate_at);
         }
     }
     scene->regate_at = UINT64_MAX;
-    scene->quality_changed = false;
+    scene->quality_changed = scene->speed_changed = false;
 }
 
 static void play_voices(struct mix_scene *scene) {
@@ -111,7 +113,7 @@ static void play_voices(struct mix_scene *scene) {
             (list_is_empty(&scene->released) ? scene->syncing : scene->released).next;
         struct mix_voice *voice = CONTAINER_OF(next, struct mix_voice, following);
         list_remove(&voice->following);
-        voice->has_leader = false;
+        voice->has_leader = queue_holds_back(voice);
         pack_play_released(voice);
     }
     voice_buffers_flush(scene->mixer);
@@ -147,7 +149,8 @@ static void mix_slice(struct mix_scene *scene) {
     mix_buses_prepare(scene);
     mix_scene_remove_freed_buses(scene);
     mix_bus_pass_down(root);
-    if (scene->regate_at != UINT64_MAX || scene->quality_changed) review_voices(scene);
+    if (scene->regate_at != UINT64_MAX || scene->quality_changed || scene->speed_changed)
+        review_voices(scene);
     cohorts_prepare(scene);
     mix_scene_charge(scene, COST_REST);
     play_voices(scene);

@@ -100,6 +100,15 @@ struct power_fades {
     uint32_t volume, fade_in, fade_out;
 };
 
+/* See queue.h. */
+struct queue_member {
+    struct link link;
+    struct mix_voice *voice;
+    struct mix_queue *queue; /* NULL for a voice that is in none */
+    uint64_t turn;
+    bool waits;
+};
+
 struct voice_extras {
     struct lowpass *wide_filters; /* for several channels; fixed once the source is sent */
     struct sound_field *field;    /* likewise, for a sound field */
@@ -113,4 +122,6 @@ struct voice_extras {
     struct cohort_member cohort;
     struct quantized quantized;
     struct sync sync;
+    struct queue_member in_queue;
+    struct progress *progress, *allocated_progress; /* the second is the control thread's */
 };

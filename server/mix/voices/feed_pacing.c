@@ -64,7 +64,7 @@ int feed_pacing_read(struct mix_voice *voice, float *const *rows, int offset, in
     bool is_filling = is_open && stream_latency(stream) && !pacing->has_filled;
     stream_show_filling(stream, is_filling);
     if (is_filling) return 0;
-    int count = reader_read(reader, voice->pack->scene->mixer, rows, offset, frames);
+    int count = mix_voice_read(voice, rows, offset, frames);
     if (is_open && count < frames && !voice->halting) {
         stream_note_underrun(stream, reader->job.view.end);
         pacing->has_filled = false;

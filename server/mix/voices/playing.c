@@ -6,6 +6,7 @@
 #include "dsp/stream.h"
 #include "mix/acoustics/acoustics.h"
 #include "mix/voices/feed_pacing.h"
+#include "mix/voices/progress.h"
 #include "mix/voices/quantized.h"
 #include "mix/voices/shed.h"
 #include "mix/voices/stream_edges.h"
@@ -40,6 +41,8 @@ static void set_step(struct mix_voice *voice, const struct mixer *mixer, double 
     float doppler = voice->route.positional ? voice->pack->lanes.doppler[voice->lane] : 1;
     job->step = step_from_ratio(voice->speed * voice->wanted_route.bus->pitch * doppler *
                                 feed_pacing_speed(voice));
+    struct stretch *stretch = mix_voice_stretch(voice);
+    if (stretch) stretch_scale_step(stretch, &voice->reader, voice->wanted_route.bus->speed);
     job->quality = voice->pack->scene->properties.quality == SCENE_QUALITY_FAST
                        ? RESAMPLE_FAST
                        : resample_high_for(voice->reader.source.rate);
@@ -73,6 +76,8 @@ static void advance(struct playing *playing, int frames, bool suspended) {
         playing->panned |= voice->pan.frames > 0;
         ramp_advance(&voice->pan, frames);
         ramp_advance(&voice->pitch, frames);
+        struct stretch *stretch = mix_voice_stretch(voice);
+        if (stretch) ramp_advance(&stretch->own_speed, frames);
     }
     playing->frame += frames;
 }
@@ -87,10 +92,15 @@ static int frames_needed(const struct mixer *mixer) {
     return mixer->frames + (int)mixer->cut_frames;
 }
 
+static int lookahead(const struct mix_voice *voice) {
+    const struct stretch *stretch = mix_voice_stretch(voice);
+    return stretch ? stretch_lookahead(stretch, &voice->reader) : 0;
+}
+
 bool mix_voice_is_ready(struct mix_voice *voice, int frames) {
     if (!voice->reader.source.channels) return false;
     set_step(voice, voice->pack->scene->mixer, voice->pitch.value);
-    return reader_is_ready(&voice->reader, frames);
+    return reader_is_ready(&voice->reader, frames + lookahead(voice));
 }
 
 static bool waits_for_cohort(const struct mix_voice *voice) {
@@ -114,6 +124,21 @@ void mix_voice_rest_or_wake_decoder(struct mix_voice *voice, const struct mixer 
     reader_set_virtual(&voice->reader, is_virtual, moving, rate);
 }
 
+static bool try_to_start(struct playing *playing, uint64_t now) {
+    struct mix_voice *voice = playing->voice;
+    if (!is_ready(playing)) {
+        if (!voice->keeps_time || !voice->reader.source.channels) return false;
+        reader_skip_until_decoded(&voice->reader, playing->mixer->options.rate);
+    }
+    voice->phase = VOICE_RUNNING;
+    voice->started_at = now;
+    lane_mark(&voice->pack->masks.fresh, voice->lane, false);
+    shed_newcomer(voice);
+    if (mix_voice_progress(voice)) progress_start(mix_voice_progress(voice), now);
+    if (voice->reader.job.playhead.frame && !voice->fade_in.frames) ramp_in(voice, playing->mixer);
+    return true;
+}
+
 static void wait_to_start(struct playing *playing, int frames) {
     struct mix_voice *voice = playing->voice;
     uint64_t now = playing->mixer->time + playing->frame;
@@ -129,17 +154,8 @@ static void wait_to_start(struct playing *playing, int frames) {
         playing->frame += frames;
     } else if (voice->awaits_sync) {
         playing->frame += sync_wait(voice, now, frames);
-    } else if (!is_ready(playing) && !(voice->keeps_time && voice->reader.source.channels)) {
-        playing->frame += frames;
     } else {
-        if (!is_ready(playing))
-            reader_skip_until_decoded(&voice->reader, playing->mixer->options.rate);
-        voice->phase = VOICE_RUNNING;
-        voice->started_at = now;
-        lane_mark(&voice->pack->masks.fresh, voice->lane, false);
-        shed_newcomer(voice);
-        if (voice->reader.job.playhead.frame && !voice->fade_in.frames)
-            ramp_in(voice, playing->mixer);
+        playing->frame += try_to_start(playing, now) ? 0 : frames;
     }
 }
 
@@ -226,20 +242,24 @@ static void sound(struct playing *playing, int frames) {
     }
     bool loud = mix_voice_loudness(voice) >= AUDIBLE_GAIN;
     if (loud && reader->is_skipping)
-        loud = reader_catch_up(reader, frames, frames_needed(playing->mixer));
+        loud = reader_catch_up(reader, frames, frames_needed(playing->mixer) + lookahead(voice));
     if (loud && !playing->buffer) playing_open_buffer(playing);
     playing->loud |= loud;
     voice->has_run = true;
 
     /* A voice that has just become too quiet is still read, so that its last ramps are whole. */
     float *const *rows = playing->buffer ? playing->buffer->rows : NULL;
+    const struct playhead from = reader->job.playhead;
     const struct stream *stream = reader->source.stream;
     int count = stream && stream_is_feed(stream)
                     ? feed_pacing_read(voice, rows, playing->frame, frames)
-                    : reader_read(reader, playing->mixer, rows, playing->frame, frames);
+                    : mix_voice_read(voice, rows, playing->frame, frames);
     if (voice->keeps_time) reader_delay_seek(reader, frames);
     bool finished = !voice->halting && reader_has_finished(reader);
     if (stream) stream_edges_smooth(voice, rows, playing->frame, count, finished ? count : frames);
+    struct progress *progress = mix_voice_progress(voice);
+    if (progress && !voice->halting)
+        progress_follow(progress, from, playing->mixer->time + playing->frame, count, finished);
     advance(playing, finished ? count : frames, voice->halting);
     if (!finished) return;
     /* A file ends as it was made, and a feed that is carried on has no edge. */

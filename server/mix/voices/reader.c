@@ -205,8 +205,8 @@ static void write_stream(const struct reader *reader, struct mixer *mixer, struc
     }
 }
 
-static void write_rows(const struct reader *reader, struct mixer *mixer, struct playhead playhead,
-                       float *const *rows, int offset, int frames) {
+void reader_write(const struct reader *reader, struct mixer *mixer, struct playhead playhead,
+                  float *const *rows, int offset, int frames) {
     if (reader->source.stream) {
         write_stream(reader, mixer, playhead, rows, offset, frames);
         return;
@@ -219,21 +219,40 @@ static void write_rows(const struct reader *reader, struct mixer *mixer, struct 
     }
 }
 
+void reader_copy(const struct reader *reader, const struct playhead *playhead, int count,
+                 float *const *rows) {
+    if (reader->source.stream) {
+        unroll_stream(reader, playhead, 0, count, rows);
+        return;
+    }
+    struct sample_view view = reader->job.view;
+    for (int i = 0; i < reader->source.channels; i++) {
+        view.data = samples_plane(reader->source.samples, i);
+        sample_view_copy(&view, playhead, 0, count, rows[i]);
+    }
+}
+
+void reader_blend_splice(const struct reader *reader, const struct mixer *mixer,
+                         float *const *old_rows, float *const *rows, int offset, int frames) {
+    float from = (float)reader->splice.value, to = ramp_peek(&reader->splice, frames);
+    for (int i = 0; i < reader->source.channels; i++) {
+        struct blend_target in = blend_line(rows[i] + offset, from, to, frames);
+        struct blend_target out = blend_line(in.out, 1 - from, 1 - to, frames);
+        mixer->blend->scale(in.out, frames, &in);
+        mixer->blend->add(old_rows[i], frames, &out, 1);
+    }
+}
+
 static void splice_old(struct reader *reader, struct mixer *mixer, float *const *rows, int offset,
                        int frames) {
     frames = (int)MIN((uint32_t)frames, reader->splice.frames);
-    float from = (float)reader->splice.value, to = ramp_advance(&reader->splice, frames);
     if (rows) {
         float *old_rows[LAYOUT_MAX_CHANNELS];
         rows_point(old_rows, mixer->scratch.spare, LAYOUT_MAX_CHANNELS);
-        write_rows(reader, mixer, reader->old_playhead, old_rows, 0, frames);
-        for (int i = 0; i < reader->source.channels; i++) {
-            struct blend_target in = blend_line(rows[i] + offset, from, to, frames);
-            struct blend_target out = blend_line(in.out, 1 - from, 1 - to, frames);
-            mixer->blend->scale(in.out, frames, &in);
-            mixer->blend->add(old_rows[i], frames, &out, 1);
-        }
+        reader_write(reader, mixer, reader->old_playhead, old_rows, 0, frames);
+        reader_blend_splice(reader, mixer, old_rows, rows, offset, frames);
     }
+    ramp_advance(&reader->splice, frames);
     playhead_advance(&reader->old_playhead, &reader->job.view, reader->job.step, frames);
 }
 
@@ -243,7 +262,7 @@ int reader_read(struct reader *reader, struct mixer *mixer, float *const *rows, 
     int count = frames;
     if (!playhead_loops(&job->playhead, &job->view))
         count = playhead_frames_before(&job->playhead, readable_end(reader), job->step, frames);
-    if (rows && count) write_rows(reader, mixer, job->playhead, rows, offset, count);
+    if (rows && count) reader_write(reader, mixer, job->playhead, rows, offset, count);
     playhead_advance(&job->playhead, &job->view, job->step, count);
     if (!reader->splice.frames) return count;
 

@@ -71,6 +71,16 @@ void reader_report(const struct reader *reader, const struct playhead *playhead,
 int reader_read(struct reader *reader, struct mixer *mixer, float *const *rows, int offset,
                 int frames);
 
+/* The parts of that, for a time stretch. None moves the reader. */
+void reader_write(const struct reader *reader, struct mixer *mixer, struct playhead playhead,
+                  float *const *rows, int offset, int frames);
+void reader_blend_splice(const struct reader *reader, const struct mixer *mixer,
+                         float *const *old_rows, float *const *rows, int offset, int frames);
+
+/* The sound's own frames from `playhead` on, not resampled. */
+void reader_copy(const struct reader *reader, const struct playhead *playhead, int count,
+                 float *const *rows);
+
 bool reader_has_finished(const struct reader *reader);
 
 /* The frame of a pending seek, else that of `playhead`. Negative until there is a source. */

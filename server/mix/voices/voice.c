@@ -1,5 +1,6 @@
 #include "mix/voices/voice.h"
 #include "mix/voices/quantized.h"
+#include "mix/voices/queue.h"
 #include "mix/voices/sync.h"
 
 void mix_voice_give_source(struct mix_voice *voice, const struct voice_source *source) {
@@ -65,6 +66,8 @@ void mix_voice_stop(struct mix_voice *voice, enum end_reason reason, float fade,
 static void release_followers(struct mix_voice *voice, uint64_t time) {
     struct mix_scene *scene = voice->pack->scene;
     struct link *place = voice->has_leader ? &voice->following : &scene->released;
+    struct mix_voice *ahead = list_is_empty(&voice->following) ? queue_voice_ahead(voice) : NULL;
+    if (ahead) place = &ahead->followers;
     /* The leader may have ended later in this slice. */
     if (voice->has_leader && voice->start_at < scene->mixer->time + scene->mixer->frames)
         time = MAX(time, voice->start_at);
@@ -89,6 +92,7 @@ void mix_voice_finish(struct mix_voice *voice, enum end_reason reason, uint64_t 
     voice->shed = false;
     schedule_cancel(&voice->schedule);
     release_followers(voice, time);
+    queue_leave(voice, time);
     list_remove(&voice->on_emitter);
     voice->emitter = NULL;
     if (voice->has_extras) list_remove(&voice->control.extras->cohort.link);

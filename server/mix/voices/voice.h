@@ -13,6 +13,7 @@
 #include "mix/voices/extras.h"
 #include "mix/voices/lanes.h"
 #include "mix/voices/reader.h"
+#include "mix/voices/stretch.h"
 #include "mix/voices/voice_buffer.h"
 
 enum voice_phase {
@@ -77,7 +78,7 @@ struct mix_voice {
     bool gliding;        /* one of the extras' glides is under way */
     bool has_run;        /* it is past its attack */
     bool halting;        /* it is fading into a pause, and will then go back to `halt_playhead` */
-    bool has_leader;     /* it waits for another voice to end */
+    bool has_leader;     /* it waits for another voice to end, or for its turn in a queue */
     bool stopping, stop_ignores_pause;
     uint8_t end_reason;
     int quiet_frames; /* since it last gave its filters any sound */
@@ -140,6 +141,8 @@ struct pack {
     /* For each lane, once the scene has needed them: see mix/hearing/binaural.h. */
     size_t binaural_size, wide_size;
     char *binaural, *older_history;
+
+    struct stretch *stretches; /* likewise: see stretch.h */
 };
 
 static inline bool mix_voice_is_live(const struct mix_voice *voice) {
@@ -164,6 +167,27 @@ static inline uint32_t mix_voice_quick_frames(const struct mix_voice *voice) {
 /* NULL unless the voice has needed them. Every voice of a stream or of several channels has. */
 static inline struct voice_extras *mix_voice_extras(const struct mix_voice *voice) {
     return voice->has_extras ? voice->control.extras : NULL;
+}
+
+/* NULL until the scene has been given a speed. */
+static inline struct stretch *mix_voice_stretch(const struct mix_voice *voice) {
+    return voice->pack->scene->has_speed ? voice->pack->stretches + voice->lane : NULL;
+}
+
+/* Whether a `speed` of its own or of a bus is at work on the voice, or is about to be. */
+static inline bool mix_voice_has_speed(const struct mix_voice *voice) {
+    const struct stretch *stretch = mix_voice_stretch(voice);
+    return stretch && stretch_is_needed(stretch, voice->wanted_route.bus->speed);
+}
+
+/* As reader_read(), at the voice's `speed`. */
+static inline int mix_voice_read(struct mix_voice *voice, float *const *rows, int offset,
+                                 int frames) {
+    struct mixer *mixer = voice->pack->scene->mixer;
+    struct stretch *stretch = mix_voice_stretch(voice);
+    return stretch && stretch->active
+               ? stretch_read(stretch, &voice->reader, mixer, rows, offset, frames)
+               : reader_read(&voice->reader, mixer, rows, offset, frames);
 }
 
 /* The states of one of the voice's filters: one for each channel of its source. */

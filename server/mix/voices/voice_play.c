@@ -7,6 +7,7 @@
 #include "mix/voices/feed_pacing.h"
 #include "mix/voices/glides.h"
 #include "mix/voices/playing.h"
+#include "mix/voices/progress.h"
 #include "mix/voices/quantized.h"
 #include "mix/voices/spread.h"
 #include "mix/voices/sync.h"
@@ -77,7 +78,8 @@ static void choose_state(struct mix_voice *voice) {
     struct pack *pack = voice->pack;
     bool resting = voice->transport.target == 0 && !voice->audible;
     bool parked = resting && !has_pending_work(voice) && !voice->stop_ignores_pause;
-    bool steady = voice->transport.target > 0 && !has_pending_work(voice) && !is_changing(voice);
+    bool steady = voice->transport.target > 0 && !has_pending_work(voice) && !is_changing(voice) &&
+                  !mix_voice_has_speed(voice) && !mix_voice_progress(voice);
     lane_mark(&pack->steady, voice->lane, steady);
     lane_mark(&pack->busy, voice->lane, !steady && !parked);
     if (resting || voice->phase == VOICE_WAITING) lane_mark(&pack->masks.fresh, voice->lane, true);
@@ -148,7 +150,10 @@ static void follow_stream(struct mix_voice *voice) {
     if (voice->phase == VOICE_RUNNING && !extras->cohort.voice &&
         !stream_is_feed(reader->source.stream))
         cohort_join(voice);
-    reader_report(reader, voice->halting ? &voice->halt_playhead : &reader->job.playhead,
+    struct playhead earliest = voice->halting ? voice->halt_playhead : reader->job.playhead;
+    const struct stretch *stretch = mix_voice_stretch(voice);
+    if (stretch) earliest = stretch_earliest(stretch, reader, earliest);
+    reader_report(reader, &earliest,
                   voice->has_quantized ? extras->quantized.next_seek : STREAM_NO_SEEK);
 }
 

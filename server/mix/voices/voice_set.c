@@ -39,6 +39,10 @@ static void set_ramps(struct mix_voice *voice, const struct voice_properties *pr
     if (changed & VOICE_PAN) ramp_start(&voice->pan, properties->pan, frames);
     /* A jump in pitch makes no step. */
     if (changed & VOICE_PITCH) ramp_start(&voice->pitch, properties->pitch, fade > 0 ? frames : 0);
+    voice->pack->scene->has_speed |= changed & VOICE_SPEED && properties->speed != 1;
+    struct stretch *stretch = mix_voice_stretch(voice);
+    if (stretch && changed & VOICE_SPEED)
+        ramp_start(&stretch->own_speed, properties->speed, fade > 0 ? frames : 0);
     glides_set(voice, properties, changed, fade > 0 ? frames : 0);
 }
 
@@ -86,6 +90,7 @@ static void clear(struct mix_voice *voice) {
     voice->fade_in = voice->fade_out = voice->gate = voice->transport = ramp_at(1);
     voice->route_fade = 1;
     for (int i = 0; i < VOICE_FILTERS; i++) voice->filters[i].goal = LOWPASS_OPEN;
+    if (mix_voice_stretch(voice)) *mix_voice_stretch(voice) = STRETCH_UNUSED;
     list_init(&voice->followers);
     list_init(&voice->following);
     list_init(&voice->on_emitter);

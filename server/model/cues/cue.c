@@ -10,6 +10,7 @@
 #include "model/scenes/scene.h"
 #include "model/scenes/tempo.h"
 #include "model/voices/emitter.h"
+#include "model/voices/voice_queue.h"
 #include "model/voices/voice_set.h"
 #include "model/voices/voice_stealing.h"
 #include "protocol/cue_check.h"
@@ -192,13 +193,36 @@ static int64_t instances_left(const struct cue *cue) {
     return most ? most - cue->instance_count : INT64_MAX;
 }
 
-static void steal_oldest(struct cue *cue, const struct voice *newcomer, uint64_t at, uint64_t now) {
+/* The instance that a new one is to replace. Among equally quiet ones, the oldest. */
+static struct voice *choose_rival(const struct cue *cue, uint64_t now) {
+    struct voice *rival = instance_at(cue->instances.next)->voice;
+    if (cue->recipe->steal != WIRE_STEAL_QUIETEST) return rival;
+    float least = INFINITY;
     LIST_EACH(link, &cue->instances) {
-        struct voice *oldest = instance_at(link)->voice;
-        if (instances_left(cue) >= 0 || !voice_may_replace(newcomer, oldest, now)) return;
-        forget(oldest->watcher, oldest);
-        double quantum = newcomer->wait ? newcomer->wait->quantum : 0;
-        voice_stop_on_beat(oldest, END_STOLEN, 0, (struct beat_timing){at, quantum});
+        float loudness = voice_total_loudness(instance_at(link)->voice, now);
+        if (loudness < least) least = loudness, rival = instance_at(link)->voice;
+    }
+    return rival;
+}
+
+static bool interrupts_instance(const struct cue *cue, const struct voice_request *request) {
+    const struct voice_queue *queue = voice_queue_find(request->terms.scene, request->queue);
+    if (!queue || !request->interrupts) return false;
+    LIST_EACH(link, &cue->instances) {
+        if (voice_queue_of(voice_sounding_layer(instance_at(link)->voice)) == queue) return true;
+    }
+    return false;
+}
+
+/* Steals from `rival`. A cue that was defined anew may be further over its limit, and then loses
+ * its oldest too. */
+static void steal(struct cue *cue, struct voice *rival, const struct voice *newcomer, uint64_t at,
+                  uint64_t now) {
+    double quantum = newcomer->wait ? newcomer->wait->quantum : 0;
+    while (instances_left(cue) < 0 && voice_may_replace(newcomer, rival, now)) {
+        forget(rival->watcher, rival);
+        voice_stop_on_beat(rival, END_STOLEN, 0, (struct beat_timing){at, quantum});
+        rival = instance_at(cue->instances.next)->voice;
     }
 }
 
@@ -229,6 +253,14 @@ static void plan_start(struct voice_layer *planned, const struct wire_voice_star
     planned->offset = all.offset;
     planned->fade_in = all.fade_in;
     planned->fade_curve = all.fade_curve;
+}
+
+/* The keys that are for all the layers together. A cue's `interrupt` goes with its queue. */
+static void plan_whole_voice(struct voice_request *request, const struct wire_voice_start *base,
+                             const struct wire_voice_start *play) {
+    if (!play->named.queue && base->has.queue) request->queue = base->queue;
+    if (!play->named.interrupt) request->interrupts = base->interrupt && request->queue;
+    if (!play->named.progress_events) request->progress_events = base->progress_events;
 }
 
 static struct wire_voice_properties plan_properties(const struct instance *instance, size_t number,
@@ -299,7 +331,11 @@ struct voice *cue_play(struct cue *cue, struct voice_request request,
     uint64_t now = core_time(core), time = MAX(now, core_at(core, start->at));
     request.refused = cue_is_cooling(cue, time, core->rate);
     request.cue = cue->name;
-    if (instances_left(cue) <= 0) request.rival = instance_at(cue->instances.next)->voice;
+    plan_whole_voice(&request, &cue->recipe->base.start, start);
+    bool is_full = instances_left(cue) <= 0 && !interrupts_instance(cue, &request);
+    request.refused |= is_full && cue->recipe->steal == WIRE_STEAL_NONE;
+    struct voice *rival = is_full ? choose_rival(cue, now) : NULL;
+    request.rival = rival;
     struct voice *voice = instance->voice =
         start_voice(instance, request, properties, start, fault);
     if (!voice || !voice_sounding_layer(voice)) {
@@ -313,7 +349,7 @@ struct voice *cue_play(struct cue *cue, struct voice_request request,
     adopt(cue, instance);
     cue->has_played = true;
     cue->played_at = time;
-    steal_oldest(cue, voice, start->at, now);
+    if (rival && rival->watcher) steal(cue, rival, voice, start->at, now);
     return voice;
 }
 

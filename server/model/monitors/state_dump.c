@@ -16,11 +16,13 @@
 #include "model/scenes/tempo.h"
 #include "model/sounds/feed.h"
 #include "model/sounds/playlist.h"
+#include "model/sounds/sound_markers.h"
 #include "model/sounds/sound_store.h"
 #include "model/sounds/upload.h"
 #include "model/voices/emitter.h"
 #include "model/voices/staged_voice.h"
 #include "model/voices/transforms.h"
+#include "model/voices/voice_queue.h"
 #include "model/voices/voice_set.h"
 #include "platform/files.h"
 #include "protocol/codec.h"
@@ -180,6 +182,19 @@ static void dump_feed(struct state_dump *dump, const struct sound *sound, uint64
         state_dump_call(dump, "feed.end", &(struct wire_feed_end){.handle = handle}, 0);
 }
 
+/* Adds the markers that loading the sound again would not find by itself. */
+static bool dump_load(struct state_dump *dump, const struct sound *sound,
+                      struct wire_sound_load load, uint64_t handle) {
+    struct wire_marker *markers = malloc((sound_markers(sound)->count + 1) * sizeof *markers);
+    if (!markers) return false;
+    load.markers.items = markers;
+    load.markers.count = sound_report_markers(sound, !load.has.pcm, markers);
+    load.has.markers = load.markers.count > 0;
+    state_dump_call(dump, "sound.load", &load, handle);
+    free(markers);
+    return true;
+}
+
 static bool dump_samples(struct state_dump *dump, const struct sound *sound, uint64_t handle) {
     const struct samples *samples = sound->decoded->samples;
     size_t size = (size_t)samples->frames * samples->channels * sizeof(float);
@@ -194,9 +209,9 @@ static bool dump_samples(struct state_dump *dump, const struct sound *sound, uin
         .channels = samples->channels,
         .ambisonic = WIRE_AMBISONIC_AMBIX,
         .has = {.pcm = true, .rate = true, .channels = true, .ambisonic = sound->info.is_field}};
-    state_dump_call(dump, "sound.load", &load, handle);
+    bool dumped = dump_load(dump, sound, load, handle);
     free(pcm);
-    return true;
+    return dumped;
 }
 
 static bool dump_sound(struct state_dump *dump, const struct sound *sound, uint64_t handle) {
@@ -225,8 +240,7 @@ static bool dump_sound(struct state_dump *dump, const struct sound *sound, uint6
     } else {
         return dump_samples(dump, sound, handle);
     }
-    state_dump_call(dump, "sound.load", &load, handle);
-    return true;
+    return dump_load(dump, sound, load, handle);
 }
 
 /* The handle that a sound with none is to be dumped under. */
@@ -346,6 +360,19 @@ static void dump_trims(struct state_dump *dump) {
     for (size_t i = 0; i < dump->unnamed_count; i++) dump_trim(dump, dump->unnamed[i], i + 1);
 }
 
+/* A cue's other layers become voices of their own, so they only wait for the voice ahead. */
+static void put_queue(const struct voice *layer, struct wire_voice_start *start) {
+    const struct voice_queue *queue = voice_queue_of(layer);
+    const struct voice *ahead = voice_queue_ahead(layer);
+    if (queue && layer == voice_sounding_layer(layer->first_layer)) {
+        memcpy(start->queue, queue->name, sizeof start->queue);
+        start->has.queue = true;
+    } else if (ahead && !start->has.after && !list_is_empty(&ahead->in_slots)) {
+        start->after = ahead->object.handle;
+        start->has.after = true;
+    }
+}
+
 static struct wire_voice_start start_of(const struct voice *layer) {
     struct wire_voice_start start = wire_voice_start_defaults;
     start.offset = voice_seconds(layer);
@@ -363,6 +390,8 @@ static struct wire_voice_start start_of(const struct voice *layer) {
         start.quantize = quantum_to_wire(layer->wait->quantum);
         start.has.quantize = voice_read(layer->mix).awaits_beat;
     }
+    put_queue(layer, &start);
+    start.progress_events = layer->first_layer->progress_events;
     mark_changes(&wire_voice_start_type, &start);
     return start;
 }

@@ -30,9 +30,10 @@ bool bus_is_under(const struct bus *bus, const struct bus *ancestor) {
 }
 
 struct inherited bus_inherit(const struct bus *bus, float gain) {
-    struct inherited inherited = {.gain = gain};
+    struct inherited inherited = {.gain = gain, .speed = 1};
     for (; bus; bus = bus->parent) {
         inherited.gain *= bus->settings.muted ? 0 : bus->settings.volume;
+        inherited.speed *= bus->settings.speed;
         inherited.solo |= bus->settings.solo;
         if (!inherited.paused_by && bus->settings.paused) inherited.paused_by = bus;
         inherited.depth++;

@@ -58,6 +58,7 @@ void bus_free(struct bus *bus);
 /* What a bus and the buses above it do to whatever plays on it. */
 struct inherited {
     float gain;                  /* with their volumes as requested; 0 if one is muted */
+    float speed;                 /* the product of theirs */
     bool solo;                   /* one of them is solo */
     const struct bus *paused_by; /* the nearest that is paused, or NULL */
     int depth;                   /* how many they are */

@@ -64,6 +64,7 @@ struct scene {
     size_t response_bytes;
     struct link voice_observers; /* of struct voice_observer */
     struct voice_slots slots;
+    struct table queues; /* of struct voice_queue */
     int64_t ownerless_count, emitter_count, bus_effect_count;
     int64_t solo_count; /* of layers and buses */
     struct expiring_count

@@ -6,6 +6,7 @@
 #include "model/core/client.h"
 #include "model/sounds/feed.h"
 #include "model/sounds/playlist.h"
+#include "model/sounds/sound_markers.h"
 #include "model/sounds/sound_store.h"
 
 /* Takes over a reference to the account. */
@@ -121,6 +122,7 @@ static void leave_decoded(struct sound *sound) {
 
 static void drop_audio(struct sound *sound) {
     leave_decoded(sound);
+    sound_drop_markers(sound);
     sound_refund(sound);
     if (sound->counts_as_stream) sound_account_refund_stream(sound->account);
     sound->counts_as_stream = false;
@@ -132,7 +134,7 @@ static void drop_audio(struct sound *sound) {
 
 int64_t sound_bytes(const struct sound *sound) {
     return (sound->unrolled ? sound_bytes(sound->unrolled) : 0) + sound->own_bytes +
-           (sound->decoded ? sound->decoded->bytes : 0);
+           (int64_t)sound_markers(sound)->bytes + (sound->decoded ? sound->decoded->bytes : 0);
 }
 
 /* ---- Lifetime ---- */

@@ -13,6 +13,7 @@
 #include "dsp/int16.h"
 #include "model/core/client.h"
 #include "model/core/paths.h"
+#include "model/sounds/sound_markers.h"
 #include "model/sounds/sound_store.h"
 #include "protocol/amb_name.h"
 #include "protocol/text_file.h"
@@ -87,6 +88,8 @@ static void conclude(struct sound_load *load, const struct fault *fault) {
         load->fault = *sound_fault(sound->unrolled);
         fault = &load->fault;
     }
+    if (!fault && sound->unrolled && !sound_unroll_markers(sound, &load->fault))
+        fault = &load->fault;
     sound->load = NULL;
     sound->sounds->loads--;
     sound_settle(sound, fault);
@@ -270,6 +273,10 @@ static void finish_examining(struct job *job) {
         (struct sound_info){sound->info.kind, format->rate,          format->channels,
                             format->speakers, format->frames,        format->loop_start,
                             format->loop_end, format->is_field != 0, format->has_loop_gap != 0};
+    if (!sound_settle_markers(sound, load->file->markers, &load->fault)) {
+        conclude(load, &load->fault);
+        return;
+    }
     if (sound->info.kind == SOUND_LOADED) {
         share_or_decode(load, copy);
         return;

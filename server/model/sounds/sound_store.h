@@ -72,6 +72,7 @@ struct sound {
     struct link waiters;
     struct fault *fault;
 
+    struct markers *markers; /* or NULL: see sound_markers.h */
     struct decoded *decoded;
     struct link in_users;
     struct payer *payer;

@@ -8,6 +8,7 @@
 #include "model/scenes/tempo.h"
 #include "model/voices/emitter.h"
 #include "model/voices/voice_pool.h"
+#include "model/voices/voice_queue.h"
 
 /* The properties' own ranges, which modulation must not leave. */
 #define MAX_VOLUME 16.0f
@@ -189,37 +190,6 @@ bool voice_check_timing(const struct voice *voice, struct beat_timing timing, st
     return scene_may_schedule(voice->object.scene, UINT64_MAX, 0, fault);
 }
 
-/* So that a voice of several layers is stopped only once. */
-static bool is_first_under(const struct voice *layer, const struct bus *bus) {
-    const struct voice *first = layer->first_layer;
-    while (!first->mix || !bus_is_under(first->bus, bus)) first = first->next_layer;
-    return first == layer;
-}
-
-static void stop_under(const struct bus *top, const struct bus *bus, float fade, uint64_t at) {
-    LIST_EACH(link, &bus->voices) {
-        struct voice *layer = CONTAINER_OF(link, struct voice, in_bus);
-        if (is_first_under(layer, top)) voice_stop(layer->first_layer, END_STOPPED, fade, at);
-    }
-    LIST_EACH(link, &bus->children) {
-        stop_under(top, CONTAINER_OF(link, struct bus, in_parent), fade, at);
-    }
-}
-
-bool voices_stop_all(struct scene *scene, const struct bus *bus, float fade, uint64_t at,
-                     struct fault *fault) {
-    if (!scene_may_schedule(scene, at, 0, fault)) return false;
-    if (bus) {
-        stop_under(bus, bus, fade, at);
-    } else {
-        LIST_EACH(link, &scene->slots.voices) {
-            voice_stop(CONTAINER_OF(link, struct voice, in_slots), END_STOPPED, fade, at);
-        }
-    }
-    command_drop_held(scene->mix, bus ? bus->mix : NULL, core_at(scene->core, at));
-    return true;
-}
-
 void voice_leave_emitter(struct voice *layer, float fade) {
     struct voice_properties effective = voice_effective(layer);
     layer->properties.pose = effective.pose;
@@ -274,6 +244,11 @@ struct stream *voice_stream(const struct voice *layer) {
     return layer->has_source ? sound_stream(layer->sound, layer->cursor) : NULL;
 }
 
+float voice_speed(const struct voice *layer) {
+    return clampf(layer->properties.speed * bus_inherit(layer->bus, 1).speed, LEAST_SPEED,
+                  MOST_SPEED);
+}
+
 double voice_seconds(const struct voice *layer) {
     if (!queue_has_applied(&core_of(layer)->queue, layer->sought_in)) return layer->sought_seconds;
     int64_t frame = voice_read(layer->mix).frame;
@@ -289,6 +264,8 @@ bool voice_is_waiting(const struct voice *layer, enum wire_voice_wait *cause) {
         *cause = WIRE_VOICE_WAIT_AT;
     else if (handles_find(&core->handles, layer->wait->after))
         *cause = WIRE_VOICE_WAIT_AFTER;
+    else if (voice_queue_ahead(layer))
+        *cause = WIRE_VOICE_WAIT_QUEUE;
     else if (voice_read(layer->mix).awaits_beat)
         *cause = WIRE_VOICE_WAIT_QUANTIZE;
     else if (layer->wait->delay > 0)

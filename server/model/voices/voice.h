@@ -58,6 +58,10 @@ struct voice_wait {
     uint64_t at, after, sync_with;
     double quantum, delay;
     struct sound_waiter for_sound;
+
+    struct voice_queue *queue; /* or NULL: see voice_queue.h */
+    struct link in_queue;
+    uint64_t interrupted_at; /* or UINT64_MAX */
 };
 
 struct voice {
@@ -93,7 +97,7 @@ struct voice {
     bool automatic;
     bool unannounced; /* no client learnt its handle */
     enum end_reason reason : 8;
-    bool has_tag;
+    bool has_tag : 1, progress_events : 1, has_told_start : 1;
     enum { VOICE_UNNAMED, VOICE_OF_CUE, VOICE_OF_FILE } origin : 8;
     struct heap_node in_ranking;
     struct link in_slots; /* in no list once the voice is stopping */
@@ -118,10 +122,6 @@ void voice_stop_on_beat(struct voice *voice, enum end_reason reason, float fade,
 
 /* Stops the voice within 5 ms, even in a batch that has a time. */
 void voice_drop(struct voice *voice, enum end_reason reason);
-
-/* Stops the voices with a layer on `bus` or under it; with NULL, all. */
-bool voices_stop_all(struct scene *scene, const struct bus *bus, float fade, uint64_t at,
-                     struct fault *fault);
 
 /* ---- Asking ---- */
 
@@ -165,6 +165,9 @@ bool voice_is_left_out(const struct voice *layer);
 
 /* The stream or feed that the layer reads. NULL for a loaded sound. */
 struct stream *voice_stream(const struct voice *layer);
+
+/* The layer's speed with those of its buses, as they were asked for. */
+float voice_speed(const struct voice *layer);
 
 double voice_seconds(const struct voice *layer);
 

@@ -8,9 +8,12 @@
 #include "model/core/core.h"
 #include "model/scenes/scene.h"
 #include "model/voices/voice_pool.h"
+#include "model/voices/voice_progress.h"
+#include "model/voices/voice_queue.h"
 #include "model/voices/voice_set.h"
 
 void voice_empty_layer(struct voice *layer) {
+    voice_queue_leave(layer);
     if (layer->wait) list_remove(&layer->wait->for_sound.link);
     free(layer->wait);
     layer->wait = NULL;
@@ -49,6 +52,10 @@ static void finish(struct voice *voice) {
 
 void voice_collect(const struct voice_end *end) {
     struct voice *layer = end->owner, *voice = layer->first_layer;
+    if (end->only_progress) {
+        voice_send_progress(layer);
+        return;
+    }
     bool cut_off = voice_stream(layer) && stream_is_abandoned(voice_stream(layer));
     if (voice->reason == END_FINISHED)
         voice->reason = cut_off && end->reason == END_FINISHED ? END_FAILED : end->reason;

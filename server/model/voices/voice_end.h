@@ -6,7 +6,7 @@
 
 struct voice_pool;
 
-/* Ends a layer that the mixer has let go of. */
+/* Ends a layer that the mixer has let go of, or sends the events of its progress. */
 void voice_collect(const struct voice_end *end);
 
 /* Lets go of all that a layer holds. Harmless for a layer that holds nothing. */

@@ -11,6 +11,8 @@
 #include "model/voices/staged_voice.h"
 #include "model/voices/voice_end.h"
 #include "model/voices/voice_pool.h"
+#include "model/voices/voice_progress.h"
+#include "model/voices/voice_queue.h"
 #include "model/voices/voice_stealing.h"
 
 static const char *file_name(const struct sound *sound) {
@@ -99,7 +101,8 @@ static struct voice_source describe_source(const struct voice *layer) {
 static bool give_source(struct voice *layer, struct fault *fault) {
     if (!open_source(layer, voice_starter(layer->first_layer), fault)) return false;
     struct voice_source source = describe_source(layer);
-    return command_give_source(layer->mix, &source) || fail_no_memory(fault);
+    return (command_give_source(layer->mix, &source) && voice_follow_progress(layer)) ||
+           fail_no_memory(fault);
 }
 
 static void sound_settled(struct sound_waiter *waiter, struct sound *sound) {
@@ -125,7 +128,7 @@ static double seconds_left(const struct voice *layer) {
     if (layer->properties.loop || !layer->has_source) return INFINITY;
     const struct sound_info *info = sound_info(layer->sound);
     double length = (double)info->frames / info->rate;
-    return (length - voice_seconds(layer)) / voice_modulated(layer).pitch;
+    return (length - voice_seconds(layer)) / voice_modulated(layer).pitch / voice_speed(layer);
 }
 
 /* The audio half to wait for: of the layers of that voice, the one with the most left to play. */
@@ -174,7 +177,7 @@ static bool prepare_wait(struct voice *layer, const struct voice_request *reques
     if (request->sync_with && !is_loading && sound_info(layer->sound)->kind == SOUND_FEED)
         return fail(fault, FAULT_UNSUPPORTED, "sync_with: a voice that plays a feed cannot seek");
     if (!at && !request->after && !request->sync_with && wanted->quantum == 0 && !wanted->delay &&
-        !is_loading)
+        !is_loading && !request->queue)
         return true;
     layer->wait = malloc(sizeof *layer->wait);
     if (!layer->wait) return fail_no_memory(fault);
@@ -215,9 +218,12 @@ static bool open_sources(struct voice *voice, struct client *payer, struct fault
     return true;
 }
 
-static bool play_layer(struct voice *layer, const struct voice_layer *wanted,
+static bool play_layer(struct voice *layer, const struct voice_request *request,
                        struct predecessors after) {
+    const struct voice_layer *wanted = &request->layers[layer - layer->first_layer];
     struct scene *scene = layer->object.scene;
+    if (request->queue && !voice_queue_join(layer, request->queue)) return false;
+    const struct voice_queue *queue = voice_queue_of(layer);
     bool loading = sound_state(layer->sound) == SOUND_LOADING;
     struct voice_source source = loading ? (struct voice_source){0} : describe_source(layer);
     struct voice_properties modulated = voice_modulated(layer);
@@ -229,6 +235,8 @@ static bool play_layer(struct voice *layer, const struct voice_layer *wanted,
         .awaits_stream = loading && sound_info(layer->sound)->kind == SOUND_STREAMED,
         .at = layer->wait ? layer->wait->at : AT_ONCE,
         .quantum = wanted->quantum,
+        .queue = queue ? queue->mix : NULL,
+        .turn = queue ? queue->turns : 0,
         .sync_with = find_sync_leader(layer),
         .delay = wanted->delay,
         .offset = wanted->offset,
@@ -244,7 +252,7 @@ static bool play_layer(struct voice *layer, const struct voice_layer *wanted,
     layer->sought_in = queue_open_list(&scene->core->queue);
     voice_pose_changed(layer);
     if (loading) sound_wait(layer->sound, &layer->wait->for_sound);
-    return true;
+    return loading || voice_follow_progress(layer);
 }
 
 static void empty_unplayed_layers(struct voice *voice) {
@@ -256,8 +264,7 @@ static void empty_unplayed_layers(struct voice *voice) {
 static bool play_layers(struct voice *voice, const struct voice_request *request,
                         struct predecessors after) {
     struct voice *layer = voice;
-    while (layer && play_layer(layer, &request->layers[layer - voice], after))
-        layer = layer->next_layer;
+    while (layer && play_layer(layer, request, after)) layer = layer->next_layer;
     if (voice->mix) voice_take_slot(voice);
     if (!layer) return true;
 
@@ -278,8 +285,29 @@ struct voice_request voice_request_from(const struct wire_voice_start *start, st
         .after = start->after,
         .sync_with = start->sync_with,
         .tag = start->tag,
+        .queue = start->has.queue ? start->queue : NULL,
+        .interrupts = start->interrupt,
+        .progress_events = start->progress_events,
         .parameters = PARAMETER_CHANGE(start),
     };
+}
+
+static bool check_queue(const struct voice_request *request, struct fault *fault) {
+    if (request->queue && !*request->queue) return fail(fault, FAULT_INVALID, "queue is empty");
+    if (!request->interrupts) return true;
+    if (!request->queue) return fail(fault, FAULT_INVALID, "interrupt needs a queue");
+    return scene_may_schedule(request->terms.scene, request->at, 0, fault);
+}
+
+/* A voice that interrupts another at once takes that one's slot, and steals none. */
+static bool find_slot(const struct voice_request *request, const struct voice *voice, uint64_t now,
+                      struct voice **victim) {
+    struct scene *scene = request->terms.scene;
+    const struct voice_queue *queue = voice_queue_find(scene, request->queue);
+    if (request->interrupts && queue && core_at(scene->core, request->at) <= now &&
+        voice_queue_holds_slot(queue))
+        return heap_reserve(&scene->slots.ranking, 1);
+    return voice_slots_find(&scene->slots, voice, now, victim);
 }
 
 struct voice *voice_start(const struct voice_request *request, struct fault *fault) {
@@ -290,13 +318,13 @@ struct voice *voice_start(const struct voice_request *request, struct fault *fau
     struct voice *voice = allocate(scene, request->layer_count, names), *victim = NULL;
     struct predecessors after = {0};
     bool good = (voice || fail_no_memory(fault)) && prepare_layers(voice, request, fault) &&
-                check_sync(request, fault) &&
+                check_sync(request, fault) && check_queue(request, fault) &&
                 parameters_merge(NULL, request->parameters, &voice->parameters, fault) &&
                 find_predecessor(request, &after, fault);
     uint64_t now = core_time(scene->core);
     bool has_slot = good && !request->refused &&
                     (!request->rival || voice_may_replace(voice, request->rival, now)) &&
-                    voice_slots_find(&scene->slots, voice, now, &victim);
+                    find_slot(request, voice, now, &victim);
     if (has_slot)
         good = voice_pool_find_space(scene, request->layer_count, &surplus, fault) &&
                open_sources(voice, request->terms.client, fault);
@@ -309,12 +337,14 @@ struct voice *voice_start(const struct voice_request *request, struct fault *fau
 
     chain_remember(scene, voice->object.handle, request->after);
     voice->automatic = request->automatic;
+    voice->progress_events = request->progress_events;
     if (!has_slot) {
         empty_unplayed_layers(voice);
         voice_end_later(voice, END_REFUSED);
         return voice;
     }
     if (!play_layers(voice, request, after)) return (void)fail_no_memory(fault), NULL;
+    if (request->interrupts) voice_queue_interrupt(voice, request->at);
     if (victim) voice_drop(victim, END_STOLEN);
     if (surplus) voice_drop(surplus, END_STOLEN);
     return voice;

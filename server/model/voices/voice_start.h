@@ -18,10 +18,12 @@ struct voice_layer {
 struct voice_request {
     struct object_terms terms; /* a NULL client makes a voice that no client owns */
     uint64_t at;
-    uint64_t after;            /* a voice's handle, which may be stale, or 0 */
-    uint64_t sync_with;        /* likewise */
-    const char *tag;           /* or NULL */
-    const char *cue;           /* the name of the cue that makes it, or NULL */
+    uint64_t after;     /* a voice's handle, which may be stale, or 0 */
+    uint64_t sync_with; /* likewise */
+    const char *tag;    /* or NULL */
+    const char *cue;    /* the name of the cue that makes it, or NULL */
+    const char *queue;  /* or NULL */
+    bool interrupts, progress_events;
     const struct voice *rival; /* it is refused unless it may replace this voice; or NULL */
     bool refused;              /* end at once as "refused", as in a cue's cooldown */
     bool automatic;            /* the daemon starts and stops it, so a state dump leaves it out */

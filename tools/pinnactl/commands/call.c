@@ -105,9 +105,11 @@ const struct command stop_command = {
     .usage = "HANDLE... [KEY=VALUE...]",
     .summary = "stop voices",
     .details = " pinnactl stop \"$v\" fade=1\n"
-               " pinnactl stop --all bus=music",
+               " pinnactl stop --all bus=music\n"
+               " pinnactl stop --all queue=menu",
     .method = "voice.stop",
-    .options = {{"all", NULL, "every voice of the scene, or with bus=NAME of one bus"}},
+    .options = {{"all", NULL,
+                 "every voice of the scene, or those of a bus, tag, emitter or queue"}},
     .max_words = ANY_NUMBER,
     .run = run_stop,
 };

@@ -8,6 +8,18 @@
 #include "common/output.h"
 #include "common/pairs.h"
 
+/* For `progress_events`. */
+static void report_progress(const struct session *session, const pinna_event *event,
+                            const pinna_reply *details) {
+    if (event->type != PINNA_EVENT_VOICE_STARTED && event->type != PINNA_EVENT_VOICE_LOOPED &&
+        event->type != PINNA_EVENT_VOICE_MARKER)
+        return;
+    if (session->json)
+        print_reply(session, details);
+    else if (event->type == PINNA_EVENT_VOICE_MARKER)
+        say("%s", event->text);
+}
+
 /* After Ctrl-C there is no need to stop it: a voice fades out when its connection ends. */
 static int wait_for_end(struct session *session, uint64_t voice, bool only_if_over) {
     int status = EXIT_DONE;
@@ -22,6 +34,8 @@ static int wait_for_end(struct session *session, uint64_t voice, bool only_if_ov
         } else if (event.type == PINNA_EVENT_VOICE_ENDED && event.handle == voice) {
             bool is_routine = only_if_over && event.reason == PINNA_ENDED_FINISHED;
             status = is_routine ? EXIT_DONE : report_end(session, &event, details), is_over = true;
+        } else if (!only_if_over && event.handle == voice) {
+            report_progress(session, &event, details);
         }
         pinna_reply_free(details);
     }
@@ -101,7 +115,8 @@ const struct command play_command = {
     .summary = "play a sound file",
     .details = "It starts a daemon if none runs, and waits for the sound to end; Ctrl-C stops it. "
                "With - for FILE it reads the file from a pipe. ambisonic=ambix or ambisonic=fuma "
-               "plays it as a sound field.\n"
+               "plays it as a sound field. With progress_events=true it prints the name of each "
+               "marker as it is heard.\n"
                " pinnactl play door.ogg position=3,0,-2\n"
                " v=$(pinnactl play --detach rain.ogg loop=true)\n"
                " espeak-ng --stdout hi | pinnactl play -",
