@@ -23,6 +23,11 @@ def test_a_crowd_is_the_sum_of_its_voices(daemon, case):
     assert name == "Pinna" and float(nanoseconds) > 0
 
 
+def test_the_building_keeps_its_acoustics_fresh(daemon):
+    result = mix(daemon, "building", 4)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_a_crowd_that_the_limiter_has_changed_fails_the_proof(start):
     result = mix(start(limiter=True), "pan", 1024)
     assert result.returncode == 1

@@ -24,7 +24,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--openal", type=Path, metavar="DIR",
                         help="the folder that holds libopenal.so.1 [the system's]")
     parser.add_argument("--voices", type=int, nargs="+", metavar="N",
-                        help="[64 to 16384; to 4096 for room and level]")
+                        help="[64 to 16384; to 4096 for room and level; 16 to 256 for building]")
     parser.add_argument("--simd", nargs="+", choices=INSTRUCTION_SETS,
                         help="[all the CPU has; scalar only at a case's headline count]")
     parser.add_argument("--seconds", type=float, default=1.5,

@@ -4,7 +4,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from mixing import CASES, FAUDIO, OPENAL, VOICE_COUNTS
+from mixing import CASES, FAUDIO, OPENAL
 from report import LABELS, Results, setting
 
 STYLES = {"avx512": "o-#08306b", "avx2": "o-#1565c0", "neon": "o-#1565c0", "sse2": "^-#64a9dd",
@@ -26,7 +26,8 @@ def draw(results: Results, path: Path) -> None:
             if points:
                 legend[LABELS[key] if key in (OPENAL, FAUDIO) else f"Pinna, {LABELS[key]}"], = (
                     axes.loglog(*zip(*sorted(points)), style[:2], color=style[2:]))
-        axes.set_xticks(VOICE_COUNTS, [f"{count:,}" for count in VOICE_COUNTS])
+        counts = CASES[name].counts
+        axes.set_xticks(counts, [f"{count:,}" for count in counts])
         axes.set_xticks([], minor=True)
         axes.set_xlabel("voices")
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))

@@ -1,6 +1,7 @@
 #include "crowd.h"
 
 #include "base/numbers.h"
+#include "building.h"
 
 enum { MAX_VOICES = 32768, STARTS_BETWEEN_SYNCS = 1024, STREAMS = 4 };
 
@@ -8,7 +9,7 @@ static const char *const buses[] = {"effects", "dialogue", "music"};
 
 struct crowd crowd_create(struct driver *driver, struct world world) {
     pinna_client *client = driver->client;
-    bool binaural = world.scenario == HRTF || world.scenario == ROOM;
+    bool binaural = world.scenario == HRTF || world_has_acoustics(&world);
     pinna_scene_set_max_voices(client, MAX_VOICES);
     pinna_scene_set_doppler(client, 1);
     pinna_scene_set_quality(client,
@@ -18,8 +19,12 @@ struct crowd crowd_create(struct driver *driver, struct world world) {
         for (size_t i = 0; i < COUNT_OF(buses); i++)
             pinna_bus_set_volume(client, buses[i], 0.5f, 0);
 
-    struct crowd crowd = {driver, world, allocate(world.clips, sizeof *crowd.clips),
-                          allocate(world.count, sizeof *crowd.transforms)};
+    struct crowd crowd = {driver,
+                          world,
+                          allocate(world.clips, sizeof *crowd.clips),
+                          allocate(world.count, sizeof *crowd.transforms),
+                          {0}};
+    if (world.scenario == BUILDING) crowd.door = building_add(client);
     struct clip *clip = allocate(1, sizeof *clip);
     for (int i = 0; i < world.clips; i++) {
         world_clip(&world, i, clip);
@@ -125,6 +130,7 @@ void crowd_tick(struct crowd *crowd) {
     double seconds = (double)world->next_tick / RATE;
     if (!world_tick(world)) return;
     pinna_set_frame_time(crowd->driver->client, seconds);
+    if (world->scenario == BUILDING) building_animate(crowd->driver->client, crowd->door, seconds);
     for (int i = 0; i < world->count; i++) {
         if (world->sources[i].starts) start(crowd, i);
         crowd->transforms[i].position = vector(world->sources[i].position);

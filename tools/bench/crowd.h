@@ -8,13 +8,14 @@ struct crowd {
     struct world world;
     pinna_sound *clips;
     pinna_transform *transforms; /* one a source, with its voice's handle */
+    pinna_mesh door;             /* of the building */
 };
 
 /* Sets the scene up and loads its clips. No voice plays yet, and the reverb is off. */
 struct crowd crowd_create(struct driver *driver, struct world world);
 void crowd_destroy(struct crowd *crowd);
 
-/* Gives the "room" case its level, from a file that level.py wrote. */
+/* Gives the "room" case its level, from a file that assets.py wrote. */
 void crowd_add_level(struct crowd *crowd, const char *path);
 
 /* Plays a file as four looping streams. */

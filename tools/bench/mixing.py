@@ -33,6 +33,7 @@ CASES = {
     "room": Case("HRTF and acoustics", "room", "hrtf", {"avx512": 1, "avx2": 0.7},
                  ROOM_COUNTS, 256),
     "level": Case("the same in 100,000 triangles", "room", "hrtf", {}, ROOM_COUNTS, 256, 100_000),
+    "building": Case("the same in 72 rooms", "building", "hrtf", {}, (16, 64, 256), 64),
     "virtual": Case("virtual voices", "virtual", None, {}, (64, 1024)),
 }
 

@@ -16,9 +16,10 @@
 
 static double run(void *engine) {
     struct crowd *crowd = engine;
-    if (crowd->world.scenario != ROOM) return crowd_run(crowd, RUN_FRAMES);
-    /* Simulation comes in bursts, so a short run could fall between two. */
-    double spent = crowd_run(crowd, 8 * RUN_FRAMES);
+    if (!world_has_acoustics(&crowd->world)) return crowd_run(crowd, RUN_FRAMES);
+    /* Simulation comes in bursts, so a short run could fall between two. In the building, a run
+     * is one side of the listener's round. */
+    double spent = crowd_run(crowd, (crowd->world.scenario == BUILDING ? 30 : 8) * RUN_FRAMES);
     require(driver_ask(crowd->driver, "stats", "acoustics_age") <= OLDEST_ACOUSTICS,
             "a source's acoustics are over 200 ms old");
     return spent;
@@ -30,7 +31,7 @@ static void mix(struct driver *driver, const char *name, const char *count, cons
     double power = 0;
     if (scenario == ROOM) crowd_add_level(&crowd, file);
     /* A room's tails and a limiter keep the whole from being the sum of its parts. */
-    if (scenario == ROOM || scenario == GAME || scenario == VIRTUAL)
+    if (world_has_acoustics(&crowd.world) || scenario == GAME || scenario == VIRTUAL)
         crowd_start(&crowd, 0, crowd.world.count);
     else
         power = roll_call(&crowd);

@@ -8,8 +8,8 @@
 
 enum { LOOP_CLIPS = 32, GAME_CLIPS = 2000, CLIP_RATE = 44100, WARM_UP_FRAMES = 20 * RATE };
 
-static const char *const names[] = {"pan",  "fast", "lowpass", "reverb",
-                                    "hrtf", "room", "game",    "virtual"};
+static const char *const names[] = {"pan",  "fast", "lowpass", "reverb",  "hrtf",
+                                    "room", "game", "virtual", "building"};
 
 static int clip_rate(const struct world *world, int index) {
     static const int game_rates[] = {44100, 48000, 44100, 22050};
@@ -29,12 +29,11 @@ void world_clip(const struct world *world, int index, struct clip *clip) {
 }
 
 static void move(const struct world *world, struct source *source) {
-    bool room = world->scenario == ROOM;
     float angle = source->phase + source->spin * (float)world->next_tick / RATE;
-    float stretch = room ? 1.3f : 1;
+    float stretch = world->scenario == ROOM ? 1.3f : 1;
     float x = source->radius * cosf(angle), z = source->radius * sinf(angle);
-    source->position[0] = stretch * x + (room ? 10 : 0);
-    source->position[2] = z + (room ? 7.5f : 0);
+    source->position[0] = stretch * x + source->center_x;
+    source->position[2] = z + source->center_z;
     source->velocity[0] = -source->spin * stretch * z;
     source->velocity[2] = source->spin * x;
 }
@@ -58,6 +57,14 @@ static void join_game_under_way(struct world *world, struct source *source) {
     source->offset = (double)-began / RATE * source->pitch;
 }
 
+static void put_in_building(struct world *world, struct source *source) {
+    source->center_x = ((float)random_below(&world->random, ROOMS) + 0.5f) * ROOM_SIDE;
+    source->center_z = ((float)random_below(&world->random, ROOMS) + 0.5f) * ROOM_SIDE;
+    source->position[1] = (float)random_below(&world->random, STOREYS) * STOREY_HEIGHT + 1.5f;
+    source->radius = random_between(&world->random, 1, 3);
+    source->spin /= 2;
+}
+
 static void create_source(struct world *world, int index) {
     struct source *source = &world->sources[index];
     struct random *random = &world->random;
@@ -71,6 +78,8 @@ static void create_source(struct world *world, int index) {
     source->clip = index % LOOP_CLIPS;
     source->pitch = random_between(random, 0.8f, 1.25f);
     source->offset = (double)random_below(random, CLIP_RATE) / CLIP_RATE;
+    if (room) source->center_x = 10, source->center_z = 7.5f;
+    if (world->scenario == BUILDING) put_in_building(world, source);
     if (world->scenario == GAME) join_game_under_way(world, source);
     move(world, source);
 }

@@ -2,7 +2,7 @@
  *
  * Sources orbit the listener and move 60 times a second. Most cases loop 32 clips of noise. In
  * "game", each source plays one-shots from 2,000 clips, one after another. In "room", they go round
- * the pillar of a hall. */
+ * the pillar of a hall, and in "building" each walks round a room of its own (building.h). */
 #pragma once
 
 #include <stdbool.h>
@@ -11,7 +11,12 @@
 
 enum { RATE = 48000, BLOCK = 256, TICK_FRAMES = RATE / 60, MAX_CLIP_FRAMES = 48000 };
 
-enum scenario { PAN, FAST, LOWPASS, REVERB, HRTF, ROOM, GAME, VIRTUAL };
+enum scenario { PAN, FAST, LOWPASS, REVERB, HRTF, ROOM, GAME, VIRTUAL, BUILDING };
+
+/* The building has so many rooms along each side. Its sizes are in metres. */
+enum { ROOMS = 6, STOREYS = 2 };
+#define ROOM_SIDE 8.0f
+#define STOREY_HEIGHT 3.5f
 
 struct source {
     float position[3], velocity[3];
@@ -21,7 +26,7 @@ struct source {
     float muffling; /* 0 to 1, for the low-pass */
     bool starts;    /* it has a new one-shot to play at this tick */
 
-    float radius, phase, spin;
+    float center_x, center_z, radius, phase, spin;
     long ends;
 };
 
@@ -37,6 +42,10 @@ struct clip {
     int rate, frames;
     float samples[MAX_CLIP_FRAMES];
 };
+
+static inline bool world_has_acoustics(const struct world *world) {
+    return world->scenario == ROOM || world->scenario == BUILDING;
+}
 
 /* Exits unless `scenario` is a lower-case name from the enum, and `count` a number. */
 struct world world_create(const char *scenario, const char *count);
