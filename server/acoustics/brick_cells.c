@@ -1,27 +1,9 @@
-/* A brick's cells and passages. Its points are first packed into boxes with no wall inside, which
+/* A brick's cells. Its points are first packed into boxes with no wall inside, which
  * end where a doorway begins. The boxes are then merged into cells. */
-#include "acoustics/brick.h"
-#include "acoustics/clusters.h"
+#include "acoustics/brick_workshop.h"
 
-enum { NO_BOX = UINT16_MAX, LONGEST_BOX = 8, MAX_PASSAGES = 4096 };
+enum { NO_BOX = UINT16_MAX, LONGEST_BOX = 8 };
 static const float LEAST_SHARE = 0.13f, LONGEST_CELL = 10 * LATTICE_STEP;
-static const float LINK_AREA = LATTICE_STEP * LATTICE_STEP;
-
-struct brick_workshop {
-    uint8_t walls_at[BRICK_POINTS]; /* bit 2 * axis + 1 if toward greater: that link is blocked */
-    uint16_t box_of[BRICK_POINTS];
-    uint8_t cell_of_box[BRICK_POINTS];
-    struct cluster boxes[BRICK_POINTS];
-    struct contact contacts[3 * BRICK_POINTS];
-    struct key_table pairs;
-
-    int passage_count;
-    struct drafted_passage {
-        struct passage passage;
-        int from;
-        float off_center; /* of its point */
-    } passages[MAX_PASSAGES];
-};
 
 struct brick_workshop *brick_workshop_create(void) {
     struct brick_workshop *workshop = malloc(sizeof *workshop);
@@ -191,102 +173,4 @@ bool brick_find_cells(struct brick *brick, struct brick_workshop *workshop) {
     if (!brick->walls || !make_cells(brick, workshop, &clusters)) return false;
     measure_cells(brick, workshop);
     return true;
-}
-
-/* ---- Passages ---- */
-
-/* The first pass over the links measures each passage, and the second picks its point. */
-struct linking {
-    struct brick *brick;
-    struct brick_workshop *workshop;
-    bool picks_points;
-    struct drafted_passage *last; /* the next link is often of the same passage */
-};
-
-static struct drafted_passage *find_draft(struct linking *linking, int from, struct cell *to) {
-    struct brick_workshop *workshop = linking->workshop;
-    if (linking->last && linking->last->from == from && linking->last->passage.to == to)
-        return linking->last;
-    int32_t *index = key_table_enter(&workshop->pairs, key_extend(from, (uintptr_t)to << 16));
-    if (!index || (*index == KEY_ABSENT && workshop->passage_count == MAX_PASSAGES)) return NULL;
-    if (*index == KEY_ABSENT)
-        workshop->passages[ *index = workshop->passage_count++] =
-            (struct drafted_passage){{.to = to, .bounds = BOUNDS_EMPTY}, from, INFINITY};
-    return linking->last = &workshop->passages[*index];
-}
-
-static void add_link(struct linking *linking, int point, vec3 direction, struct cell *to) {
-    int from = linking->brick->cell_of[point];
-    struct drafted_passage *draft = from != NO_CELL && to ? find_draft(linking, from, to) : NULL;
-    if (!draft) return;
-    struct passage *passage = &draft->passage;
-    vec3 middle =
-        vec3_add_scaled(brick_position(linking->brick, point), direction, LATTICE_STEP / 2);
-    if (linking->picks_points) {
-        vec3 off = vec3_sub(middle, bounds_center(&passage->bounds));
-        if (vec3_dot(off, off) < draft->off_center)
-            draft->off_center = vec3_dot(off, off), passage->point = middle;
-        return;
-    }
-    bounds_include(&passage->bounds, middle);
-    passage->area += LINK_AREA;
-    passage->facing = vec3_add_scaled(passage->facing, direction, LINK_AREA);
-}
-
-static void add_inner_links(struct linking *linking, int axis, bool toward_greater) {
-    const struct brick *brick = linking->brick;
-    int step = toward_greater ? point_stride(axis) : -point_stride(axis);
-    int edge = toward_greater ? BRICK_SIDE - 1 : 0;
-    vec3 direction = vec3_scale(axis_vector(axis), toward_greater ? 1 : -1);
-    for (int point = MAX(-step, 0); point < BRICK_POINTS - MAX(step, 0); point++)
-        if (brick->cell_of[point] != brick->cell_of[point + step] &&
-            point_coordinate(point, axis) != edge &&
-            !brick_is_blocked(brick, point, axis, toward_greater))
-            add_link(linking, point, direction, brick_cell(brick, point + step));
-}
-
-static void add_outer_links(struct linking *linking, int axis, bool toward_greater,
-                            const struct brick *neighbour) {
-    int across = (BRICK_SIDE - 1) * point_stride(axis);
-    vec3 direction = vec3_scale(axis_vector(axis), toward_greater ? 1 : -1);
-    for (int i = 0; i < BRICK_SIDE * BRICK_SIDE; i++) {
-        int low = i % BRICK_SIDE * point_stride((axis + 1) % 3) +
-                  i / BRICK_SIDE * point_stride((axis + 2) % 3);
-        int own = low + (toward_greater ? across : 0), other = low + (toward_greater ? 0 : across);
-        if (!brick_is_blocked(linking->brick, own, axis, toward_greater) &&
-            !brick_is_blocked(neighbour, other, axis, !toward_greater))
-            add_link(linking, own, direction, brick_cell(neighbour, other));
-    }
-}
-
-static void file_passages(struct brick *brick, const struct brick_workshop *workshop) {
-    for (int i = 0; i < workshop->passage_count; i++)
-        brick->cells[workshop->passages[i].from].passage_count++;
-    for (int i = 0, first = 0; i < brick->cell_count; i++) {
-        brick->cells[i].first_passage = first;
-        first += brick->cells[i].passage_count;
-        brick->cells[i].passage_count = 0;
-    }
-    for (int i = 0; i < workshop->passage_count; i++) {
-        struct cell *cell = &brick->cells[workshop->passages[i].from];
-        cell_passages(cell)[cell->passage_count++] = workshop->passages[i].passage;
-    }
-}
-
-bool brick_link(struct brick *brick, struct brick *const neighbours[6],
-                struct brick_workshop *workshop) {
-    struct linking linking = {brick, workshop, false, NULL};
-    key_table_clear(&workshop->pairs);
-    workshop->passage_count = 0;
-    for (int pass = 0; pass < 2; pass++, linking.picks_points = true) {
-        for (int side = 0; side < 6; side++) {
-            if (brick->walls) add_inner_links(&linking, side / 2, side % 2);
-            if (neighbours[side]) add_outer_links(&linking, side / 2, side % 2, neighbours[side]);
-        }
-    }
-    for (int i = 0; i < brick->cell_count; i++) brick->cells[i].passage_count = 0;
-    free(brick->passages);
-    brick->passages = malloc((workshop->passage_count + 1) * sizeof *brick->passages);
-    if (brick->passages) file_passages(brick, workshop);
-    return brick->is_linked = brick->passages;
 }

@@ -15,29 +15,41 @@ static vec3 point_in(const struct bounds *box, uint32_t index) {
                   box->low.z + size.z * (float)(index * 2360945575u + 0x80000000u)};
 }
 
+static vec3 nearest_to(vec3 target, const vec3 *points, int count) {
+    vec3 nearest = points[0];
+    for (int i = 1; i < count; i++)
+        if (vec3_distance(points[i], target) < vec3_distance(nearest, target)) nearest = points[i];
+    return nearest;
+}
+
 /* Near points count for more. Those that the box's middle cannot see are sunk in a floor or a wall.
- */
+ * The hidden part is heard from its middle, and from the nearest point once it is the whole. */
 void direct_find_walls(struct direct *direct, const struct world *world, const struct bounds *box) {
     enum { POINTS = 32 };
+    const float well_in_view = 0.25f;
     direct->walls = walls_between(world, direct->source, direct->listener, true);
     if (bounds_longest_side(box) == 0 || bounds_contain(box, direct->listener)) return;
     vec3 middle = world_lift(world, bounds_center(box), direct->listener, (vec3){0});
-    vec3 hidden = direct->source;
-    float seen = 0, total = 0, heaviest = 0;
+    vec3 hidden[POINTS], hidden_middle = {0};
+    int hidden_count = 0;
+    float seen = 0, unseen = 0;
     for (int i = 0; i < world_afford(world, POINTS); i++) {
         vec3 point = world_lift(world, point_in(box, i), middle, (vec3){0});
         vec3 line = vec3_sub(point, direct->listener);
         float weight = 1 / (1 + vec3_dot(line, line));
-        bool is_seen = !world_blocks(world, direct->listener, point);
-        if (!is_seen && world_blocks(world, middle, point)) continue;
-        total += weight;
-        seen += is_seen ? weight : 0;
-        if (!is_seen && weight > heaviest) heaviest = weight, hidden = point;
+        if (!world_blocks(world, direct->listener, point)) {
+            seen += weight;
+        } else if (weight > 0 && !world_blocks(world, middle, point)) {
+            unseen += weight;
+            hidden[hidden_count++] = point;
+            hidden_middle = vec3_lerp(hidden_middle, point, weight / unseen);
+        }
     }
-    direct->exposure = total > 0 ? seen / total : 0;
-    if (direct->walls.count || heaviest == 0) return;
-    direct->source = hidden;
-    direct->walls = walls_between(world, hidden, direct->listener, true);
+    direct->exposure = seen > 0 ? seen / (seen + unseen) : 0;
+    if (!hidden_count || (direct->walls.count && seen == 0)) return;
+    vec3 target = vec3_lerp(direct->source, hidden_middle, MIN(direct->exposure / well_in_view, 1));
+    direct->source = nearest_to(target, hidden, hidden_count);
+    direct->walls = walls_between(world, direct->source, direct->listener, true);
 }
 
 float direct_delay(const struct direct *direct, const struct conditions *conditions, float length) {
@@ -64,13 +76,16 @@ static void finish_path(struct direct_path *path, const struct direct *direct,
 }
 
 /* Shares the energy between the two. Only what the walls stop goes round them, so that they add up
- * to 1 at the shadow's edge. */
+ * to 1 at the shadow's edge. The hidden part of a large source adds its energy to the part in view,
+ * but the mixer adds their amplitudes. */
 static void share_out(const struct direct *direct, struct direct_path *through,
                       struct direct_path *round) {
     for (int octave = 0; octave < OCTAVES; octave++) {
         float gain = direct->walls.count ? gain_from_db(-direct->walls.loss[octave]) : 1;
         through->energy[octave] = lerpf(gain * gain, 1, direct->exposure);
-        round->energy[octave] *= (1 - gain) * (1 - gain) * (1 - direct->exposure);
+        float hidden = round->energy[octave] * (1 - gain) * (1 - gain) * (1 - direct->exposure);
+        float added = sqrtf(direct->exposure + hidden) - sqrtf(direct->exposure);
+        round->energy[octave] = added * added;
     }
 }
 

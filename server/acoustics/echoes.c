@@ -56,7 +56,23 @@ static int louder_first(const void *left, const void *right) {
     return a->patch.key < b->patch.key ? -1 : 1;
 }
 
-void echoes_search(struct echoes *echoes, const struct world *world, vec3 listener) {
+/* Out of doors the ground mirrors the way to a far face and the way back, with next to no delay. */
+static void find_ground_gains(const struct world *world, vec3 listener, vec3 up, float outdoors,
+                              float gains[OCTAVES]) {
+    const float highest = 6; /* metres */
+    struct hit hit;
+    bool has_ground =
+        world_hit(world, &(struct ray){listener, vec3_scale(vec3_unit(up), -1), highest}, &hit);
+    for (int octave = 0; octave < OCTAVES; octave++) {
+        float each_way =
+            1 + (has_ground ? outdoors * hit.material->kept[octave] * (1 - hit.material->scattering)
+                            : 0);
+        gains[octave] = each_way * each_way;
+    }
+}
+
+void echoes_search(struct echoes *echoes, const struct world *world, vec3 listener, vec3 up,
+                   float enclosure) {
     struct gathered all[MAX_GATHERED];
     int count = 0, rays = world_afford(world, RAYS);
     for (int i = 0; i < rays; i++) {
@@ -69,9 +85,13 @@ void echoes_search(struct echoes *echoes, const struct world *world, vec3 listen
     qsort(all, count, sizeof *all, louder_first);
     echoes->origin = listener;
     echoes->count = MIN(count, MAX_ECHO_PATCHES);
+    float gains[OCTAVES];
+    find_ground_gains(world, listener, up, 1 - enclosure, gains);
     for (int i = 0; i < echoes->count; i++) {
         echoes->patches[i] = all[i].patch;
         echoes->patches[i].normal = vec3_unit(all[i].patch.normal);
+        for (int octave = 0; octave < OCTAVES; octave++)
+            echoes->patches[i].strength[octave] *= gains[octave];
     }
 }
 

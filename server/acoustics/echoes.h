@@ -20,7 +20,9 @@ struct echoes {
     } patches[MAX_ECHO_PATCHES];
 };
 
-void echoes_search(struct echoes *echoes, const struct world *world, vec3 listener);
+/* `enclosure` is 0 if the listener is outdoors, to 1 indoors. */
+void echoes_search(struct echoes *echoes, const struct world *world, vec3 listener, vec3 up,
+                   float enclosure);
 
 /* Writes up to `wanted` of a source's loudest echoes that bring at least `faintest` energy at
  * 1 kHz, and returns their number. */

@@ -164,8 +164,11 @@ static float measure_tangle(const struct mesh *mesh) {
 bool mesh_build(struct mesh *mesh, struct tracer *tracer, float meters) {
     float rounding = 2 * FLT_EPSILON * (vec3_length(mesh->center) + bounds_reach(&mesh->bounds));
     if (!facets_find(mesh, FLATNESS / meters + rounding)) return false;
-    mesh->tangle = measure_tangle(mesh);
+    float tangle = measure_tangle(mesh);
+    mesh->stride = 1 + (uint32_t)(tangle / MESH_MAX_TANGLE);
+    mesh->tangle = tangle / (float)mesh->stride;
     mesh->tree = tree_of_triangles(tracer, mesh->vertices, mesh->vertex_count,
-                                   (const uint32_t(*)[3])mesh->triangles, mesh->triangle_count);
+                                   (const uint32_t(*)[3])mesh->triangles, mesh->triangle_count,
+                                   mesh->stride);
     return mesh->tree;
 }

@@ -15,6 +15,9 @@
 /* No coordinate may be greater, in world units. */
 #define MESH_MAX_COORDINATE 1e9f
 
+/* Of a denser tangle than this, rays meet only a sample. */
+#define MESH_MAX_TANGLE 512.0f
+
 struct facet {
     vec3 normal, center;
     struct bounds bounds;
@@ -47,7 +50,8 @@ struct mesh {
     struct facet *facets;
     struct rim *rims;
     uint32_t facet_count;
-    float tangle; /* how many triangles' boxes hold a typical point of it: what a ray costs */
+    float tangle;    /* how many triangles' boxes hold a typical point of it: what a ray costs */
+    uint32_t stride; /* its tree has one in so many triangles: 1, unless the tangle is too dense */
 };
 
 /* The arrays of numbers need no alignment. */

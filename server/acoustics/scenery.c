@@ -120,7 +120,8 @@ static void update_images(struct simulation *simulation, bool listener_moves) {
                                   .most_facets = SIMPLE_MESH_FACETS};
     images_search(simulation->images, run->world, listener, &search);
     if (!is_hasty || vec3_distance(listener, simulation->echoes.origin) > ECHOES_HOLD)
-        echoes_search(&simulation->echoes, run->world, listener);
+        echoes_search(&simulation->echoes, run->world, listener, run->conditions.up,
+                      field_enclosure(simulation->field));
     simulation->has_images = true;
     simulation->images_origin = listener;
     simulation->scenery++;

@@ -31,6 +31,7 @@ struct spread {
     float stays[OCTAVES]; /* the share that is left at home */
     float area;           /* of the walls */
     float radiance;       /* the energy in the space, for each unit scattered from its walls */
+    float kept;           /* the share of what strikes its walls that they reflect */
     float free_path, escapes;
     float decay_meters[OCTAVES]; /* that sound travels while it falls by 60 dB */
 };

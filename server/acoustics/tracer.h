@@ -24,7 +24,7 @@ struct tree_hit {
 };
 
 struct tree_member {
-    const struct tree *tree;
+    const struct tree *tree; /* or NULL, to leave it out */
     struct affine map;
 };
 
@@ -33,9 +33,11 @@ bool tracer_is_available(void);
 
 /* These three give NULL when out of memory. A tracer builds one tree at a time. */
 struct tracer *tracer_create(void);
-/* Both arrays must outlive the tree, and `vertices` needs one spare element at its end. */
+/* Both arrays must outlive the tree, and `vertices` needs one spare element at its end. The tree
+ * holds every `stride`th triangle, and its hits count only those. */
 struct tree *tree_of_triangles(struct tracer *tracer, const vec3 *vertices, uint32_t vertex_count,
-                               const uint32_t (*triangles)[3], uint32_t triangle_count);
+                               const uint32_t (*triangles)[3], uint32_t triangle_count,
+                               uint32_t stride);
 struct tree *tree_of_trees(struct tracer *tracer, const struct tree_member *members,
                            uint32_t count);
 

@@ -91,14 +91,15 @@ static struct tree *commit(RTCDevice device, RTCScene scene) {
 }
 
 struct tree *tree_of_triangles(struct tracer *tracer, const vec3 *vertices, uint32_t vertex_count,
-                               const uint32_t (*triangles)[3], uint32_t triangle_count) {
+                               const uint32_t (*triangles)[3], uint32_t triangle_count,
+                               uint32_t stride) {
     RTCDevice device = (RTCDevice)tracer;
     RTCScene scene = rtcNewScene(device);
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, vertices, 0,
                                sizeof *vertices, vertex_count);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, triangles, 0,
-                               sizeof *triangles, triangle_count);
+                               stride * sizeof *triangles, triangle_count / stride);
     attach(scene, geometry, 0);
     return commit(device, scene);
 }
@@ -108,6 +109,7 @@ struct tree *tree_of_trees(struct tracer *tracer, const struct tree_member *memb
     RTCDevice device = (RTCDevice)tracer;
     RTCScene scene = rtcNewScene(device);
     for (uint32_t i = 0; i < count; i++) {
+        if (!members[i].tree) continue;
         RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_INSTANCE);
         rtcSetGeometryInstancedScene(geometry, (RTCScene)members[i].tree);
         rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &members[i].map);

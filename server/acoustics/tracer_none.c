@@ -14,7 +14,8 @@ struct tracer *tracer_create(void) {
 }
 
 struct tree *tree_of_triangles(struct tracer *tracer, const vec3 *vertices, uint32_t vertex_count,
-                               const uint32_t (*triangles)[3], uint32_t triangle_count) {
+                               const uint32_t (*triangles)[3], uint32_t triangle_count,
+                               uint32_t stride) {
     return NULL;
 }
 

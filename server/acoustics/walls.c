@@ -52,6 +52,7 @@ static void add_instance(struct walls *walls, const struct instance *instance,
     built = built && mesh->tree;
     int count = built ? tree_all_hits(mesh->tree, &local, hits, MAX_CROSSINGS)
                       : search_triangles(mesh, &local, hits);
+    for (int i = 0; built && i < count; i++) hits[i].triangle *= mesh->stride;
     sort_by_distance(hits, count);
     float last = -INFINITY;
     int crossings = 0;
@@ -73,7 +74,7 @@ static struct walls walls_along(const struct world *world, vec3 from, vec3 to, b
     if (all_built && !world_blocks(world, from, to)) return walls;
     vec3 step = vec3_sub(to, from);
     struct ray ray = {from, vec3_unit(step), vec3_length(step)};
-    for (uint32_t i = 0; i < world->instance_count; i++) {
+    for (uint32_t i = 0; i < world->instance_count && walls.count < MAX_CROSSINGS; i++) {
         const struct instance *instance = &world->instances[i];
         if (bounds_meet_line(&instance->bounds, from, to))
             add_instance(&walls, instance, &ray, all_built || instance->mesh->ready, world->margin);

@@ -252,10 +252,14 @@ void way_follow(struct way *way, const struct world *world, const struct changes
     way_measure(way);
 }
 
+/* Along the tangent to a circle round the edge, so that a player's shoulder clears the door post.
+ */
 vec3 way_direction(const struct way *way, float berth) {
-    /* Metres from the edge, and at most this share of the distance to it. */
-    const float walkers_berth = 0.4f, widest = 0.4f;
-    vec3 leg = vec3_sub(way->bends[0].point, way->listener);
-    float aside = berth * MIN(walkers_berth, widest * vec3_length(leg));
-    return vec3_unit(vec3_add_scaled(leg, vec3_unit(way->bends[0].clearance), aside));
+    const float radius = 0.4f /* metres */, widest_sine = 0.55f;
+    const struct way_bend *bend = &way->bends[0];
+    vec3 leg = vec3_sub(bend->point, way->listener), ahead = vec3_unit(leg);
+    vec3 aside =
+        vec3_unit(vec3_add_scaled(bend->clearance, ahead, -vec3_dot(bend->clearance, ahead)));
+    float sine = berth * radius / MAX(vec3_length(leg), radius / widest_sine);
+    return vec3_unit(vec3_add_scaled(vec3_scale(ahead, sqrtf(1 - sine * sine)), aside, sine));
 }

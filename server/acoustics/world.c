@@ -10,13 +10,17 @@ static const float FLOOR_COSINE = 0.5f; /* a steeper surface is a wall */
 static const float ORDINARY_TANGLE = 32;
 static const vec3 AXES[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
-/* The middle of the mesh with the most triangles. */
-static vec3 choose_origin(const struct placed_mesh *meshes, uint32_t count) {
+/* The middle of the mesh with the most triangles. A new origin discards all that a simulation
+ * knows, so the last one is kept while it is near enough. */
+static vec3 choose_origin(const struct placed_mesh *meshes, uint32_t count, float meters_per_unit,
+                          const vec3 *last) {
+    const float near_enough = 600; /* metres */
     const struct placed_mesh *largest = NULL;
     for (uint32_t i = 0; i < count; i++)
         if (!largest || meshes[i].mesh->triangle_count > largest->mesh->triangle_count)
             largest = &meshes[i];
-    return largest ? affine_point(&largest->transform, largest->mesh->center) : (vec3){0};
+    vec3 middle = largest ? affine_point(&largest->transform, largest->mesh->center) : (vec3){0};
+    return last && vec3_distance(*last, middle) * meters_per_unit < near_enough ? *last : middle;
 }
 
 /* One coordinate of where the mesh's centre goes. The terms are large and nearly cancel. */
@@ -44,12 +48,12 @@ static struct instance place(const struct world *world, const struct placed_mesh
 }
 
 struct world *world_create(const struct placed_mesh *meshes, uint32_t count, float meters_per_unit,
-                           uint64_t version) {
+                           uint64_t version, const vec3 *last_origin) {
     struct world *world = malloc(sizeof *world + count * sizeof *world->instances);
     if (!world) return NULL;
     *world = (struct world){.references = 1,
                             .version = version,
-                            .origin = choose_origin(meshes, count),
+                            .origin = choose_origin(meshes, count, meters_per_unit, last_origin),
                             .meters_per_unit = meters_per_unit,
                             .bounds = BOUNDS_EMPTY,
                             .instance_count = count};
@@ -72,7 +76,7 @@ void world_release(struct world *world) {
 }
 
 /* Meshes that lie in one another add up. */
-static float measure_coarseness(const struct world *world) {
+static float measure_tangle(const struct world *world) {
     enum { POINTS = 16 };
     float worst = 0;
     for (uint32_t i = 0; i < world->instance_count; i++)
@@ -85,7 +89,18 @@ static float measure_coarseness(const struct world *world) {
                 sum += world->instances[i].mesh->tangle;
         worst = MAX(worst, sum);
     }
-    return MAX(worst / ORDINARY_TANGLE, 1);
+    return worst;
+}
+
+/* Of the tangled meshes in too dense a heap, rays meet only a sample. Returns the tangle that is
+ * left. */
+static float thin_out(const struct world *world, struct tree_member *members) {
+    float tangle = measure_tangle(world);
+    uint32_t stride = 1 + (uint32_t)(tangle / (2 * MESH_MAX_TANGLE)), tangled = 0;
+    for (uint32_t i = 0; i < world->instance_count; i++)
+        if (world->instances[i].mesh->tangle > ORDINARY_TANGLE && tangled++ % stride)
+            members[i].tree = NULL;
+    return tangled > world->instance_count / 2 ? tangle / (float)stride : tangle;
 }
 
 bool world_build(struct world *world, struct tracer *tracer) {
@@ -96,7 +111,7 @@ bool world_build(struct world *world, struct tracer *tracer) {
         members[i] = (struct tree_member){world->instances[i].mesh->tree, world->instances[i].map};
         whole = members[i].tree;
     }
-    if (whole) world->coarseness = measure_coarseness(world);
+    if (whole) world->coarseness = MAX(thin_out(world, members) / ORDINARY_TANGLE, 1);
     if (whole) world->tree = tree_of_trees(tracer, members, world->instance_count);
     free(members);
     return world->tree;
@@ -116,6 +131,7 @@ bool world_hit(const struct world *world, const struct ray *ray, struct hit *hit
     if (!tree_first_hit(aim(world, &aimed), &aimed, &found)) return false;
     uint32_t member = world->instance_count == 1 ? 0 : found.member;
     const struct instance *instance = &world->instances[member];
+    found.triangle *= instance->mesh->stride;
     uint32_t facet = instance->mesh->triangle_facets[found.triangle];
     vec3 normal =
         vec3_unit(affine_vector(&instance->normal_map, instance->mesh->facets[facet].normal));

@@ -52,9 +52,10 @@ struct hit {
     const struct material *material;
 };
 
-/* The world has one hold, and holds its meshes. NULL when out of memory. */
+/* The world has one hold, and holds its meshes. `last_origin` is that of the scene's last world, or
+ * NULL. NULL when out of memory. */
 struct world *world_create(const struct placed_mesh *meshes, uint32_t count, float meters_per_unit,
-                           uint64_t version);
+                           uint64_t version, const vec3 *last_origin);
 void world_release(struct world *world);
 
 /* From the game's coordinates to the world's. */

@@ -12,15 +12,18 @@ void acoustics_free(struct acoustics *acoustics) {
 
 struct world *acoustics_world(struct acoustics *acoustics) {
     if (acoustics->world) return acoustics->world;
-    struct placed_mesh *meshes = malloc((acoustics->mesh_count + 1) * sizeof *meshes);
+    struct placed_mesh *meshes = calloc(acoustics->mesh_count + 1, sizeof *meshes);
     if (!meshes) return NULL;
     uint32_t count = 0;
     LIST_EACH(link, &acoustics->geometry) {
         const struct geometry *geometry = CONTAINER_OF(link, struct geometry, in_acoustics);
         if (geometry->enabled) meshes[count++] = geometry->placed;
     }
-    acoustics->world = world_create(meshes, count, acoustics->scene->properties.meters_per_unit,
-                                    ++acoustics->serial);
+    acoustics->world =
+        world_create(meshes, count, acoustics->scene->properties.meters_per_unit,
+                     ++acoustics->serial, acoustics->has_origin ? &acoustics->origin : NULL);
+    acoustics->has_origin = acoustics->world && count;
+    if (acoustics->has_origin) acoustics->origin = acoustics->world->origin;
     free(meshes);
     return acoustics->world;
 }

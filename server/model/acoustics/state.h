@@ -46,6 +46,8 @@ struct acoustics {
     int64_t mesh_count, triangle_count, unbuilt_count;
     uint64_t serial;     /* for meshes and worlds */
     struct world *world; /* NULL when out of date */
+    vec3 origin;         /* of the last world that had meshes */
+    bool has_origin;
 
     struct link sources;
     struct link fresh, due; /* of sources: not looked at yet, and waiting for a run */
