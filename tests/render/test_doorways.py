@@ -10,7 +10,6 @@ from support.rooms import PHYSICAL, add_box, add_mesh
 HEIGHT, LINTEL = 3, 2.1
 DOORS = [(5, 4.5), (10, 1), (15, 4.8)]  # each partition's x, and the z of its doorway's middle
 LISTENER = [1.5, 1.6, 1.5]
-QUAD = np.array([[-1, 0, -1], [1, 0, -1], [-1, 0, 1], [1, 0, 1]]) / 2 ** 0.5
 
 
 def partitions(thickness=0, overlap=0):
@@ -63,8 +62,7 @@ def test_heard_from_the_doorway(start, build):
         length = np.linalg.norm(np.diff([LISTENER[::2], *bends, source[::2]], axis=0), axis=1).sum()
         assert way["length"] == pytest.approx(length, abs=0.15 * len(bends) * 2)
         response = rooms.impulse_response(client, source, LISTENER, 0.1)
-        heard = np.sum(response ** 2, axis=0) @ QUAD
-        assert rooms.degrees_between(heard, DOORWAY) < 15
+        assert rooms.degrees_between(rooms.energy_vector(response), DOORWAY) < 15
 
 
 @pytest.mark.parametrize("source", SOURCES[:2])
@@ -73,8 +71,7 @@ def test_the_first_sound_comes_from_the_doorway_in_live_rooms(start, source):
     boxes(client, {"absorption": 0.3, "scattering": 0.3})
     response = rooms.impulse_response(client, source, LISTENER, 0.5)
     first = np.flatnonzero(np.abs(response).max(axis=1) > 1e-6)[0]
-    assert rooms.degrees_between(np.sum(response[first:first + 24] ** 2, axis=0) @ QUAD,
-                                 DOORWAY) < 15
+    assert rooms.degrees_between(rooms.energy_vector(response[first:first + 24]), DOORWAY) < 15
     probe = client.call("acoustics.probe", source=source, listener=LISTENER)
     assert rooms.energy_db(rooms.band(response, 250, 2000)) == pytest.approx(
         probe["reflected_db"][3], abs=3)

@@ -10,6 +10,7 @@ ROOMS = Path(__file__).resolve().parents[1] / "rooms"
 NAMES = sorted(path.stem for path in ROOMS.glob("*.json"))
 OCTAVES = [125, 250, 500, 1000, 2000, 4000]
 SPEED = 343
+QUAD = np.array([[-1, 0, -1], [1, 0, -1], [-1, 0, 1], [1, 0, 1]]) / 2 ** 0.5
 DEAD = {"absorption": 1}
 PHYSICAL = {"attenuation": "inverse", "max_distance": 1e6}
 
@@ -109,6 +110,12 @@ def octave(response, hz):
 
 def energy_db(response):
     return 10 * np.log10(np.sum(response ** 2) + 1e-24)
+
+
+def energy_vector(response):
+    """On quad speakers: toward the sound, and of length 0 if it comes from all round."""
+    energies = np.sum(response.astype("f8") ** 2, axis=0)
+    return energies @ QUAD / energies.sum()
 
 
 def gain_db(response, hz):

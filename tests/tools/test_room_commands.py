@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from support import rooms
+from support import buildings, rooms
 from support.audio import RATE
 from support.programs import read_wav
 
@@ -81,6 +81,15 @@ def test_probe_prints_plots_and_saves(sandbox):
     response = read_wav(sandbox.folder / "ir.wav").astype("f8")
     assert rooms.t30(response) == pytest.approx(case["t30"], rel=0.2)
     assert rooms.energy_db(response) == pytest.approx(case["reflected_db"], abs=3)
+
+
+def test_probe_lists_and_draws_the_spaces_on_the_way(sandbox):
+    (sandbox.folder / "house.json").write_text(buildings.house_file())
+    text = sandbox.run("probe", "house.json", "source=19,1.5,1", "listener=3,1.6,3", "rays=64",
+                       "order=0", "--plot", "plan.svg")
+    assert "spaces, from the source on: 3" in text and text.count("2.0 square metres") == 2
+    drawn = [part.get("class") for part in ElementTree.parse(sandbox.folder / "plan.svg").getroot()]
+    assert (drawn.count("space"), drawn.count("opening")) == (3, 2)
 
 
 def test_room_leaves_the_level_in_the_scene(sandbox, daemon):

@@ -122,6 +122,17 @@ def test_half_a_million_triangles_hold_nobody_up(start):
     assert loader.call("acoustics.probe", source=[9, -5, 9], listener=[9, 5, 9])["walls"] == 1
 
 
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("meshes", [1, 40])
+def test_a_dense_tangle_is_sampled_and_still_blocks_the_way(client, meshes):
+    for vertices in np.random.default_rng(1).uniform(-10, 10, (meshes, 120_000 // meshes, 3)):
+        rooms.add_mesh(client, vertices, np.arange(len(vertices)))
+    voice = client.play(client.load(noise(0.1)), position=[6, 0.2, 0.1], loop=True)
+    assert np.abs(client.render(4800)).max() < 1e-4
+    stages = client.call("voice.explain", handle=voice)["stages"]
+    assert "walls" in [stage["name"] for stage in stages]
+
+
 @pytest.mark.parametrize("clock", ["manual", "null"])
 def test_a_client_may_leave_at_any_point(start, clock):
     daemon = start(clock=clock)

@@ -60,6 +60,22 @@ static void print_way(const char *name, float length, const float direction[3]) 
         direction[2]);
 }
 
+static void print_spaces(const struct wire_acoustics_probe_result *probe) {
+    enum { AT_1_KHZ = 3 };
+    if (probe->spaces.count) say("spaces, from the source on: %zu", probe->spaces.count);
+    for (size_t i = 0; i < probe->spaces.count; i++) {
+        const struct wire_probed_space *space = &probe->spaces.items[i];
+        say("  space %zu at %.1f,%.1f,%.1f: %.0f cubic metres, t30 %.2f s", i + 1, space->center[0],
+            space->center[1], space->center[2], space->volume, space->t30[AT_1_KHZ]);
+        if (i >= probe->openings.count) continue;
+        const float *at = probe->openings.items[i].center, area = probe->openings.items[i].area;
+        if (area > 0)
+            say("  opening at %.1f,%.1f,%.1f: %.1f square metres", at[0], at[1], at[2], area);
+        else
+            say("  wall at %.1f,%.1f,%.1f", at[0], at[1], at[2]);
+    }
+}
+
 static void print_probe(const struct wire_acoustics_probe_result *probe) {
     if (probe->direct_visible)
         say("direct: visible");
@@ -67,6 +83,7 @@ static void print_probe(const struct wire_acoustics_probe_result *probe) {
         say("direct: blocked by %d wall%s", (int)probe->walls, probe->walls == 1 ? "" : "s");
     if (probe->has.diffracted)
         print_way("diffracted", probe->diffracted.length, probe->diffracted.direction);
+    print_spaces(probe);
     say("paths: %zu%s", probe->paths.count,
         probe->paths.count > PATHS_LISTED ? ", of which the shortest are" : "");
     for (size_t i = 0; i < MIN(probe->paths.count, PATHS_LISTED); i++) {
@@ -163,7 +180,8 @@ const struct command probe_command = {
                "forward=X,Y,Z, the way that the listener faces for --ir. With --json it lists "
                "every path.\n"
                " pinnactl probe hall.obj source=3,1.3,12 listener=16,1.8,13 --plot hall.svg",
-    .options = {{"plot", "FILE", "draw the floor plan, the paths and the decay, as SVG"},
+    .options = {{"plot", "FILE",
+                 "draw the floor plan, its spaces, the paths and the decay, as SVG"},
                 {"ir", "FILE", "save the impulse response, in stereo"},
                 {"scale", "N", "multiply the level's coordinates: 0.01 for centimetres"}},
     .min_words = 1,

@@ -20,6 +20,8 @@ static const struct {
     {"order 4", "stroke='#bbb' stroke-opacity='.35' stroke-width='.6'"},
 };
 static const char DIFFRACTED_STYLE[] = "stroke='#d55e00' stroke-width='2.4' stroke-dasharray='7 4'";
+static const char OPENING_STYLE[] = "stroke='#aa4499' stroke-width='5'";
+static const char OTHER_STOREY_STYLE[] = "stroke='#999' stroke-width='1.5'";
 static const char *const OCTAVE_COLOURS[OCTAVE_COUNT] = {"#332288", "#0072b2", "#009e73",
                                                          "#999933", "#d55e00", "#aa4499"};
 
@@ -43,7 +45,7 @@ static void put_point(const struct plan *plan, char command, vec3 point) {
     fprintf(plan->file, "%c%.1f %.1f", command, plan_x(plan, point), plan_y(plan, point));
 }
 
-/* Where a triangle crosses the listener's height. */
+/* Where a triangle crosses a height. */
 static bool cut(const struct level *level, size_t triangle, float height, vec3 ends[2]) {
     int count = 0;
     for (int i = 0; i < 3; i++) {
@@ -60,9 +62,18 @@ static void widen(vec3 corners[2], vec3 point) {
     corners[1] = (vec3){MAX(corners[1].x, point.x), 0, MAX(corners[1].z, point.z)};
 }
 
-static void frame(struct plan *plan, const struct level *level) {
+static vec3 box_corner(const float center[3], const float size[3], float side) {
+    return vec3_add_scaled(vec3_from(center), vec3_from(size), side / 2);
+}
+
+static void frame(struct plan *plan, const struct level *level,
+                  const struct wire_acoustics_probe_result *probe) {
     vec3 corners[2] = {plan->source, plan->source}, ends[2];
     widen(corners, plan->listener);
+    for (size_t i = 0; i < probe->spaces.count; i++)
+        for (int side = -1; side <= 1; side += 2)
+            widen(corners,
+                  box_corner(probe->spaces.items[i].center, probe->spaces.items[i].size, side));
     for (size_t i = 0; i < level->triangle_count; i++)
         if (cut(level, i, plan->listener.y, ends)) widen(corners, ends[0]), widen(corners, ends[1]);
     vec3 size = vec3_sub(corners[1], corners[0]);
@@ -93,9 +104,64 @@ static void draw_key(FILE *file, int place, const char *name, const char *style)
             KEY_Y - 4, x + 23, KEY_Y, name);
 }
 
+static void draw_box(const struct plan *plan, const char *class, const float center[3],
+                     const float size[3], const char *style) {
+    vec3 low = box_corner(center, size, -1);
+    fprintf(plan->file, "<rect class='%s' %s x='%.1f' y='%.1f' width='%.1f' height='%.1f'/>\n",
+            class, style, plan_x(plan, low), plan_y(plan, low), MAX(size[0] * plan->scale, 1),
+            MAX(size[2] * plan->scale, 1));
+}
+
+/* Each is labelled in its top left corner, below the labels of any that lie over or under it. */
+static void draw_spaces(const struct plan *plan, const struct wire_acoustics_probe_result *probe) {
+    enum { AT_1_KHZ = 3, LABEL_WIDTH = 60, LABEL_HEIGHT = 16 };
+    const struct wire_probed_space *spaces = probe->spaces.items;
+    for (size_t i = 0; i < probe->spaces.count; i++) {
+        draw_box(plan, "space", spaces[i].center, spaces[i].size,
+                 "fill='#e6a000' fill-opacity='.13'");
+        vec3 corner = box_corner(spaces[i].center, spaces[i].size, -1);
+        int line = 1;
+        for (size_t k = 0; k < i; k++) {
+            vec3 apart = vec3_sub(box_corner(spaces[k].center, spaces[k].size, -1), corner);
+            line += fabsf(apart.x) * plan->scale < LABEL_WIDTH &&
+                    fabsf(apart.z) * plan->scale < LABEL_HEIGHT;
+        }
+        fprintf(plan->file, "<text x='%.1f' y='%.1f' fill='#7a5500'>%zu: %.2f s</text>\n",
+                plan_x(plan, corner) + 7, plan_y(plan, corner) + 3 + line * LABEL_HEIGHT, i + 1,
+                spaces[i].t30[AT_1_KHZ]);
+    }
+}
+
+/* Returns whether there were any: a wall between two spaces is none. */
+static bool draw_openings(const struct plan *plan,
+                          const struct wire_acoustics_probe_result *probe) {
+    bool drawn = false;
+    for (size_t i = 0; i < probe->openings.count; i++) {
+        const struct wire_probed_opening *opening = &probe->openings.items[i];
+        if (opening->area > 0)
+            draw_box(plan, "opening", opening->center, opening->size, OPENING_STYLE);
+        drawn |= opening->area > 0;
+    }
+    return drawn;
+}
+
+static void draw_walls(const struct plan *plan, const struct level *level, float height,
+                       const char *style) {
+    fprintf(plan->file, "<path %s stroke-linecap='round' d='M0 -9", style);
+    vec3 ends[2];
+    for (size_t i = 0; i < level->triangle_count; i++)
+        if (cut(level, i, height, ends))
+            put_point(plan, 'M', ends[0]), put_point(plan, 'L', ends[1]);
+    fputs("'/>\n", plan->file);
+}
+
 static void draw_plan(struct plan *plan, const struct level *level,
                       const struct wire_acoustics_probe_result *probe) {
-    frame(plan, level);
+    const float storey = 2; /* metres: the walls round a source so far up or down are drawn too */
+    frame(plan, level, probe);
+    draw_spaces(plan, probe);
+    if (fabsf(plan->source.y - plan->listener.y) > storey)
+        draw_walls(plan, level, plan->source.y, OTHER_STOREY_STYLE);
     int keys = 0;
     for (int order = COUNT_OF(ORDERS) - 1; order >= 0; order--) {
         bool drawn = false;
@@ -107,17 +173,13 @@ static void draw_plan(struct plan *plan, const struct level *level,
         }
         if (drawn) draw_key(plan->file, keys++, ORDERS[order].name, ORDERS[order].style);
     }
+    draw_walls(plan, level, plan->listener.y, "stroke='#111' stroke-width='3'");
+    if (draw_openings(plan, probe)) draw_key(plan->file, keys++, "opening", OPENING_STYLE);
     if (probe->has.diffracted) {
         draw_path(plan, probe->diffracted.points.items, probe->diffracted.points.count,
                   DIFFRACTED_STYLE);
         draw_key(plan->file, keys, "diffracted", DIFFRACTED_STYLE);
     }
-    fputs("<path stroke='#111' stroke-width='3' stroke-linecap='round' d='M0 0", plan->file);
-    vec3 ends[2];
-    for (size_t i = 0; i < level->triangle_count; i++)
-        if (cut(level, i, plan->listener.y, ends))
-            put_point(plan, 'M', ends[0]), put_point(plan, 'L', ends[1]);
-    fputs("'/>\n", plan->file);
     draw_end(plan, plan->source, "S");
     draw_end(plan, plan->listener, "L");
 }
@@ -169,7 +231,7 @@ bool plot_probe(const char *path, const struct level *level, vec3 source, vec3 l
             "<title>%zu specular paths on a floor plan, and the decay in six octaves</title>\n"
             "<clipPath id='decay'><rect x='%d' y='%d' width='%d' height='%d'/></clipPath>\n"
             "<rect width='100%%' height='100%%' fill='#fff'/>\n"
-            "<g fill='#111' font-size='15'><text x='%d' y='28'>Paths from source to listener, "
+            "<g fill='#111' font-size='15'><text x='%d' y='28'>Spaces with their T30, and paths, "
             "seen from above</text><text x='%d' y='28'>Reflected energy still to come</text></g>\n",
             WIDTH, HEIGHT, WIDTH, HEIGHT, probe->paths.count, DECAY_LEFT, TOP - 1, DECAY_WIDTH,
             PANEL_HEIGHT + 1, PLAN_LEFT, DECAY_LEFT);

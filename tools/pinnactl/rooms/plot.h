@@ -1,4 +1,4 @@
-/* Draws the result of acoustics.probe: the floor plan with its paths, and the decay. */
+/* Draws the result of acoustics.probe: the floor plan with its spaces and paths, and the decay. */
 #pragma once
 
 #include "rooms/level.h"
