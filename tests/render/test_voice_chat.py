@@ -150,3 +150,25 @@ def test_the_buffer_must_suit_the_latency(client):
     roomy = state(client, open_feed(client, latency=3))
     assert (roomy["latency"], roomy["buffer"]) == (3, 12)
     assert state(client, open_feed(client))["latency"] is None
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.sweep) for n in (1, 2))])
+def test_whatever_is_done_to_a_live_feed_it_never_clicks_or_lags(client, seed):
+    random = np.random.default_rng(seed)
+    rate = int(random.choice([16000, 44100, 48000]))
+    feed = open_feed(client, rate=rate, latency=0.03, buffer=0.2)
+    voice = client.play(feed, pan=-1, fade_in=0.05)
+    audio, is_paused = [], False
+    for _ in range(200):
+        deed = random.choice(["write", "flood", "clear", "pause", "wait"], p=[.6, .1, .1, .1, .1])
+        if deed == "clear":
+            client.call("feed.clear", handle=feed)
+        elif deed == "pause":
+            client.call("voice.set", handle=voice, paused=(is_paused := not is_paused))
+        elif deed != "wait":
+            frames = int(rate * random.uniform(0, 0.5 if deed == "flood" else 0.03))
+            assert write(client, feed, np.full(frames, 0.5))["accepted"] == frames
+        audio.append(client.render(int(random.integers(2, 5)) * BLOCK)[:, 0])
+        assert state(client, feed)["buffered"] <= 0.11 * rate
+    heard = np.concatenate(audio)
+    assert largest_step(heard) < 0.015 and 0.49 < heard.max() < 0.51
