@@ -61,7 +61,7 @@ def test_it_waits_for_its_latency_at_first_and_after_running_dry(client):
         write(client, feed, constant(0.05))
         heard = client.render(0.2 * RATE)[:, 0]
         assert (heard > 0.25).sum() / RATE == pytest.approx(0.12, abs=0.002)
-        assert largest_step(heard[32 if underruns == 1 else 0:]) < 0.01  # the first has no fade
+        assert largest_step(heard) < 0.01 and heard[0] < 0.01
         assert state(client, feed)["underruns"] == underruns
     write(client, feed, constant(0.01))
     client.call("feed.end", handle=feed)
@@ -157,7 +157,7 @@ def test_whatever_is_done_to_a_live_feed_it_never_clicks_or_lags(client, seed):
     random = np.random.default_rng(seed)
     rate = int(random.choice([16000, 44100, 48000]))
     feed = open_feed(client, rate=rate, latency=0.03, buffer=0.2)
-    voice = client.play(feed, pan=-1, fade_in=0.05)
+    voice = client.play(feed, pan=-1)
     audio, is_paused = [], False
     for _ in range(200):
         deed = random.choice(["write", "flood", "clear", "pause", "wait"], p=[.6, .1, .1, .1, .1])

@@ -50,6 +50,8 @@ void feed_pacing_prepare(struct mix_voice *voice) {
         skip_to(voice, written - latency);
         excess = 0;
     }
+    /* A live feed is joined in mid-sound, so even its first samples fade in. */
+    if (excess >= 0 && !pacing->has_filled) stream_edges_cut(voice);
     pacing->has_filled = excess >= 0 || (pacing->has_filled && !is_paused);
     if (pacing->has_filled && is_running && !is_paused)
         steer(pacing, (float)excess / (float)reader->source.rate,
