@@ -9,6 +9,8 @@ from support.daemon import ROOT
 
 pytestmark = pytest.mark.unsanitized
 
+PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+
 
 def test_the_reference_is_up_to_date(tmp_path):
     subprocess.run([sys.executable, ROOT / "protocol/generate.py", tmp_path / "reference.md"],
@@ -17,11 +19,16 @@ def test_the_reference_is_up_to_date(tmp_path):
         "run tests/record"
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_the_manual_has_no_broken_link():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    assert [(page.name, target) for page in pages
-            for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-            if not (page.parent / target).exists()] == []
+    assert [(page.name, file, anchor) for page in PAGES
+            for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
+            for target in [page.parent / file if file else page]
+            if not target.exists() or anchor and anchor not in anchors(target)] == []
 
 
 def test_the_design_page_names_only_files_that_exist():

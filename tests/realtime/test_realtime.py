@@ -37,6 +37,10 @@ def start_voices(client, folder):
     stream = client.call("sound.load", path=str(folder / "music.wav"), stream=True)["handle"]
     feed = client.call("feed.open", rate=22050, channels=1)["handle"]
     client.call("feed.write", handle=feed, pcm=noise(0.1).tobytes())
+    chat = client.call("feed.open", latency=0.01, buffer=0.02)["handle"]
+    client.play(chat, fade_in=0.1, fade_curve="equal_power")
+    for _ in range(2):  # the second finds it full, and clears it
+        client.call("feed.write", handle=chat, pcm=noise(0.02).tobytes())
     mono, surround = client.load(noise(0.05), 44100), client.load(noise(0.06).reshape(-1, 6))
     emitter = client.call("emitter.create", position=[1, 0, 1], occlusion=0.2)["handle"]
     voices = [client.play(sound, loop=True, reverb_send=0.5, **more) for sound, more in (
@@ -56,7 +60,7 @@ def test_every_feature_is_real_time_safe(start, layout):
     client = daemon.connect()
     client.call("record.start", path=str(daemon.folder / "all.wav"), source="output")
     taping = client.call("record.start", path=str(daemon.folder / "scene.wav"), source="scene")
-    client.call("scene.set", doppler=1, rear_cue=0.5, reverb={"wet": 0.3},
+    client.call("scene.set", doppler=1, rear_cue=0.5, rear_pitch=-2, pan=0.1, reverb={"wet": 0.3},
                 zones=[{"radius": 3, "reverb": {"wet": 1, "decay": 2}}])
     client.call("bus.create", name="guns", parent="effects", lowpass=2000, reverb={"wet": 0.5},
                 echo={"wet": 0.5, "delay": 0.01})

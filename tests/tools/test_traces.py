@@ -79,6 +79,28 @@ def test_a_trace_carries_its_files_and_outlives_being_cut(sandbox, start, bank_c
     assert not list(sandbox.folder.glob("pinna-replay-*"))
 
 
+def test_a_chat_over_a_beacon_replays_to_the_bytes_of_the_original(sandbox, daemon):
+    game = daemon.connect(scene="game")
+    game.call("profile.set", rear_pitch=-2)
+    tracer = begin_trace(sandbox.use(daemon), "game")
+    game.call("bus.set", name="music", pan=0.5, duck={"by": ["dialogue"], "hold": 0.02})
+    game.call("cue.define", name="beacon", sounds=[game.load(sine(500))], bus="music", curves=[
+        {"parameter": "azimuth", "target": "pitch", "points": [[-180, 0.5], [180, 2]]}])
+    beacon = game.call("cue.play", name="beacon", position=[1, 0, 1], fade_in=0.1,
+                       fade_curve="equal_power")["handle"]
+    feed = game.call("feed.open", latency=0.03)["handle"]
+    game.play(feed, bus="dialogue")
+    parts = []
+    for step in range(16):
+        game.call("feed.write", handle=feed, pcm=noise(0.025, seed=step).tobytes())
+        game.call("transforms", data=record(beacon, position=[1 - step / 5, 0, 1]))
+        if step == 8:
+            game.call("feed.clear", handle=feed)
+        parts.append(game.render(1024))
+    end_trace(tracer)
+    assert np.array_equal(replay(sandbox), np.concatenate(parts))
+
+
 def test_a_trace_ends_with_a_private_scene(sandbox, daemon):
     game = daemon.connect()
     tracer = begin_trace(sandbox.use(daemon), game.info["scene"])
@@ -96,11 +118,15 @@ def test_a_replay_is_heard_and_reaches_nothing_outside_its_scene(sandbox, start)
                 dict(time=9000, method="sound.save", params={"handle": 5, **planted}),
                 dict(time=9000, method="batch", params={"calls": [["shutdown", {}]]}),
                 dict(time=9000, method="scene.set", params={"scene": "other", "max_voices": 7}),
+                dict(time=9000, method="bus.set",
+                     params={"name": "music", "duck_scenes": {"volume": 0, "release": 60}}),
+                dict(time=9000, method="voice.play",
+                     params={"sound": 5, "pan": -1, "bus": "music"}),
                 dict(time=19000, end=True), time=9000)
     sandbox.use(daemon).run("replay", "game.trace")
     heard = np.frombuffer(other.call("record.stop", handle=recording)["pcm"], "<f4")
     assert heard[1::2].max() == pytest.approx(0.5, abs=0.01)
-    assert other.call("scene.get")["max_voices"] == 1024
+    assert other.call("scene.get").items() >= {"max_voices": 1024, "ducked": 1}.items()
     assert not (sandbox.folder / "planted.wav").exists()
 
 
