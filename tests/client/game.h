@@ -37,5 +37,5 @@ void scenario_flat(void), scenario_events(void), scenario_sounds(void), scenario
 void scenario_moves(void), scenario_threads(void), scenario_versions(void);
 void scenario_groups(void), scenario_packs(void);
 void scenario_stuck(void), scenario_reborn(void), scenario_visit(void), scenario_private(void);
-void scenario_desk(void);
+void scenario_chat(void), scenario_desk(void);
 void scenario_speech(void);

@@ -1,4 +1,4 @@
-executable('game', 'game.c', 'game_calls.c', 'game_desk.c', 'game_frames.c', 'game_packs.c',
+executable('game', 'game.c', 'game_calls.c', 'game_chat.c', 'game_desk.c', 'game_frames.c', 'game_packs.c',
   'game_trouble.c',
   'game_speech.c',
   dependencies: [pinna_dep, math_dep, threads_dep])

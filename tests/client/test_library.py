@@ -59,7 +59,7 @@ def test_every_option_and_setter_reaches_the_daemon(sandbox, daemon):
 
 @pytest.mark.parametrize("scenario", [
     "flat", "events", "sounds", "world", "any_call", "leases", "moves", "threads", "versions",
-    "groups", "speech"])
+    "chat", "groups", "speech"])
 def test_what_a_game_checks_for_itself(sandbox, start, scenario):
     (sandbox.folder / "door.wav").write_bytes(wav(sine(440, 0.1)))
     bank = {"version": 1, "cues": {"door": {"sounds": ["door.wav"]}}}
