@@ -71,7 +71,7 @@ int main(int argc, char **argv) {
                      SCENARIO(any_call), SCENARIO(flat),     SCENARIO(events),  SCENARIO(sounds),
                      SCENARIO(leases),   SCENARIO(moves),    SCENARIO(threads), SCENARIO(versions),
                      SCENARIO(stuck),    SCENARIO(reborn),   SCENARIO(visit),   SCENARIO(private),
-                     SCENARIO(groups),   SCENARIO(speech),   SCENARIO(packs), SCENARIO(chat)};
+                     SCENARIO(groups),   SCENARIO(speech),   SCENARIO(packs),   SCENARIO(chat)};
     for (size_t i = 0; argc == 2 && i < sizeof scenarios / sizeof *scenarios; i++) {
         if (strcmp(argv[1], scenarios[i].name) != 0) continue;
         scenarios[i].run();

@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from signal import SIGKILL
 
 import numpy as np
@@ -15,7 +16,7 @@ from support.daemon import ROOT
 from support.programs import read_wav
 from support.sound_files import wav
 
-GAME = ROOT / "tools/demos/dungeon"
+GAME, GUIDE = ROOT / "tools/demos/dungeon", ROOT / "docs/audio-game.md"
 MUSIC_HZ, CHAT_HZ, PING_HZ = 110, 9000, 12000
 CHAT = f"""
 import array, math, random, time
@@ -79,6 +80,9 @@ class Player:
         self.client = self.sandbox.connect()
         self.scene, = (scene["name"] for scene in self.client.call("scene.list")["scenes"]
                        if "dungeon" in scene["clients"])
+        self.bell, = eventually(lambda: [
+            voice["handle"] for voice in self.call("voice.list")["voices"]
+            if voice.get("cue") == "bell"])
 
     def call(self, method, **params):
         return self.client.call(method, scene=self.scene, **params)
@@ -89,8 +93,10 @@ class Player:
 
     def hush(self):
         """Cuts the speech short, and waits for the music to come up."""
+        # The game prints just before it sends, and a short phrase may be over by now.
+        sent_by = time.monotonic() + 2
         eventually(lambda: self.call("bus.get", name="dialogue")["voices"]
-                   or self.call("bus.get", name="music")["ducked"] < 1)
+                   or time.monotonic() > sent_by)
         self.call("voice.stop_all", queue="speech")
         eventually(lambda: self.call("bus.get", name="music")["ducked"] > 0.99)
 
@@ -105,9 +111,7 @@ class Player:
         eventually(lambda: level(self.listen(0.2), MUSIC_HZ) == wanted)
 
     def bell_db(self):
-        bell, = (voice["handle"] for voice in self.call("voice.list")["voices"]
-                 if voice.get("cue") == "bell")
-        return sum(stage["db"] for stage in self.call("voice.explain", handle=bell)["stages"])
+        return sum(stage["db"] for stage in self.call("voice.explain", handle=self.bell)["stages"])
 
     def finish(self):
         assert self.game.communicate(timeout=PATIENCE)[1] == "" and self.game.returncode == 0
@@ -116,7 +120,7 @@ class Player:
 def test_the_guide_quotes_the_game():
     source = "".join((GAME / name).read_text() for name in ("dungeon.py", "bank.json"))
     lines = {line.strip() for line in source.splitlines()}
-    quotes = re.findall(r"^```py\n(.*?)^```", (ROOT / "docs/audio-game.md").read_text(), re.M | re.S)
+    quotes = re.findall(r"^```py\n(.*?)^```", GUIDE.read_text(), re.M | re.S)
     assert quotes and {line.strip() for line in "".join(quotes).splitlines()} <= lines
 
 
@@ -129,7 +133,7 @@ def test_it_is_played_to_the_end_through_a_restart(sandbox, pack):
     player.hush()
     assert np.abs(player.listen(0.1)).max() < 1e-4  # no music, and the level waits
     player.press("wdw ", "music 1", "music 2", "play", "help")
-    player.press("wwwwdwwdwaw", "east", "south", "east", "door")  # the fourth step is into a wall
+    player.press("wwwwdwwdwaw", "east", "south", "east", "door")  # the fourth step hits a wall
     player.hush()
     player.await_music(0.25)
     muffled = treble(player.listen())
@@ -182,7 +186,7 @@ def test_it_sinks_under_a_chat_while_a_script_records(sandbox, pack):
 
 @pytest.mark.sweep
 def test_the_keys_that_the_guide_gives_win(sandbox, pack):
-    keys = re.search(r"printf '(.*)' \|", (ROOT / "docs/audio-game.md").read_text())[1]
+    keys = re.search(r"printf '(.*)' \|", GUIDE.read_text())[1]
     sandbox.env["PYTHONPATH"] = str(ROOT / "client-lib/python")
     said, errors = sandbox.spawn(sys.executable, "-B", GAME / "dungeon.py", pack).communicate(
         keys, PATIENCE)
