@@ -60,6 +60,8 @@ static void check_step(struct trial *trial) {
     struct spatial_lanes *lanes = any_lanes(trial, trial_int(trial, 0, ATTENUATION_NONE));
     struct spatial_listener listener = any_listener(trial);
     listener.detailed = trial_int(trial, 0, 1);
+    if (listener.detailed && trial_int(trial, 0, 1))
+        listener.rear_octaves = -0.5f, listener.height_octaves = 0.25f;
     listener.follow = trial_int(trial, 0, 1) ? 1 : 0.5f;
     struct spatial_masks masks = {.fresh = UINT16_MAX, .curved = UINT16_MAX};
     masks.relative = any_mask(trial), masks.coned = any_mask(trial), masks.boxed = any_mask(trial);

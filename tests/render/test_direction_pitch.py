@@ -105,3 +105,13 @@ def test_a_moving_voices_curve_is_smooth_and_does_not_cut_a_fade_short(client):
     left = np.concatenate(audio)[:, 0]
     assert left[25600] == pytest.approx(0.59, abs=0.02) and largest_step(left) < 1e-4
     assert client.render(2048)[-1, 0] == pytest.approx(0.2 * (1 - 6.7 / 200), abs=1e-4)
+
+
+@pytest.mark.parametrize("layout", ["mono", "5.1"])
+def test_it_works_on_any_speakers_and_in_a_room(start, layout):
+    client = start("--layout", layout).connect()
+    client.call("scene.set", rear_pitch=-2, quality="fast")
+    client.call("geometry.add", box={"center": [0, 0, 0], "size": [9, 9, 9]}, material="carpet")
+    client.play(client.load(sine(1000)), loop=True, position=BEHIND)
+    client.skip(RATE // 2)
+    assert pitch(client) == pytest.approx(890.9, abs=0.5)

@@ -54,3 +54,14 @@ def test_it_stands_still_in_a_pause_and_goes_on_unheard(client):
     client.call("voice.set", handle=voice, paused=False, muted=False)
     assert client.render(3840)[-1, 0] == pytest.approx(0.5**0.5, abs=1e-3)
     assert '"linear" or "equal_power"' in client.refusal("voice.stop_all", fade_curve="log").message
+
+
+def test_a_group_and_a_quantized_voice_cross_on_the_beat(client):
+    client.call("bus.set", name="music", tempo=600)
+    play(client, -1, group="level")
+    client.skip(BLOCK)
+    client.call("batch", at=4800, calls=[["group.free", {"name": "level", "fade": 0.1, **CURVE}]])
+    play(client, 1, bus="music", quantize="beat", fade_in=0.1, **CURVE)
+    audio = client.render(12000)[4800 - BLOCK:]
+    assert np.abs(np.linalg.norm(audio, axis=1) - 1).max() < 0.002
+    assert audio[2400] == pytest.approx(0.5**0.5, abs=0.002)
