@@ -47,7 +47,7 @@ static void arrange(const struct part *part, const float *in, const struct sound
         int to =
             is_widened ? channel : channel_of_speaker(format->speakers, part->map.speaker[channel]);
         for (int64_t i = 0; to >= 0 && i < frames; i++)
-            out[i * format->channels + to] = clean_sample(in[i * part->channels + from]);
+            out[i * format->channels + to] = in[i * part->channels + from];
     }
 }
 
@@ -55,9 +55,15 @@ static void arrange_field(const struct part *part, const float *in, float *out, 
     for (int to = 0; to < FIELD_CHANNELS; to++) {
         struct field_channel channel = ambisonic_field_channel(part->ambisonic, part->channels, to);
         for (int64_t i = 0; i < frames; i++)
-            out[i * FIELD_CHANNELS + to] =
-                clean_sample(channel.gain * in[i * part->channels + channel.from]);
+            out[i * FIELD_CHANNELS + to] = channel.gain * in[i * part->channels + channel.from];
     }
+}
+
+static bool is_arranged(const struct part *part, const struct sound_format *format) {
+    for (int channel = 0; channel < part->channels; channel++)
+        if (channel_of_speaker(format->speakers, part->map.speaker[channel]) != channel)
+            return false;
+    return part->channels == format->channels;
 }
 
 bool decoder_read(struct decoder *decoder, int64_t first, float *out, int64_t frames,
@@ -69,16 +75,18 @@ bool decoder_read(struct decoder *decoder, int64_t first, float *out, int64_t fr
         float decoded[PART_READER_FRAMES * PART_MAX_CHANNELS];
         bool is_open = open_part_at(decoder, frame, fault);
         int64_t count = MIN(MIN(end, decoder->part_end) - frame, PART_READER_FRAMES);
-        if (!is_open || !part_reader_read(&decoder->reader, frame - decoder->part_start, decoded,
-                                          count, fault)) {
+        float *place = out + (frame - first) * format->channels;
+        bool in_place = is_open && !format->is_field && is_arranged(decoder->reader.part, format);
+        if (!is_open || !part_reader_read(&decoder->reader, frame - decoder->part_start,
+                                          in_place ? place : decoded, count, fault)) {
             fault_prefix(fault, "%s", decoder->file->name);
             return false;
         }
-        float *place = out + (frame - first) * format->channels;
         if (format->is_field)
             arrange_field(decoder->reader.part, decoded, place, count);
-        else
+        else if (!in_place)
             arrange(decoder->reader.part, decoded, format, place, count);
+        clean_samples(place, count * format->channels);
         frame += count;
     }
     return true;

@@ -1,7 +1,6 @@
 #include "media/untrusted_file.h"
 
 #include <errno.h>
-#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +10,6 @@
 
 /* An index is far smaller than its file, but for a chain of Ogg links with no audio. */
 enum { INDEX_SPARE_BYTES = 1 << 16, INDEX_BYTES_A_FILE_BYTE = 4 };
-enum { RUN = 64 }; /* samples that are checked at once */
 
 static struct untrusted_file *create(struct untrusted_file source, const char *name) {
     struct untrusted_file *file = malloc(sizeof *file);
@@ -74,23 +72,10 @@ static struct samples *create_samples(const struct sound_format *format, struct 
     return samples;
 }
 
-/* Whether clean_sample() would change none of a run. It has no branch, so that it vectorises. */
-static bool is_clean_run(const float *samples) {
-    int dirty = 0;
-    for (int i = 0; i < RUN; i++) {
-        float size = fabsf(samples[i]);
-        dirty |= !((size <= LOUDEST_SAMPLE) & ((size >= FLT_MIN) | (size == 0)));
-    }
-    return !dirty;
-}
-
 /* The cleaning reads only the copy, which a decoder process cannot change. */
 static void clean_copy(float *copy, int64_t count) {
     atomic_signal_fence(memory_order_seq_cst);
-    for (int64_t first = 0; first < count; first += RUN) {
-        if (count - first >= RUN && is_clean_run(copy + first)) continue;
-        for (int64_t i = first; i < MIN(first + RUN, count); i++) copy[i] = clean_sample(copy[i]);
-    }
+    clean_samples(copy, count);
 }
 
 static void take_frames(struct samples *samples, int64_t first, const float *shared,
