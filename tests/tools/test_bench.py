@@ -15,7 +15,7 @@ def mix(daemon, case, voices):
          str(voices)], input="\n", capture_output=True, text=True, timeout=PATIENCE)
 
 
-@pytest.mark.parametrize("case", ["pan", "fast", "lowpass", "reverb", "hrtf"])
+@pytest.mark.parametrize("case", ["pan", "fast", "lowpass", "reverb", "hrtf", "fading"])
 def test_a_crowd_is_the_sum_of_its_voices(daemon, case):
     result = mix(daemon, case, 70)
     assert (result.returncode, result.stderr) == (0, "")

@@ -28,7 +28,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--simd", nargs="+", choices=INSTRUCTION_SETS,
                         help="[all the CPU has; scalar only at a case's headline count]")
     parser.add_argument("--seconds", type=float, default=1.5,
-                        help="of turns for each engine at a case's headline count; the other "
+                        help="of turns for each engine at a count that has a target; the other "
                              "counts get a fifth [%(default)s]")
     parser.add_argument("--build", type=Path, default=ROOT / "build", metavar="DIR")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="[performance.png in the build]")
@@ -54,7 +54,7 @@ def measure_cases(programs: Programs, arguments: argparse.Namespace,
             continue
         for voices in arguments.voices or case.counts:
             print(f"{case.title}, {voices:,} voices", file=sys.stderr)
-            seconds = arguments.seconds / (1 if voices == case.headline else 5)
+            seconds = arguments.seconds / (1 if case.is_featured(voices) else 5)
             timed = instruction_sets
             if voices != case.headline and not arguments.simd:
                 timed = [simd for simd in timed if simd != "scalar"] or timed  # it takes minutes

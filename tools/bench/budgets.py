@@ -5,7 +5,7 @@ from pathlib import Path
 
 import assets
 import speech
-from mixing import FAUDIO, Result
+from mixing import FAUDIO, STEADY, Result
 from programs import Programs
 
 # name: title, limit, unit
@@ -14,6 +14,7 @@ BUDGETS = {
     "faudio": ('cost of `"fast"` over FAudio\'s', 1 / 3, "×"),
     "virtual": ("a moving virtual voice over an audible one", 5, "%"),
     "speed_percent": ("a voice with a `speed`, as a share of a core, worst case", 0.3, "%"),
+    "fading": ("a fading voice over a steady one", 1.25, "×"),
     "evenness": ("a block's 99.9th percentile over its median, with 500 starts a second", 3, "×"),
     "latency_ms": ("from `pinna_flush()` to the first mixed sample, 99th percentile",
                    256 / 48 + 1, " ms"),
@@ -66,6 +67,8 @@ def derive(results: dict[tuple[str, int], Result], simd: str) -> dict[str, float
         figures["growth"] = max(growths)
     if ("fast", 1024) in results and FAUDIO in results["fast", 1024].best:
         figures["faudio"] = cost["fast", 1024] / results["fast", 1024].best[FAUDIO]
+    if ("fading", 1024) in results:
+        figures["fading"] = cost["fading", 1024] / results["fading", 1024].best[STEADY]
     if all((name, voices) in cost for name in ("virtual", "pan") for voices in (64, 1024)):
         virtual, audible = (1024 * cost[name, 1024] - 64 * cost[name, 64]
                             for name in ("virtual", "pan"))  # less what any render costs

@@ -14,7 +14,7 @@ COLUMNS = 4
 
 def draw(results: Results, path: Path) -> None:
     names = [name for name in dict.fromkeys(name for name, _ in results)
-             if CASES[name].peer_scenario] or ["virtual"]
+             if CASES[name].peer_scenario] or [next(iter(results))[0]]
     columns, rows = min(COLUMNS, len(names)), -(-len(names) // COLUMNS)
     figure = Figure(figsize=(max(8, 3 * columns), 3 * rows + 1), layout="constrained")
     legend = {}

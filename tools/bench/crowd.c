@@ -3,7 +3,9 @@
 #include "base/numbers.h"
 #include "building.h"
 
-enum { MAX_VOICES = 32768, STARTS_BETWEEN_SYNCS = 1024, STREAMS = 4 };
+enum { MAX_VOICES = 32768, STARTS_BETWEEN_SYNCS = 1024 };
+
+#define SLOW_FADE 86400 /* seconds: it outlasts the benchmark, and hardly changes the level */
 
 static const char *const buses[] = {"effects", "dialogue", "music"};
 
@@ -80,7 +82,7 @@ void crowd_add_streams(struct crowd *crowd, const char *path) {
     pinna_sound music = pinna_sound_load(crowd->driver->client, path, &streamed);
     pinna_play_options options = PINNA_PLAY_OPTIONS_INIT;
     options.loop = 1, options.bus = "music";
-    for (int i = 0; i < STREAMS; i++)
+    for (int i = 0; i < GAME_STREAMS; i++)
         options.offset = i, pinna_play(crowd->driver->client, music, &options);
     driver_sync(crowd->driver);
 }
@@ -110,6 +112,7 @@ static void start(struct crowd *crowd, int index) {
     if (scenario == GAME) options.bus = buses[index % COUNT_OF(buses)];
     pinna_voice voice = pinna_play(crowd->driver->client, crowd->clips[source->clip], &options);
     require(voice.id != 0, "a voice did not start");
+    if (scenario == FADING) pinna_voice_set_volume(crowd->driver->client, voice, 0.5f, SLOW_FADE);
     crowd->transforms[index].handle = voice.id;
 }
 

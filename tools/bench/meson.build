@@ -10,6 +10,6 @@ foreach name, package : {'openal': 'openal', 'faudio': 'FAudio'}
   peer_dep = dependency(package, required: false)
   if peer_dep.found()
     executable(name + '_peer', name + '_peer_linux.c',
-      dependencies: [bench_dep, peer_dep, threads_dep])
+      dependencies: [bench_dep, peer_dep, threads_dep, dependency('vorbisfile')])
   endif
 endforeach

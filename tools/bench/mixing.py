@@ -9,7 +9,7 @@ from programs import Command, Programs, contestant
 VOICE_COUNTS = (64, 256, 1024, 4096, 16384)
 ROOM_COUNTS = VOICE_COUNTS[:-1]  # the most would pass the limit acoustics_bytes
 FEWEST_TURNS = 3
-OPENAL, FAUDIO = "openal", "faudio"
+OPENAL, FAUDIO, STEADY = "openal", "faudio", "steady"
 
 
 @dataclass(frozen=True)
@@ -17,24 +17,30 @@ class Case:
     title: str
     scenario: str  # of world.h
     peer_scenario: str | None
-    target: dict[str, float] = field(default_factory=dict)  # times as fast as OpenAL Soft
+    # Times as fast as OpenAL Soft: by voices on the best kernels, and at the headline on AVX2.
+    targets: dict[int, float] = field(default_factory=dict)
+    avx2_target: float | None = None
     counts: tuple[int, ...] = VOICE_COUNTS
     headline: int = 1024
     triangles: int = 0
 
+    def is_featured(self, voices: int) -> bool:
+        return voices == self.headline or voices in self.targets
+
 
 CASES = {
-    "pan": Case("pan, high", "pan", "pan", {"avx512": 4, "avx2": 3.3}),
-    "fast": Case("pan, fast", "fast", "fast", {"avx512": 7, "avx2": 5}),
-    "lowpass": Case("pan and low-pass", "lowpass", "lowpass", {"avx512": 6, "avx2": 5}),
-    "reverb": Case("pan and reverb send", "reverb", "reverb", {"avx512": 4, "avx2": 3}),
-    "hrtf": Case("HRTF", "hrtf", "hrtf", {"avx512": 7, "avx2": 4}),
-    "game": Case("a game", "game", "game"),
-    "room": Case("HRTF and acoustics", "room", "hrtf", {"avx512": 1, "avx2": 0.7},
-                 ROOM_COUNTS, 256),
-    "level": Case("the same in 100,000 triangles", "room", "hrtf", {}, ROOM_COUNTS, 256, 100_000),
-    "building": Case("the same in 72 rooms", "building", "hrtf", {}, (16, 64, 256), 64),
-    "virtual": Case("virtual voices", "virtual", None, {}, (64, 1024)),
+    "pan": Case("pan, high", "pan", "pan", {1024: 7.5, 64: 5.5}, 3.3),
+    "fast": Case("pan, fast", "fast", "fast", {1024: 10, 64: 5}, 5),
+    "lowpass": Case("pan and low-pass", "lowpass", "lowpass", {1024: 8, 64: 6}, 5),
+    "reverb": Case("pan and reverb send", "reverb", "reverb", {1024: 8, 64: 4.5}, 3),
+    "hrtf": Case("HRTF", "hrtf", "hrtf", {1024: 9, 64: 7.5}, 4),
+    "game": Case("a game", "game", "game", {1024: 6, 64: 2.2}),
+    "room": Case("HRTF and acoustics", "room", "hrtf", {256: 2}, 0.7, ROOM_COUNTS, 256),
+    "level": Case("the same in 100,000 triangles", "room", "hrtf", counts=ROOM_COUNTS,
+                  headline=256, triangles=100_000),
+    "building": Case("the same in 72 rooms", "building", "hrtf", counts=(16, 64, 256), headline=64),
+    "virtual": Case("virtual voices", "virtual", None, counts=(64, 1024)),
+    "fading": Case("fading voices", "fading", None, counts=(1024,)),
 }
 
 
@@ -58,7 +64,8 @@ def peer_commands(programs: Programs, case: Case, voices: int) -> dict[str, Comm
     commands = {}
     if case.peer_scenario and programs.has_peer(OPENAL):
         resampler = programs.openal_resampler("fast" if case.scenario == "fast" else "high")
-        commands[OPENAL] = programs.openal(resampler, case.peer_scenario, voices)
+        music = [assets.music(programs, 44100)] if case.scenario == "game" else []
+        commands[OPENAL] = programs.openal(resampler, case.peer_scenario, voices, *music)
     if case.scenario == "fast" and programs.has_peer(FAUDIO):
         commands[FAUDIO] = programs.faudio(voices)
     return commands
@@ -71,6 +78,9 @@ def measure(programs: Programs, case: Case, voices: int, instruction_sets: list[
     with ExitStack() as stack:
         commands = {simd: pinna_command(stack, programs, case, voices, simd)
                     for simd in instruction_sets} | peer_commands(programs, case, voices)
+        if case.scenario == "fading":
+            commands[STEADY] = pinna_command(stack, programs, CASES["pan"], voices,
+                                             instruction_sets[0])
         engines = {key: stack.enter_context(contestant(command))
                    for key, command in commands.items()}
         turns: dict[str, list[float]] = {key: [] for key in engines}

@@ -1,10 +1,11 @@
 /* The benchmark's scenes on OpenAL Soft, rendered through ALC_SOFT_loopback (no sound device).
  *
- *     openal_peer RESAMPLER CASE VOICES
+ *     openal_peer RESAMPLER CASE VOICES [MUSIC]
  *     openal_peer RESAMPLER tones
  *
  * RESAMPLER is a name from its configuration, such as spline or fast_bsinc12. What is timed is
- * the rendering and the calls that move and start sources; the orbits' arithmetic is not. */
+ * the rendering and the calls that move and start sources, and decoding the game's music; the
+ * orbits' arithmetic is not. */
 #define AL_ALEXT_PROTOTYPES
 #include <AL/al.h>
 #include <AL/alc.h>
@@ -12,10 +13,19 @@
 #include <AL/efx.h>
 #include <string.h>
 #include <unistd.h>
+#include <vorbis/vorbisfile.h>
 
 #include "base/numbers.h"
 #include "platform/clocks.h"
 #include "turns.h"
+
+enum { MUSIC_BUFFERS = 4, MUSIC_BUFFER_FRAMES = 4096 };
+
+/* A stereo Ogg Vorbis file that loops, streamed as games do: through a queue of buffers. */
+struct music {
+    OggVorbis_File file;
+    ALuint source;
+};
 
 struct peer {
     ALCdevice *device;
@@ -23,6 +33,8 @@ struct peer {
     struct world world;
     ALuint *clips, *sources;
     ALuint filter, reverb_slot;
+    struct music music[GAME_STREAMS];
+    int music_count;
     float out[2 * BLOCK];
 };
 
@@ -57,6 +69,7 @@ static void open_peer(struct peer *peer, const char *resampler, bool hrtf, bool 
     ALCint attributes[] = {
         ALC_FREQUENCY, RATE, ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT,
         ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT, ALC_MONO_SOURCES, MAX(1, peer->world.count),
+        ALC_STEREO_SOURCES, GAME_STREAMS,
         ALC_HRTF_SOFT, hrtf, ALC_MAX_AUXILIARY_SENDS, reverb, ALC_OUTPUT_LIMITER_SOFT, ALC_FALSE, 0,
     };
     /* clang-format on */
@@ -115,6 +128,44 @@ static void populate(struct peer *peer) {
     require(alGetError() == AL_NO_ERROR, "the scene could not be set up");
 }
 
+static void queue_music(struct music *music, ALuint buffer) {
+    static float stereo[MUSIC_BUFFER_FRAMES][2];
+    for (int done = 0, link; done < MUSIC_BUFFER_FRAMES;) {
+        float **planes;
+        long count = ov_read_float(&music->file, &planes, MUSIC_BUFFER_FRAMES - done, &link);
+        require(count > 0 || (count == 0 && ov_raw_seek(&music->file, 0) == 0), "bad music");
+        for (long i = 0; i < count; i++, done++)
+            stereo[done][0] = planes[0][i], stereo[done][1] = planes[1][i];
+    }
+    alBufferData(buffer, AL_FORMAT_STEREO_FLOAT32, stereo, sizeof stereo,
+                 (ALsizei)ov_info(&music->file, 0)->rate);
+    alSourceQueueBuffers(music->source, 1, &buffer);
+}
+
+static void add_music(struct peer *peer, const char *path) {
+    for (; peer->music_count < GAME_STREAMS; peer->music_count++) {
+        struct music *music = &peer->music[peer->music_count];
+        require(ov_fopen(path, &music->file) == 0 && ov_info(&music->file, 0)->channels == 2 &&
+                    ov_time_seek(&music->file, peer->music_count) == 0,
+                "cannot open the music");
+        ALuint buffers[MUSIC_BUFFERS];
+        alGenSources(1, &music->source);
+        alGenBuffers(MUSIC_BUFFERS, buffers);
+        for (int i = 0; i < MUSIC_BUFFERS; i++) queue_music(music, buffers[i]);
+        alSourcePlay(music->source);
+    }
+}
+
+static void refill_music(struct peer *peer) {
+    for (struct music *music = peer->music; music < peer->music + peer->music_count; music++) {
+        ALint played = 0;
+        alGetSourcei(music->source, AL_BUFFERS_PROCESSED, &played);
+        require(played < MUSIC_BUFFERS, "the music ran dry");
+        for (ALuint buffer; played--; queue_music(music, buffer))
+            alSourceUnqueueBuffers(music->source, 1, &buffer);
+    }
+}
+
 static void send_tick(const struct peer *peer) {
     alDeferUpdatesSOFT();
     for (int i = 0; i < peer->world.count; i++) {
@@ -129,11 +180,12 @@ static void send_tick(const struct peer *peer) {
 static double run(void *engine) {
     struct peer *peer = engine;
     double spent = 0;
-    for (long end = peer->world.frame + RUN_FRAMES; peer->world.frame < end;) {
+    for (long end = peer->world.frame + run_frames(&peer->world); peer->world.frame < end;) {
         world_tick(&peer->world);
         int frames = world_frames_to_tick(&peer->world, BLOCK);
         double before = (double)os_thread_time_ns();
         send_tick(peer);
+        refill_music(peer);
         for (int done = 0; done < frames; done += BLOCK)
             alcRenderSamplesSOFT(peer->device, peer->out, BLOCK);
         spent += (double)os_thread_time_ns() - before;
@@ -175,7 +227,8 @@ int main(int argc, char **argv) {
         open_peer(&peer, argv[1], false, false);
         play_tones(play_tone, &peer);
     } else {
-        require(argc == 4, "usage: openal_peer RESAMPLER CASE VOICES | RESAMPLER tones");
+        require(argc == 4 || argc == 5,
+                "usage: openal_peer RESAMPLER CASE VOICES [MUSIC] | RESAMPLER tones");
         peer.world = world_create(argv[2], argv[3]);
         enum scenario scenario = peer.world.scenario;
         open_peer(&peer, argv[1], scenario == HRTF, scenario == REVERB || scenario == GAME);
@@ -184,9 +237,11 @@ int main(int argc, char **argv) {
         char name[64];
         snprintf(name, sizeof name, "OpenAL Soft %s", version + strlen("ALSOFT "));
         populate(&peer);
+        if (argc == 5) add_music(&peer, argv[4]);
         take_turns(name, &peer.world, run, &peer);
         check_playing(&peer);
     }
+    for (int i = 0; i < peer.music_count; i++) ov_clear(&peer.music[i].file);
     alcMakeContextCurrent(NULL);
     alcDestroyContext(peer.context);
     alcCloseDevice(peer.device);

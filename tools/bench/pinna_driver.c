@@ -16,10 +16,8 @@
 
 static double run(void *engine) {
     struct crowd *crowd = engine;
-    if (!world_has_acoustics(&crowd->world)) return crowd_run(crowd, RUN_FRAMES);
-    /* Simulation comes in bursts, so a short run could fall between two. In the building, a run
-     * is one side of the listener's round. */
-    double spent = crowd_run(crowd, (crowd->world.scenario == BUILDING ? 30 : 8) * RUN_FRAMES);
+    double spent = crowd_run(crowd, run_frames(&crowd->world));
+    if (!world_has_acoustics(&crowd->world)) return spent;
     require(driver_ask(crowd->driver, "stats", "acoustics_age") <= OLDEST_ACOUSTICS,
             "a source's acoustics are over 200 ms old");
     return spent;

@@ -42,12 +42,13 @@ def headlines(results: Results, instruction_sets: list[str]) -> str:
     rows = []
     for (name, voices), result in results.items():
         case = CASES[name]
-        if voices != case.headline or OPENAL not in result.best:
+        if not case.is_featured(voices) or OPENAL not in result.best:
             continue
-        for simd in instruction_sets:
-            if simd not in case.target and simd != instruction_sets[0]:
-                continue
-            ratio, target = result.best[OPENAL] / result.best[simd], case.target.get(simd)
+        targets = {instruction_sets[0]: case.targets.get(voices)}
+        if "avx2" in result.best and voices == case.headline and case.avx2_target:
+            targets.setdefault("avx2", case.avx2_target)
+        for simd, target in targets.items():
+            ratio = result.best[OPENAL] / result.best[simd]
             verdict = f"{target:g}×, {'met' if ratio >= target else 'missed'}" if target else ""
             rows.append([case.title, f"{voices:,}", LABELS[simd], f"{result.best[simd]:.2f}",
                          f"{result.best[OPENAL]:.2f}", f"**{ratio:.1f}×**", verdict])

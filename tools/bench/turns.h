@@ -23,10 +23,17 @@ static inline void require(bool holds, const char *problem) {
     exit(1);
 }
 
+/* Simulation and decoding come in bursts, so a short run could fall between two. In the building,
+ * a run is one side of the listener's round. */
+static inline int run_frames(const struct world *world) {
+    if (world->scenario == BUILDING) return 30 * RUN_FRAMES;
+    return world->scenario == ROOM || world->scenario == GAME ? 8 * RUN_FRAMES : RUN_FRAMES;
+}
+
 /* Zeroed. Exits when out of memory. */
 void *allocate(size_t count, size_t size);
 
-/* `run` advances the world by about RUN_FRAMES, and returns the CPU nanoseconds that it took. */
+/* `run` advances the world by about run_frames(), and returns the CPU nanoseconds that it took. */
 void take_turns(const char *name, struct world *world, double (*run)(void *engine), void *engine);
 
 /* For each line "HZ PITCH" read, has `play` render TONE_FRAMES of stereo from a clip of that tone

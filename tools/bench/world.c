@@ -8,8 +8,8 @@
 
 enum { LOOP_CLIPS = 32, GAME_CLIPS = 2000, CLIP_RATE = 44100, WARM_UP_FRAMES = 20 * RATE };
 
-static const char *const names[] = {"pan",  "fast", "lowpass", "reverb",  "hrtf",
-                                    "room", "game", "virtual", "building"};
+static const char *const names[] = {"pan",  "fast", "lowpass", "reverb",   "hrtf",
+                                    "room", "game", "virtual", "building", "fading"};
 
 static int clip_rate(const struct world *world, int index) {
     static const int game_rates[] = {44100, 48000, 44100, 22050};

@@ -11,12 +11,14 @@
 
 enum { RATE = 48000, BLOCK = 256, TICK_FRAMES = RATE / 60, MAX_CLIP_FRAMES = 48000 };
 
-enum scenario { PAN, FAST, LOWPASS, REVERB, HRTF, ROOM, GAME, VIRTUAL, BUILDING };
+enum scenario { PAN, FAST, LOWPASS, REVERB, HRTF, ROOM, GAME, VIRTUAL, BUILDING, FADING };
 
 /* The building has so many rooms along each side. Its sizes are in metres. */
 enum { ROOMS = 6, STOREYS = 2 };
 #define ROOM_SIDE 8.0f
 #define STOREY_HEIGHT 3.5f
+
+enum { GAME_STREAMS = 4 }; /* of music, each a second further on than the last */
 
 struct source {
     float position[3], velocity[3];
