@@ -10,8 +10,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "protocol"))
 from generator import contract  # noqa: E402
 
 MARK = 0xABCD << 48  # makes msgpack write all eight bytes; fuzz_wire.c wants them zero
-LEASE_OF = {"sound": 0, "voice": 1, "after": 1, "sync_with": 1, "emitter": 2, "geometry": 3,
-            "feed": 4, "upload": 5}
+LEASE_OF = {"sound": 0, "voice": 1, "after": 1, "sync_with": 1, "handles": 1, "emitter": 2,
+            "geometry": 3, "feed": 4, "upload": 5}
 OTHER, NEW = 8, 9  # the leases of any other noun's object, and of what a call makes
 DEEP_INPUTS = 127  # as in fuzz_wire.c
 METHODS = contract.load().methods

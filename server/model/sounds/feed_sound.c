@@ -33,7 +33,7 @@ static bool add_buffer(struct sound *sound, int rate, int channels, int64_t capa
     *feed = (struct feed){
         .sound = sound, .stream = sound->stream, .capacity = capacity, .latency = latency};
     stream_make_live(feed->stream, llround(latency * rate));
-    list_append(&sound->sounds->feeds, &feed->in_sounds);
+    list_init(&feed->in_sounds);
     sound->feed = feed;
     return true;
 }

@@ -20,8 +20,9 @@ struct sounds {
     struct decoder_pool *decoders;
     struct streamer *streamer;
     struct sound_account *own_account;
-    struct table files; /* of struct decoded, by key */
-    struct link feeds;  /* of struct feed */
+    struct table files;     /* of struct decoded, by key */
+    struct link feeds;      /* of struct feed: those that have a writer */
+    uint64_t feeds_read_at; /* the mixer's time: playheads move only with it, or in a clear */
     int64_t count, bytes, streams, accounts;
     int loads;
     uint64_t stepped_at; /* manual clock: the block for which the streams last read ahead */
