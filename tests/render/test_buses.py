@@ -161,3 +161,21 @@ def test_walking_through_a_zones_edge_makes_no_step(client, blend):
     output = np.concatenate(parts)
     assert np.abs(output[:, 0] - output[:, 1]).max() > 0.02
     assert largest_step(output) < 0.04 * 0.5
+
+
+def test_buses_are_freed_alike_in_a_small_scene_and_a_large_one(daemon):
+    heard = []
+    for emitters in (0, 600):
+        client = daemon.connect()
+        for _ in range(emitters):
+            client.notify("emitter.create")
+        client.call("bus.create", name="outer", volume=0.5)
+        client.call("bus.create", name="inner", parent="outer", volume=0.25)
+        client.play(client.load(sine(500, 0.2)), bus="inner")
+        client.skip(1024)
+        client.call("bus.free", name="inner")
+        client.call("bus.free", name="outer")
+        heard.append(client.render(4096))
+        client.call("voice.stop_all")
+        client.skip(1024)
+    assert np.array_equal(*heard) and rms(heard[0][-960:])[0] == pytest.approx(0.25, rel=0.01)

@@ -84,7 +84,8 @@ struct mixer {
     struct cost_meter meter;
     struct shedder shedder;
     struct duck_requests ducks, next_ducks;
-    float peak_fall; /* over one slice */
+    size_t unswept_applies; /* see mixer_apply() */
+    float peak_fall;        /* over one slice */
 
     struct mailbox mailbox;
     enum fade_curve fade_curve; /* the control thread's, for the commands that it makes */

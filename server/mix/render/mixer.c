@@ -14,20 +14,35 @@ static uint64_t apply_commands(struct mixer *mixer) {
     uint64_t applied = mailbox_open_all(&mixer->mailbox);
     bool prune =
         atomic_load(&mixer->captures_leaving) && atomic_exchange(&mixer->captures_leaving, false);
-    if (prune) output_captures_prune(&mixer->captures, false);
+    if (!prune) return applied;
+    output_captures_prune(&mixer->captures, false);
     LIST_EACH(link, &mixer->scenes) {
-        struct mix_scene *scene = CONTAINER_OF(link, struct mix_scene, link);
-        if (prune) output_captures_prune(&scene->captures, false);
-        if (!scene->has_freed_buses) continue;
-        mix_scene_remove_freed_buses(scene);
-        mix_scene_charge(scene, COST_REST);
+        output_captures_prune(&CONTAINER_OF(link, struct mix_scene, link)->captures, false);
     }
     return applied;
 }
 
+static void sweep_freed_buses(struct mix_scene *scene) {
+    if (!scene->has_freed_buses) return;
+    mix_scene_remove_freed_buses(scene);
+    mix_scene_charge(scene, COST_REST);
+}
+
+/* This follows every call, and a sweep visits a whole scene. So a large scene's waits for the next
+ * block, as in real time, or until there have been enough calls to share its cost. */
 void mixer_apply(struct mixer *mixer) {
+    enum { SMALL_SCENE_OBJECTS = 256, OBJECTS_A_CALL = 4 };
     struct denormal_guard guard = denormals_flush();
-    mailbox_flush(&mixer->mailbox, apply_commands(mixer));
+    uint64_t applied = apply_commands(mixer);
+    size_t largest = SMALL_SCENE_OBJECTS + OBJECTS_A_CALL * mixer->unswept_applies;
+    bool waits = false;
+    LIST_EACH(link, &mixer->scenes) {
+        struct mix_scene *scene = CONTAINER_OF(link, struct mix_scene, link);
+        if (scene->control.references <= largest) sweep_freed_buses(scene);
+        waits |= scene->has_freed_buses;
+    }
+    mixer->unswept_applies = waits ? mixer->unswept_applies + 1 : 0;
+    mailbox_flush(&mixer->mailbox, applied);
     denormals_restore(guard);
 }
 
@@ -68,6 +83,7 @@ static void mix_slice(struct mixer *mixer, float *output) {
 void mixer_render(struct mixer *mixer, float *output) {
     struct denormal_guard guard = denormals_flush();
     uint64_t applied = apply_commands(mixer);
+    LIST_EACH(link, &mixer->scenes) sweep_freed_buses(CONTAINER_OF(link, struct mix_scene, link));
     LIST_EACH(link, &mixer->scenes)
     mix_scene_begin_block(CONTAINER_OF(link, struct mix_scene, link));
     for (int frame = 0; frame < mixer->options.block; frame += mixer->frames)
