@@ -113,6 +113,18 @@ def test_a_feed_that_runs_dry_stays_smooth(client, speed):
     assert np.count_nonzero(np.concatenate(audio)) == pytest.approx(RATE / 2 / speed, rel=0.06)
 
 
+def test_a_slow_feed_ends_smoothly(client):
+    feed = client.call("feed.open", rate=96000, channels=1)["handle"]
+    client.play(feed, speed=0.3, pitch=0.7, pan=-1)
+    wave, audio = sine(80, 0.3, rate=96000)[300:], []
+    for frames in 10800, 1200:
+        client.call("feed.write", handle=feed, pcm=wave[:frames].tobytes())
+        if frames == 1200:
+            client.call("feed.end", handle=feed)
+        audio.append(client.render(0.7 * RATE)[:, 0])
+    assert largest_step(np.concatenate(audio)[BLOCK:]) < 0.025 and audio[1][-1] == 0
+
+
 def test_speeds_multiply_and_at_1_the_samples_are_untouched(client):
     samples = noise(0.5)
     sound = client.load(samples)
@@ -138,6 +150,13 @@ def test_a_playing_voice_follows_its_bus_there_and_back(client):
     frame = round(client.call("voice.get", handle=voice)["seconds"] * RATE)
     assert 0 <= frame - 80 * BLOCK < 0.03 * RATE
     assert np.array_equal(client.render(BLOCK)[:, 0], samples[frame:frame + BLOCK])
+
+
+def test_a_buss_clock_keeps_time_with_its_voices(client):
+    client.call("bus.set", name="music", tempo=600, speed=2)
+    client.skip(BLOCK)
+    client.play(client.load([1.0]), bus="music", quantize="beat", speed=0.5)
+    assert BLOCK + np.flatnonzero(client.render(RATE // 10)[:, 0])[0] == RATE // 20
 
 
 @pytest.mark.parametrize("noun", ["voice", "bus"])

@@ -42,7 +42,8 @@ static void pass_down_time(struct mix_bus *bus) {
     bus->clock = bus->own_clock;
     /* A pause reaches the clock on the same frame as the voices. */
     uint64_t gate = scene->regate_at - mixer->time;
-    beat_clock_advance(bus->own_clock, mixer, bus->pitch, bus->suspended,
+    float pace = bus->pitch * clampf(speed, LEAST_SPEED, MOST_SPEED);
+    beat_clock_advance(bus->own_clock, mixer, pace, bus->suspended,
                        gate < (uint64_t)mixer->frames ? (int)gate : 0);
 }
 

@@ -180,6 +180,10 @@ static void unroll_stream(const struct reader *reader, const struct playhead *pl
 /* Repeats a feed's last frame past its end, where silence would make the resampler ring. */
 static void pad_feed(const struct reader *reader, int64_t first, int count, float *const *window) {
     int64_t written = reader->job.view.end - first;
+    if (written <= 0 && reader->job.view.end > 0) { /* a time stretch may read so far ahead */
+        stream_read(reader->source.stream, reader->job.view.end - 1, 1, window, 0);
+        written = 1;
+    }
     for (int channel = 0; written > 0 && channel < reader->source.channels; channel++)
         for (int64_t i = written; i < count; i++) window[channel][i] = window[channel][written - 1];
 }

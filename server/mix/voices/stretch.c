@@ -95,11 +95,12 @@ static void fill_window(const struct reader *reader, struct mixer *mixer, struct
     const struct sample_view *view = &reader->job.view;
     float *window = mixer->scratch.stretch.window, *rows[LAYOUT_MAX_CHANNELS];
     for (int i = 0; i < LAYOUT_MAX_CHANNELS; i++) rows[i] = mixer->scratch.window[i];
-    memset(window, 0, search->count * sizeof *window);
     int done = wraps_back(&head, view) ? 0 : (int)MAX(-search->first - head.frame / factor, 0);
+    memset(window, 0, MIN(done, search->count) * sizeof *window);
     for (int run; done < search->count; done += run) {
         run = MIN(search->count - done, READER_WINDOW / factor);
         struct playhead from = shifted(head, view, (int64_t)(search->first + done) * factor * ONE);
+        if (factor == 1) rows[0] = window + done;
         reader_copy(reader, &from, run * factor, rows);
         for (int channel = 0; channel < reader->source.channels; channel++) {
             struct blend_target sum = {.out = window + done, .gain = 4.0f / (float)(4 + channel)};
@@ -109,7 +110,10 @@ static void fill_window(const struct reader *reader, struct mixer *mixer, struct
                 for (int j = 0; j < factor; j++) total += row[i * factor + j];
                 row[i] = total;
             }
-            mixer->blend->add(row, run, &sum, 1);
+            if (channel)
+                mixer->blend->add(row, run, &sum, 1);
+            else if (factor > 1)
+                memcpy(sum.out, row, run * sizeof *row);
         }
     }
 }
