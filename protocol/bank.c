@@ -176,9 +176,16 @@ bool bank_check_names(const struct wire_bank *bank, const struct bank_outside *o
         }
     }
     for (size_t cue = 0; cue < bank->cues.count; cue++) {
-        for (size_t layer = 0; layer <= bank->cues.items[cue].value.layers.count; layer++)
-            require_bus(&check, where, "bus",
-                        locate_layer(bank, cue, layer, where)->properties.bus);
+        for (size_t layer = 0; layer <= bank->cues.items[cue].value.layers.count; layer++) {
+            const struct wire_voice_properties *own =
+                &locate_layer(bank, cue, layer, where)->properties;
+            require_bus(&check, where, "bus", own->bus);
+            for (size_t send = 0; send < own->sends.count; send++) {
+                char key[WIRE_KEY_SIZE];
+                snprintf(key, sizeof key, "sends[%zu].bus", send);
+                require_bus(&check, where, key, own->sends.items[send].bus);
+            }
+        }
     }
     for (size_t index = 0; index < bank->contacts.count; index++) {
         require_cue(&check, index, "impact", bank->contacts.items[index].impact);

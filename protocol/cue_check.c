@@ -79,7 +79,12 @@ static void check_pairs(const struct wire_voice_properties *base,
                         struct findings *findings) {
     struct wire_voice_properties all = *base;
     wire_merge(&wire_voice_properties_type, &all, own);
-    if ((own->has.min_distance || own->has.max_distance) && all.min_distance >= all.max_distance)
+    bool fades = all.distance_limits == WIRE_DISTANCE_LIMITS_FADE &&
+                 (own->has.min_distance || own->has.max_distance || own->has.distance_limits);
+    if (fades && all.min_distance == 0)
+        findings_add(findings, "%smin_distance must be above 0 while distance_limits is \"fade\"",
+                     where);
+    else if (fades && all.min_distance >= all.max_distance)
         findings_add(findings, "%smin_distance (%g) must be below max_distance (%g)", where,
                      all.min_distance, all.max_distance);
     if ((own->has.loop_start || own->has.loop_end) && all.has.loop_end &&

@@ -11,6 +11,7 @@ from schema.reverb import REVERB
 QUALITY = Enum("quality", ["high", "fast"])
 HANDEDNESS = Enum("handedness", ["right", "left"])
 SPATIAL = Enum("spatial", ["auto", "pan", "head", "hrtf"])
+PAN_LAW = Enum("pan_law", ["equal_power", "ambisonic"])
 ACOUSTICS_MODEL = Enum("acoustics_model", ["off", "walls", "full"])
 
 DIRECTION_CUES = [
@@ -54,11 +55,15 @@ SCENE = Struct("scene_properties", [
     Float("doppler", "The strength of the Doppler effect; 0 is off and 1 is nature's.", 0, 100,
           default=0),
     Float("speed_of_sound", "For Doppler and acoustics.", 0.001, 1e6, default=343, unit="m/s"),
+    Bool("still_air", "For Doppler, the air stands in the world for `relative` voices too, and "
+         "does not move with the listener.", default=False),
     Float("meters_per_unit", "The length of a world unit.", 1e-6, 1e6, default=1),
     Choice("handedness", "With `left`, the right ear lies along up x forward.", HANDEDNESS,
            default="right"),
     Choice("spatial", "How voices are placed; `auto` is what the player's profile says.", SPATIAL,
            default="auto"),
+    Choice("pan_law", "For `pan` on two speakers; `ambisonic` is quieter behind than ahead.",
+           PAN_LAW, default="equal_power"),
     Float("head_radius", "For `head`; unless told, the profile's.", 0, 0.3, above=True,
           default=0.0875, unit="metres"),
     Text("hrtf", "A SOFA file for `hrtf`; unless told, the profile's. Empty is the default set."),

@@ -4,13 +4,16 @@ from generator.language import (FADE_CURVE_KEY, WORLD_EXTENT, Bool, ByHand, Choi
                                 Name, OneOf, Properties, Record, Struct, Text, Vector)
 from schema.common import (AT, DETACH, HIGHPASS, LEASE, LOWPASS, fade, parameters, pitch, share,
                            speed, volume)
+from schema.send import SENDS, shelves
 
 ATTENUATION = Enum("attenuation", ["natural", "linear", "inverse", "exponential", "none"])
+DISTANCE_LIMITS = Enum("distance_limits", ["fade", "clamp", "none"])
 STATE = Enum("voice_state", ["playing", "paused", "stopped"])
 END_REASON = Enum("end_reason", ["finished", "stopped", "stolen", "refused", "failed"])
 WAIT = Enum("voice_wait", ["sound", "at", "after", "delay", "quantize", "sync_with", "queue"])
 
 MAX_SECONDS = 1e7
+LARGEST_FLOAT = 3.4028234663852886e38
 
 
 def _seconds(name: str, doc: str, default: object = None, required: bool = False) -> Field:
@@ -43,18 +46,27 @@ VOICE = Struct("voice_properties", [
     HIGHPASS,
     share("occlusion", "Makes it quieter and duller: at 1, by 20 dB and down to 400 Hz.", 0),
     share("reverb_send", "Its gain into the nearest reverb above it.", 0),
+    share("dry", "The gain of its direct path, with `reverb_send` but not `sends`.", 1),
+    *shelves("its direct path"),
+    SENDS,
     Vector("position", "Where it is; this makes it positional."),
     Vector("velocity", "For Doppler.", default=[0, 0, 0], unit="units/s"),
     Vector("direction", "Where its cone points; zero is everywhere.", default=[0, 0, 0]),
     Bool("relative", "Puts it in the listener's frame.", default=False),
-    Float("min_distance", "Within this it is at full gain.", 0, WORLD_EXTENT, above=True,
-          default=1),
-    Float("max_distance", "From here on it is silent.", 0, WORLD_EXTENT, above=True, default=100),
+    Float("min_distance", "Within this it is at full gain.", 0, WORLD_EXTENT, default=1),
+    Float("max_distance", "From here on it is silent.", 0, LARGEST_FLOAT, default=100),
+    Choice("distance_limits", "`fade` makes those two so, and needs 0 < `min_distance` < "
+           "`max_distance`. With `clamp` the gain stays as it is at each, and with `none` the "
+           "curve goes on past both.", DISTANCE_LIMITS, default="fade"),
     Choice("attenuation", "How gain falls between the two.", ATTENUATION, default="natural"),
     Float("rolloff", "How steeply.", 0, 1000, default=1),
     Group("cone", "How its gain depends on `direction`.", CONE),
     Handle("emitter", "An emitter, whose place it takes instead of its own."),
-    share("min_gain", "A floor under distance, cone, occlusion and walls together.", 0),
+    Float("source_gain", "A gain that `min_gain` and `max_gain` bound, as they do not `volume`.",
+          0, 1e6, default=1),
+    share("min_gain", "A floor under `source_gain`, distance, cone, occlusion and walls together.",
+          0),
+    Float("max_gain", "A ceiling over the same, which wins over the floor.", 0, 16, default=1),
     Vector("size", "Makes it a box along the axes, heard from its nearest point.", 0,
            default=[0, 0, 0]),
     share("spread", "Widens a positional voice: at 1 it surrounds the listener.", 0),
@@ -70,6 +82,7 @@ PROPERTIES = [Properties(
     "voice", VOICE, has_pose=True, presence={"position": "positional"}, unsent=["use_geometry"],
     # NULL is the scene itself, and no emitter. With an emitter, the voice's own pose is ignored.
     by_hand={"bus": ByHand("struct mix_bus *"), "emitter": ByHand("struct mix_emitter *")},
+    left_out=["sends"],
     together=[("loop_start", "loop_end"), ("min_distance", "max_distance")])]
 
 PARAMETERS = parameters("Named values that its cue's curves follow, before its emitter's and the "

@@ -6,6 +6,7 @@
 #include "base/random.h"
 
 enum { GLIDE_CHUNKS = 128, MIDDLE_OCTAVE = 3, SEED = 7 };
+enum { TOP = SHELVES_OCTAVES - 1, TREBLE = SHELVES_OCTAVES };
 
 #define SHORTEST_LINE_SECONDS 0.017f
 #define LONGEST_LINE_SECONDS 0.083f
@@ -116,16 +117,22 @@ void fdn_tune_tilted(struct fdn *fdn, float decay, float treble_decay) {
 
 void fdn_tune_octaves(struct fdn *fdn, const float decays[SHELVES_OCTAVES],
                       const float gains[SHELVES_OCTAVES]) {
-    enum { TOP = SHELVES_OCTAVES - 1, TREBLE = SHELVES_OCTAVES };
-    float loops[SHELVES_WEIGHTS][FDN_LINES], inputs[SHELVES_WEIGHTS], slowest = 0, loudest = 0;
+    /* The treble carries on the trend of the air's loss. */
+    float trend = MAX(0, 1 / decays[TOP] - 1 / decays[TOP - 1]);
+    fdn_tune_bands(fdn, decays, 1 / (1 / decays[TOP] + 3 * trend), gains);
+}
+
+void fdn_tune_bands(struct fdn *fdn, const float decays[SHELVES_OCTAVES], float treble_decay,
+                    const float gains[SHELVES_OCTAVES]) {
+    float loops[SHELVES_WEIGHTS][FDN_LINES], inputs[SHELVES_WEIGHTS];
+    float slowest = treble_decay, loudest = 0;
     for (int k = 0; k < SHELVES_OCTAVES; k++) {
         inputs[k] = gains[k] * line_gains(fdn, decays[k], loops[k]);
         slowest = MAX(slowest, decays[k]);
         loudest = MAX(loudest, inputs[k]);
     }
-    /* The treble starts as loud as the top octave, and carries on the trend of the air's loss. */
-    float trend = MAX(0, 1 / decays[TOP] - 1 / decays[TOP - 1]);
-    line_gains(fdn, 1 / (1 / decays[TOP] + 3 * trend), loops[TREBLE]);
+    /* The treble starts as loud as the top octave. */
+    line_gains(fdn, treble_decay, loops[TREBLE]);
     inputs[TREBLE] = inputs[TOP];
     shelves_fit(&fdn->shelves, inputs, 2 * loudest, 0, fdn->target.input);
 

@@ -55,6 +55,10 @@ void fdn_tune_tilted(struct fdn *fdn, float decay, float treble_decay);
 void fdn_tune_octaves(struct fdn *fdn, const float decays[SHELVES_OCTAVES],
                       const float gains[SHELVES_OCTAVES]);
 
+/* The same, with a decay of its own for the treble above the octaves. */
+void fdn_tune_bands(struct fdn *fdn, const float decays[SHELVES_OCTAVES], float treble_decay,
+                    const float gains[SHELVES_OCTAVES]);
+
 /* The longest that a sound stays inside without being heard, in frames. */
 int fdn_memory_frames(const struct fdn *fdn);
 

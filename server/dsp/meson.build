@@ -1,7 +1,7 @@
 dsp_sources = files(
   'octave_eq.c', 'delay_line.c', 'denormals.c', 'fdn.c', 'head_model.c', 'hrtf.c',
   'limiter.c', 'lowpass.c', 'ramp.c', 'rear_cue.c', 'resample.c', 'resample_filters.c', 'reverb.c',
-  'playlist.c',
+  'playlist.c', 'reverb_front.c', 'shelf_filter.c',
   'samples.c', 'shelves.c', 'simd.c', 'speakers.c', 'stream.c', 'sample_view.c', 'time_stretch.c',
   'convolver.c', 'diffuser.c', 'eq_band.c', 'power_fade.c', 'soft_clip.c')
 

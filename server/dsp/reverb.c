@@ -25,6 +25,7 @@ struct reverb {
     struct ramp intake;                /* fades in the input when it starts in mid-sound */
     float tuned_decay, tuned_damping;  /* what the network is tuned to, to skip repeats */
     struct reverb_bands tuned_bands;
+    struct reverb_detail tuned_detail;
     bool ringing;
     int quiet_frames;
 };
@@ -60,13 +61,57 @@ static void set_output(struct reverb *reverb, float wet, float width, float pre_
         (int)lrintf(clampf(pre_delay, 0, REVERB_MAX_PRE_DELAY) * reverb->rate);
 }
 
+float reverb_treble_ratio(const struct reverb_settings *settings) {
+    /* The share of the treble's extra loss that `damping`'s corner gives at 5 kHz. */
+    const float share = 0.41f;
+    if (settings->detail.treble_decay > 0) return settings->detail.treble_decay;
+    return 1 / lerpf(1, powf(TREBLE_DECAY_AT_FULL_DAMPING, -settings->damping), share);
+}
+
+static bool has_ratios(const struct reverb_detail *detail) {
+    return detail->treble_decay > 0 || (detail->bass_decay > 0 && detail->bass_decay != 1);
+}
+
+static bool have_same_ratios(const struct reverb_detail *a, const struct reverb_detail *b) {
+    return a->treble_decay == b->treble_decay && a->bass_decay == b->bass_decay &&
+           a->treble_frequency == b->treble_frequency && a->bass_frequency == b->bass_frequency;
+}
+
+/* How far a band lies from the middle's edge toward a reference, both given as multiples of that
+ * edge. A first-order filter's loss grows with the square of the frequency. */
+static float share_toward(float band, float reference, float most) {
+    return clampf((band * band - 1) / MAX(reference * reference - 1, 1), 0, most);
+}
+
+/* The octaves of 500 Hz and 1 kHz keep `decay`. */
+static void tune_by_ratios(struct fdn *fdn, float decay, const struct reverb_settings *settings) {
+    const struct reverb_detail *detail = &settings->detail;
+    const float hertz[REVERB_BANDS + 1] = {125, 250, 500, 1000, 2000, 4000, 9000};
+    float treble = 1 / reverb_treble_ratio(settings) - 1, bass = 1 / detail->bass_decay - 1;
+    float decays[REVERB_BANDS + 1], gains[REVERB_BANDS];
+    for (int band = 0; band <= REVERB_BANDS; band++) {
+        float high =
+            share_toward(hertz[band] / 1000, detail->treble_frequency / 1000, treble > 0 ? 2 : 1);
+        float low = share_toward(500 / hertz[band], 500 / detail->bass_frequency, 1);
+        decays[band] = MAX(decay / (1 + treble * high + bass * low), REVERB_MIN_DECAY);
+        if (band < REVERB_BANDS) gains[band] = 1;
+    }
+    fdn_tune_bands(fdn, decays, decays[REVERB_BANDS], gains);
+}
+
 void reverb_set(struct reverb *reverb, const struct reverb_settings *settings) {
     float decay = clampf(settings->decay, REVERB_MIN_DECAY, REVERB_MAX_DECAY);
     float damping = clampf(settings->damping, 0, 1);
-    if (decay != reverb->tuned_decay || damping != reverb->tuned_damping) {
-        fdn_tune_tilted(&reverb->fdn, decay, decay * powf(TREBLE_DECAY_AT_FULL_DAMPING, damping));
+    if (decay != reverb->tuned_decay || damping != reverb->tuned_damping ||
+        !have_same_ratios(&settings->detail, &reverb->tuned_detail)) {
+        if (has_ratios(&settings->detail))
+            tune_by_ratios(&reverb->fdn, decay, settings);
+        else
+            fdn_tune_tilted(&reverb->fdn, decay,
+                            decay * powf(TREBLE_DECAY_AT_FULL_DAMPING, damping));
         reverb->tuned_decay = decay;
         reverb->tuned_damping = damping;
+        reverb->tuned_detail = settings->detail;
         reverb->tuned_bands = (struct reverb_bands){0};
     }
     set_output(reverb, clampf(settings->wet, 0, 1), clampf(settings->width, 0, 1),
@@ -169,6 +214,15 @@ float reverb_room_size_from_decay(float decay) {
     return clampf(logf(decay / SMALLEST_ROOM_DECAY) / logf(LARGEST_ROOM_RATIO), 0, 1);
 }
 
+static struct reverb_detail blend_details(const struct reverb_settings *from,
+                                          const struct reverb_settings *to, float share) {
+#define BLEND(name, usual) .name = lerpf(from->detail.name, to->detail.name, share),
+    struct reverb_detail blend = {REVERB_DETAILS(BLEND)};
+    if (blend.treble_decay > 0)
+        blend.treble_decay = lerpf(reverb_treble_ratio(from), reverb_treble_ratio(to), share);
+    return blend;
+}
+
 struct reverb_settings reverb_blend(const struct reverb_settings *from,
                                     const struct reverb_settings *to, float share) {
     if (share == 1) return *to;
@@ -177,7 +231,8 @@ struct reverb_settings reverb_blend(const struct reverb_settings *from,
                                     .damping = lerpf(from->damping, to->damping, share),
                                     .width = lerpf(from->width, to->width, share),
                                     .wet = lerpf(from->wet, to->wet, share),
-                                    .pre_delay = lerpf(from->pre_delay, to->pre_delay, share)};
+                                    .pre_delay = lerpf(from->pre_delay, to->pre_delay, share),
+                                    .detail = blend_details(from, to, share)};
 }
 
 const struct reverb_settings *reverb_preset(const char *name) {
@@ -185,17 +240,17 @@ const struct reverb_settings *reverb_preset(const char *name) {
         const char *name;
         struct reverb_settings settings; /* decay, damping, width, wet, pre_delay */
     } presets[] = {
-        {"closet", {0.2f, 0.8f, 0.5f, 0.3f, 0}},
-        {"room", {0.5f, 0.55f, 0.9f, 0.35f, 0.004f}},
-        {"bathroom", {1.2f, 0.15f, 0.7f, 0.6f, 0.002f}},
-        {"corridor", {1.5f, 0.4f, 0.45f, 0.45f, 0.008f}},
-        {"hall", {2.1f, 0.5f, 1, 0.45f, 0.022f}},
-        {"cathedral", {6, 0.55f, 1, 0.6f, 0.04f}},
-        {"cave", {3.5f, 0.3f, 1, 0.65f, 0.018f}},
-        {"arena", {4.5f, 0.7f, 1, 0.4f, 0.07f}},
-        {"hangar", {8, 0.45f, 1, 0.5f, 0.05f}},
-        {"forest", {1.3f, 0.85f, 1, 0.15f, 0.06f}},
-        {"underwater", {1.8f, 1, 0.3f, 0.8f, 0.005f}},
+        {"closet", {0.2f, 0.8f, 0.5f, 0.3f, 0, .detail = {0}}},
+        {"room", {0.5f, 0.55f, 0.9f, 0.35f, 0.004f, .detail = {0}}},
+        {"bathroom", {1.2f, 0.15f, 0.7f, 0.6f, 0.002f, .detail = {0}}},
+        {"corridor", {1.5f, 0.4f, 0.45f, 0.45f, 0.008f, .detail = {0}}},
+        {"hall", {2.1f, 0.5f, 1, 0.45f, 0.022f, .detail = {0}}},
+        {"cathedral", {6, 0.55f, 1, 0.6f, 0.04f, .detail = {0}}},
+        {"cave", {3.5f, 0.3f, 1, 0.65f, 0.018f, .detail = {0}}},
+        {"arena", {4.5f, 0.7f, 1, 0.4f, 0.07f, .detail = {0}}},
+        {"hangar", {8, 0.45f, 1, 0.5f, 0.05f, .detail = {0}}},
+        {"forest", {1.3f, 0.85f, 1, 0.15f, 0.06f, .detail = {0}}},
+        {"underwater", {1.8f, 1, 0.3f, 0.8f, 0.005f, .detail = {0}}},
     };
     for (size_t i = 0; i < COUNT_OF(presets); i++)
         if (strcmp(presets[i].name, name) == 0) return &presets[i].settings;

@@ -24,6 +24,11 @@ enum attenuation {
     ATTENUATION_NONE,
 };
 
+enum distance_limits { DISTANCE_LIMITS_FADE, DISTANCE_LIMITS_CLAMP, DISTANCE_LIMITS_NONE };
+
+/* A smaller min_distance stands for 0. */
+#define SPATIAL_LEAST_DISTANCE 1e-12f
+
 struct spatial_glide {
     float goal[3][SPATIAL_LANES], now[3][SPATIAL_LANES];
 };
@@ -44,6 +49,10 @@ struct spatial_lanes {
     struct spatial_gain gain, left, right;
     float doppler[SPATIAL_LANES]; /* a factor on pitch, which includes the shift by direction */
 
+    /* Read only if some lane is `bounded`. */
+    float source_gain[SPATIAL_LANES], max_gain[SPATIAL_LANES];
+    int32_t distance_limits[SPATIAL_LANES];
+
     /* Results of a detailed step. */
     float bearing[3][SPATIAL_LANES]; /* +X right, +Y up, -Z ahead; shrinks inside near_distance */
     float distance[SPATIAL_LANES], distance_gain[SPATIAL_LANES], cone_gain[SPATIAL_LANES];
@@ -60,6 +69,7 @@ struct spatial_masks {
     uint16_t relative; /* its pose is in the listener's frame */
     uint16_t curved;   /* its attenuation is not the natural one */
     uint16_t coned, boxed;
+    uint16_t bounded; /* its source_gain, max_gain or distance_limits is not the default */
     uint16_t derived; /* the listener's derived velocity counts for it */
 };
 
@@ -72,6 +82,8 @@ struct spatial_listener {
     float frames;                       /* the step's length */
     float follow; /* the share of a change of gain or bearing that one step may take, up to 1 */
     bool detailed;
+    bool is_ambisonic; /* the pan law */
+    bool still_air;    /* relative sources move through the air with the listener */
 };
 
 struct spatial_kernels {

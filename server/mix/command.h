@@ -194,6 +194,11 @@ bool command_seek_on_beat(struct mix_voice *voice, double seconds, struct beat_t
 bool command_stop_on_beat(struct mix_voice *voice, enum end_reason reason, float fade,
                           struct beat_timing timing);
 
+/* Replaces a voice's sends, of which there are at most VOICE_MAX_SENDS. With a quantum of 0, it
+ * does not wait for a boundary. */
+bool command_set_sends(struct mix_voice *voice, const struct send_settings *sends, int count,
+                       float fade, struct beat_timing timing);
+
 /* Overwrites the view that a playlist's voices read. */
 bool command_set_playlist(struct mixer *mixer, struct playlist_view *heard,
                           const struct playlist_view *wanted, struct command_receipt *receipt);

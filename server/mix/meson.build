@@ -11,6 +11,7 @@ server_sources += files(
   'acoustics/return.c', 'acoustics/taps.c', 'acoustics/voice.c',
   'voices/cohort.c', 'voices/feed_pacing.c', 'voices/glides.c', 'voices/stream_edges.c',
   'voices/emitter.c', 'voices/lanes.c', 'voices/muffling.c', 'voices/pack.c', 'voices/playing.c',
+  'voices/path_gains.c', 'voices/paths.c',
   'voices/reader.c', 'voices/route.c', 'voices/shed.c', 'voices/spatialize.c', 'voices/spread.c', 'voices/voice.c',
   'voices/voice_buffer.c', 'voices/voice_play.c', 'voices/voice_set.c',
   'voices/progress.c', 'voices/queue.c', 'voices/stretch.c',
@@ -21,7 +22,7 @@ server_sources += files(
   'control/game_clock.c',
   'control/memory.c', 'control/mixer.c', 'control/output_capture.c', 'control/pack_pool.c',
   'control/readback.c', 'control/returns.c', 'control/scene.c', 'control/send.c',
-  'control/inserts.c', 'control/playlist.c', 'control/transforms.c',
+  'control/inserts.c', 'control/playlist.c', 'control/voice_sends.c', 'control/transforms.c',
   'control/progress.c',
   'control/voice.c')
 

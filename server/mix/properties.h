@@ -34,6 +34,14 @@ struct duck_sources {
     int count;
 };
 
+enum { VOICE_MAX_SENDS = 4 };
+
+struct send_settings {
+    struct mix_bus *bus; /* NULL is the scene itself */
+    float gain, bass_gain, treble_gain, falloff;
+    bool reverb;
+};
+
 /* A region with a reverb of its own. */
 struct zone {
     vec3 center, size;
@@ -50,6 +58,10 @@ struct zones {
 
 /* Off, at the schema's default room size. */
 #define REVERB_DEFAULTS                                                                            \
-    { .decay = 1.41421356f, .damping = 0.5f, .width = 1 }
+    {                                                                                              \
+        .decay = 1.41421356f, .damping = 0.5f, .width = 1, .detail = {                             \
+            REVERB_DETAILS(REVERB_DETAIL_DEFAULT)                                                  \
+        }                                                                                          \
+    }
 
 #include "mix/property_structs.h"

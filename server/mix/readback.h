@@ -89,7 +89,7 @@ struct scene_gains scene_read_gains(const struct mix_scene *scene);
 struct voice_geometry {
     float distance; /* world units, to its nearest point */
     float distance_gain, cone_gain, occlusion_gain;
-    float gain;     /* those three together, or `min_gain` */
+    float gain;     /* those three and `source_gain`, within their bounds */
     float doppler;  /* multiplies its pitch */
     vec3 direction; /* +X right, +Y up, -Z ahead; shorter than 1 inside `near_distance` */
     float spread;   /* with what its size adds */

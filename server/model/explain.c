@@ -18,6 +18,7 @@
 #include "model/scenes/scene.h"
 #include "model/scenes/scene_duck.h"
 #include "model/voices/voice.h"
+#include "model/voices/voice_sends.h"
 #include "protocol/escape.h"
 
 #define SILENT_DB (-120.0f)
@@ -135,6 +136,23 @@ static void add_own_gains(struct explainer *explainer) {
         say(explainer->details, "It plays at %.3g times its own speed.", voice_speed(layer));
 }
 
+static void add_paths(struct explainer *explainer) {
+    const struct voice_properties *own = &explainer->properties;
+    if (own->dry != 1)
+        add_stage(explainer, "dry", NULL, db_from_gain(own->dry), "Its dry gain is %.3g", own->dry);
+    if (own->bass_gain != 1 || own->treble_gain != 1)
+        say(explainer->details, "Its shelves multiply the bass by %.3g and the treble by %.3g.",
+            own->bass_gain, own->treble_gain);
+    struct wire_voice_properties report = {0};
+    voice_sends_report(explainer->layer, &report);
+    for (size_t i = 0; i < report.sends.count; i++) {
+        const struct wire_send *send = &report.sends.items[i];
+        say(explainer->details, "Apart from that, a send with a gain of %.3g goes to %s%s%s%s.",
+            send->gain, send->reverb ? "the reverb of " : "",
+            send->has.bus ? "bus \"" : "the scene", send->bus, send->has.bus ? "\"" : "");
+    }
+}
+
 static void add_walls(struct explainer *explainer, const struct acoustics_report *acoustics) {
     const char *plural = acoustics->walls == 1 ? "" : "s";
     float occlusion_db =
@@ -175,11 +193,19 @@ static void add_position(struct explainer *explainer) {
     struct acoustics_report acoustics;
     bool is_simulated = acoustics_report_voice(explainer->layer, &acoustics);
     if (is_simulated) add_walls(explainer, &acoustics);
+    if (properties->source_gain != 1)
+        add_stage(explainer, "source_gain", NULL, db_from_gain(properties->source_gain),
+                  "Its source_gain is %.3g", properties->source_gain);
     float lift = db_from_gain(properties->min_gain) - (explainer->total_db - before);
     if (properties->min_gain > 0 && lift > 0)
         add_stage(explainer, "min_gain", NULL, lift, "Its min_gain is %.3g", properties->min_gain);
+    float cut = db_from_gain(properties->max_gain) - (explainer->total_db - before);
+    if (cut < -NOTICEABLE_DB)
+        add_stage(explainer, "max_gain", NULL, cut, "Its max_gain is %.3g", properties->max_gain);
     if (is_simulated && acoustics.reflected > 0)
-        add_reflections(explainer, &acoustics, geometry.occlusion_gain,
+        add_reflections(explainer, &acoustics,
+                        geometry.occlusion_gain * properties->source_gain *
+                            gain_from_db(MIN(cut, 0)),
                         explainer->total_db - before);
     if (properties->positional && fabsf(geometry.doppler - 1) > 0.001f)
         say(explainer->details, "Doppler multiplies its pitch by %.3f.", geometry.doppler);
@@ -466,6 +492,7 @@ void voice_explain(struct voice *voice, struct explanation *explanation) {
     add_sound(&explainer);
     add_own_gains(&explainer);
     add_position(&explainer);
+    add_paths(&explainer);
     for (const struct bus *bus = layer->bus; bus; bus = bus->parent) add_bus(&explainer, bus);
     add_scene(&explainer);
     add_hearing(&explainer);

@@ -11,6 +11,7 @@ server_sources += files(
   'sounds/sound_load.c', 'sounds/sound_save.c', 'sounds/sound_store.c', 'sounds/responses.c',
   'sounds/upload.c',
   'sounds/playlist.c', 'sounds/playlist_sound.c',
+  'voices/voice_sends.c',
   'sounds/sound_markers.c',
   'voices/emitter.c', 'voices/pose_cache.c', 'voices/staged_voice.c', 'voices/transforms.c',
   'voices/voice.c', 'voices/voice_end.c', 'voices/voice_pool.c', 'voices/voice_set.c',

@@ -14,7 +14,8 @@ static struct reverb *draw_reverb(struct trial *trial, int rate, bool by_octaves
     if (by_octaves)
         reverb_set_bands(reverb, &bands);
     else
-        reverb_set(reverb, &(struct reverb_settings){bands.decay[0], bands.gain[0], 1, 1, 0});
+        reverb_set(reverb, &(struct reverb_settings){bands.decay[0], bands.gain[0], 1, 1, 0,
+                                                     .detail = {0}});
     return reverb;
 }
 

@@ -113,9 +113,10 @@ END_TEST
 START_TEST(it_carries_the_energy_of_its_input_on_every_layout) {
     enum layout layout = _i % (LAYOUT_7_1 + 1);
     struct random random = {_i};
-    struct reverb_settings settings = {random_between(&random, 0.2f, 2),
-                                       random_between(&random, 0, 1), random_between(&random, 0, 1),
-                                       1, random_between(&random, 0, 0.1f)};
+    struct reverb_settings settings = {
+        random_between(&random, 0.2f, 2), random_between(&random, 0, 1),
+        random_between(&random, 0, 1),    1,
+        random_between(&random, 0, 0.1f), .detail = {0}};
     struct trial trial = trial_create(RATE, layout, settings.decay / 2 + 0.2f);
     run(&trial, &settings);
     double total = 0;
@@ -163,8 +164,11 @@ START_TEST(no_change_clicks) {
         run_block(&trial, start);
         struct reverb_settings settings = {
             reverb_decay_from_room_size(random_between(&random, 0, 1)),
-            random_between(&random, 0, 1), random_between(&random, 0, 1),
-            MAX(0, random_between(&random, -0.3f, 1)), random_between(&random, 0, 0.25f)};
+            random_between(&random, 0, 1),
+            random_between(&random, 0, 1),
+            MAX(0, random_between(&random, -0.3f, 1)),
+            random_between(&random, 0, 0.25f),
+            .detail = {0}};
         if (random_below(&random, 12) == 0) reverb_set(trial.reverb, &settings);
     }
     float step = 0;

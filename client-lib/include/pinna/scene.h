@@ -14,6 +14,9 @@ enum {
     PINNA_SPATIAL_HRTF = 3
 };
 
+/* For PINNA_SPATIAL_PAN on two speakers. AMBISONIC is quieter behind than ahead. */
+enum { PINNA_PAN_LAW_EQUAL_POWER = 0, PINNA_PAN_LAW_AMBISONIC = 1 };
+
 PINNA_API pinna_status pinna_scene_set_volume(pinna_client *client, float volume, float fade);
 PINNA_API pinna_status pinna_scene_set_pan(pinna_client *client, float pan, float fade);
 PINNA_API pinna_status pinna_scene_set_pitch(pinna_client *client, float pitch, float fade);
@@ -26,7 +29,11 @@ PINNA_API pinna_status pinna_scene_set_speed_of_sound(pinna_client *client,
 PINNA_API pinna_status pinna_scene_set_meters_per_unit(pinna_client *client, float meters);
 PINNA_API pinna_status pinna_scene_set_handedness(pinna_client *client, int32_t handedness);
 PINNA_API pinna_status pinna_scene_set_spatial(pinna_client *client, int32_t spatial);
+PINNA_API pinna_status pinna_scene_set_pan_law(pinna_client *client, int32_t pan_law);
 PINNA_API pinna_status pinna_scene_set_head_radius(pinna_client *client, float meters);
+
+/* For the Doppler of relative voices: the air stands in the world, not round the listener. */
+PINNA_API pinna_status pinna_scene_set_still_air(pinna_client *client, int32_t still_air);
 
 /* A SOFA file, or NULL for the default set. */
 PINNA_API pinna_status pinna_scene_set_hrtf(pinna_client *client, const char *path);
@@ -54,12 +61,25 @@ typedef struct pinna_reverb {
     float width;        /* 0 to 1 [1] */
     float pre_delay;    /* seconds */
     int32_t reserved;   /* 0 */
+
+    float treble_decay, bass_decay;         /* 0.1 to 2 times `decay` [by `damping`, 1] */
+    float treble_gain, bass_gain;           /* of shelves on its input, 0 to 1 [1] */
+    float treble_frequency, bass_frequency; /* Hz, for those four [5000, 250] */
+    float early_gain, early_delay;          /* of early reflections: up to 4 [0], and 0.3 s [0] */
+    float late_gain, late_delay; /* of the tail: up to 10 [1], and 0.1 s after those [0] */
+    float diffusion;             /* of the reflections, 0 to 1 [1] */
+    float echo_time, echo_depth; /* a flutter: 0.075 to 0.25 s [0.25], and 0 to 1 [0] */
+    float modulation_time, modulation_depth; /* a wobble: 0.04 to 4 s [0.25], and 0 to 1 [0] */
+    int32_t reserved_2;                      /* 0 */
 } pinna_reverb;
 
 /* clang-format off */
 #define PINNA_REVERB_INIT \
     {sizeof(pinna_reverb), PINNA_UNSET, NULL, PINNA_UNSET, PINNA_UNSET, PINNA_UNSET, PINNA_UNSET, \
-     PINNA_UNSET, 0}
+     PINNA_UNSET, 0, \
+     PINNA_UNSET, PINNA_UNSET, PINNA_UNSET, PINNA_UNSET, PINNA_UNSET, PINNA_UNSET, \
+     PINNA_UNSET, PINNA_UNSET, PINNA_UNSET, PINNA_UNSET, PINNA_UNSET, PINNA_UNSET, \
+     PINNA_UNSET, PINNA_UNSET, PINNA_UNSET, 0}
 /* clang-format on */
 PINNA_API void pinna_reverb_init(pinna_reverb *reverb, uint32_t size);
 

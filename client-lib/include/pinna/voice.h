@@ -14,6 +14,28 @@ enum {
     PINNA_ATTENUATION_NONE = 4
 };
 
+/* What min_distance and max_distance do. */
+enum {
+    PINNA_DISTANCE_LIMITS_FADE = 0,  /* full gain within the one, and silence beyond the other */
+    PINNA_DISTANCE_LIMITS_CLAMP = 1, /* the gain stays as it is at each */
+    PINNA_DISTANCE_LIMITS_NONE = 2   /* the curve goes on past both */
+};
+
+/* A copy of a voice that goes to another bus. */
+typedef struct pinna_send {
+    uint32_t size;
+    int32_t reverb;  /* feed only the nearest reverb from that bus up, and not its channels */
+    const char *bus; /* NULL: straight into the scene */
+    float gain;
+    float bass_gain, treble_gain; /* of shelves at 250 Hz and 5 kHz */
+    float falloff; /* 0 to 1: the share, in dB, of the loss by distance and cone that it has too */
+} pinna_send;
+
+/* clang-format off */
+#define PINNA_SEND_INIT {sizeof(pinna_send), 0, NULL, 1, 1, 1, 1}
+/* clang-format on */
+PINNA_API void pinna_send_init(pinna_send *send, uint32_t size);
+
 /* Full apertures about the voice's direction, in degrees, and the gain outside the outer one. */
 typedef struct pinna_cone {
     float inner, outer, outer_gain;
@@ -82,6 +104,14 @@ typedef struct pinna_play_options {
     int32_t progress_events; /* PINNA_EVENT_VOICE_STARTED, _LOOPED and _MARKER */
     float speed;             /* 0.25 to 4: tempo, with no change of pitch */
     int32_t reserved3;       /* 0 */
+
+    int32_t distance_limits; /* a PINNA_DISTANCE_LIMITS_ value */
+    float source_gain;       /* a gain that min_gain and max_gain bound, as they do not `volume` */
+    float max_gain;          /* a ceiling over source_gain, distance, cone, occlusion and walls */
+    float dry;               /* 0 to 1: the gain of its direct path, and not of its sends */
+    float bass_gain, treble_gain; /* of that path's shelves, at 250 Hz and 5 kHz */
+    const pinna_send *sends;      /* up to 4 */
+    uint64_t send_count;
 } pinna_play_options;
 
 /* clang-format off */
@@ -93,7 +123,8 @@ typedef struct pinna_play_options {
      {PINNA_UNSET, 0, 0}, 0, PINNA_ATTENUATION_NATURAL, 1, 100, 1, 0, 1, 1, 0, \
      NULL, NULL, 0, 0, {0}, \
      0, 0, 0, PINNA_UNSET, PINNA_FADE_LINEAR, 0, \
-     NULL, 0, 0, 1, 0}
+     NULL, 0, 0, 1, 0, \
+     PINNA_DISTANCE_LIMITS_FADE, 1, 1, 1, 1, 1, NULL, 0}
 /* clang-format on */
 PINNA_API void pinna_play_options_init(pinna_play_options *options, uint32_t size);
 
@@ -168,12 +199,28 @@ PINNA_API pinna_status pinna_voice_set_near_distance(pinna_client *client, pinna
                                                      float distance);
 PINNA_API pinna_status pinna_voice_set_min_gain(pinna_client *client, pinna_voice voice,
                                                 float min_gain);
+PINNA_API pinna_status pinna_voice_set_max_gain(pinna_client *client, pinna_voice voice,
+                                                float max_gain);
+PINNA_API pinna_status pinna_voice_set_source_gain(pinna_client *client, pinna_voice voice,
+                                                   float gain, float fade);
+PINNA_API pinna_status pinna_voice_set_distance_limits(pinna_client *client, pinna_voice voice,
+                                                       int32_t distance_limits);
+PINNA_API pinna_status pinna_voice_set_dry(pinna_client *client, pinna_voice voice, float gain,
+                                           float fade);
+PINNA_API pinna_status pinna_voice_set_bass_gain(pinna_client *client, pinna_voice voice,
+                                                 float gain, float fade);
+PINNA_API pinna_status pinna_voice_set_treble_gain(pinna_client *client, pinna_voice voice,
+                                                   float gain, float fade);
 PINNA_API pinna_status pinna_voice_set_box_size(pinna_client *client, pinna_voice voice,
                                                 pinna_vec3 box_size);
 PINNA_API pinna_status pinna_voice_set_doppler(pinna_client *client, pinna_voice voice,
                                                float doppler);
 PINNA_API pinna_status pinna_voice_set_use_geometry(pinna_client *client, pinna_voice voice,
                                                     int32_t use_geometry);
+
+/* Replaces all of its sends. One that goes where an old one went glides from that one's values. */
+PINNA_API pinna_status pinna_voice_set_sends(pinna_client *client, pinna_voice voice,
+                                             const pinna_send *sends, uint32_t count, float fade);
 
 /* A curve reads the voice's value, else its emitter's, else the scene's. PINNA_UNSET removes it. */
 PINNA_API pinna_status pinna_voice_set_parameter(pinna_client *client, pinna_voice voice,

@@ -135,6 +135,21 @@ class ReverbParams(TypedDict, total=False):
     width: Optional[float]
     wet: Optional[float]
     pre_delay: Optional[float]
+    treble_decay: Optional[float]
+    bass_decay: Optional[float]
+    treble_gain: Optional[float]
+    bass_gain: Optional[float]
+    treble_frequency: Optional[float]
+    bass_frequency: Optional[float]
+    early_gain: Optional[float]
+    early_delay: Optional[float]
+    diffusion: Optional[float]
+    late_gain: Optional[float]
+    late_delay: Optional[float]
+    echo_time: Optional[float]
+    echo_depth: Optional[float]
+    modulation_time: Optional[float]
+    modulation_depth: Optional[float]
 
 
 class EchoParams(TypedDict, total=False):
@@ -203,6 +218,21 @@ class Reverb(TypedDict):
     width: float
     wet: float
     pre_delay: float
+    treble_decay: Optional[float]
+    bass_decay: float
+    treble_gain: float
+    bass_gain: float
+    treble_frequency: float
+    bass_frequency: float
+    early_gain: float
+    early_delay: float
+    diffusion: float
+    late_gain: float
+    late_delay: float
+    echo_time: float
+    echo_depth: float
+    modulation_time: float
+    modulation_depth: float
 
 
 class Echo(TypedDict):
@@ -336,6 +366,18 @@ class CurveParams(TypedDict, total=False):
     points: Sequence[Vector]
 
 
+class SendParams(TypedDict, total=False):
+    bus: Optional[str]
+    reverb: Optional[bool]
+    gain: Optional[float]
+    bass_gain: Optional[float]
+    treble_gain: Optional[float]
+    falloff: Optional[float]
+
+
+DistanceLimits = Literal["fade", "clamp", "none"]
+
+
 Attenuation = Literal["natural", "linear", "inverse", "exponential", "none"]
 
 
@@ -370,17 +412,24 @@ class CueLayerParams(TypedDict, total=False):
     highpass: Optional[float]
     occlusion: Optional[float]
     reverb_send: Optional[float]
+    dry: Optional[float]
+    bass_gain: Optional[float]
+    treble_gain: Optional[float]
+    sends: Optional[Sequence[SendParams]]
     position: Optional[Vector]
     velocity: Optional[Vector]
     direction: Optional[Vector]
     relative: Optional[bool]
     min_distance: Optional[float]
     max_distance: Optional[float]
+    distance_limits: Optional[DistanceLimits]
     attenuation: Optional[Attenuation]
     rolloff: Optional[float]
     cone: Optional[ConeParams]
     emitter: Optional[int]
+    source_gain: Optional[float]
     min_gain: Optional[float]
+    max_gain: Optional[float]
     size: Optional[Vector]
     spread: Optional[float]
     size_spreads: Optional[bool]
@@ -559,6 +608,9 @@ Quality = Literal["high", "fast"]
 Handedness = Literal["right", "left"]
 
 
+PanLaw = Literal["equal_power", "ambisonic"]
+
+
 class Zone(TypedDict):
     center: list[float]
     radius: Optional[float]
@@ -590,9 +642,11 @@ class SceneGetResult(TypedDict):
     quality: Quality
     doppler: float
     speed_of_sound: float
+    still_air: bool
     meters_per_unit: float
     handedness: Handedness
     spatial: Spatial
+    pan_law: PanLaw
     head_radius: float
     hrtf: Optional[str]
     rear_cue: float
@@ -720,6 +774,15 @@ VoiceState = Literal["playing", "paused", "stopped"]
 VoiceWait = Literal["sound", "at", "after", "delay", "quantize", "sync_with", "queue"]
 
 
+class Send(TypedDict):
+    bus: Optional[str]
+    reverb: bool
+    gain: float
+    bass_gain: float
+    treble_gain: float
+    falloff: float
+
+
 class Cone(TypedDict):
     inner: float
     outer: float
@@ -756,17 +819,24 @@ class VoiceGetResult(TypedDict):
     highpass: float
     occlusion: float
     reverb_send: float
+    dry: float
+    bass_gain: float
+    treble_gain: float
+    sends: list[Send]
     position: Optional[list[float]]
     velocity: list[float]
     direction: list[float]
     relative: bool
     min_distance: float
     max_distance: float
+    distance_limits: DistanceLimits
     attenuation: Attenuation
     rolloff: float
     cone: Cone
     emitter: Optional[int]
+    source_gain: float
     min_gain: float
+    max_gain: float
     size: list[float]
     spread: float
     size_spreads: bool
@@ -806,17 +876,24 @@ class VoiceReport(TypedDict):
     highpass: float
     occlusion: float
     reverb_send: float
+    dry: float
+    bass_gain: float
+    treble_gain: float
+    sends: list[Send]
     position: Optional[list[float]]
     velocity: list[float]
     direction: list[float]
     relative: bool
     min_distance: float
     max_distance: float
+    distance_limits: DistanceLimits
     attenuation: Attenuation
     rolloff: float
     cone: Cone
     emitter: Optional[int]
+    source_gain: float
     min_gain: float
+    max_gain: float
     size: list[float]
     spread: float
     size_spreads: bool

@@ -14,3 +14,6 @@ void parameter_put(pinna_params *params, const char *name, float value);
 
 /* Nothing for 0. */
 void quantize_put(pinna_params *params, double quantize);
+
+/* A list under the key "sends". */
+void sends_put(pinna_params *params, const pinna_send *sends, uint32_t count);

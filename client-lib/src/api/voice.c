@@ -15,6 +15,7 @@ void play_options_put(pinna_params *params, const pinna_play_options *given) {
     sized_read(params, &options, given);
     fields_put(params, play_options_fields, &options, &play_defaults);
     quantize_put(params, options.quantize);
+    if (options.send_count) sends_put(params, options.sends, (uint32_t)options.send_count);
     if (!options.parameters || !options.parameter_count) return;
     pinna_params_begin_map(params, "parameters");
     for (uint64_t i = 0; i < options.parameter_count; i++)

@@ -4,6 +4,10 @@
 
 #define TINY 1e-18f
 #define MAX_DOPPLER 4.0f
+#define MAX_DISTANCE_GAIN 1e9f
+
+/* What a first-order decoder for two speakers adds to each for a source ahead. */
+#define AMBISONIC_FRONT 0.0957f
 
 struct triple {
     vfloat x, y, z;
@@ -76,6 +80,48 @@ VECTOR_INLINE vfloat attenuate(const struct group *group, vfloat distance, bool 
     return vector_select(model == ATTENUATION_NONE, vector_splat(1), gain);
 }
 
+/* The curves that do not fade to silence. Where a formula has no meaning, the gain is 1. */
+VECTOR_INLINE vfloat attenuate_openly(const struct group *group, vfloat distance, vint clamps) {
+    const struct spatial_lanes *lanes = group->lanes;
+    vfloat min = vector_load(lanes->min_distance + group->first);
+    vfloat max = vector_load(lanes->max_distance + group->first);
+    vfloat rolloff = vector_load(lanes->rolloff + group->first);
+    vint model = *(const vint *)(lanes->attenuation + group->first);
+    vfloat held = vector_select(clamps, vector_max(vector_min(distance, max), min), distance);
+    vfloat past = rolloff * (held - min), gain = min / vector_max(min + past, vector_splat(TINY));
+    vint has_min = min > SPATIAL_LEAST_DISTANCE, is_defined = has_min & (min + past > 0);
+
+    vint linear = model == ATTENUATION_LINEAR, exponential = model == ATTENUATION_EXPONENTIAL;
+    if (vector_any(linear | exponential)) {
+        vint has_span = vector_abs(max - min) > 2 * SPATIAL_LEAST_DISTANCE;
+        vfloat line = 1 - past / vector_select(has_span, max - min, vector_splat(1));
+        vfloat power = vector_pow(min / vector_max(held, vector_splat(TINY)), rolloff);
+        gain = vector_select(linear, line, vector_select(exponential, power, gain));
+        is_defined = (is_defined & ((linear | exponential) == 0)) | (linear & has_span) |
+                     (exponential & has_min & (held > 0));
+    }
+    is_defined &= model != ATTENUATION_NONE;
+    return vector_select(is_defined, vector_clamp(gain, 0, MAX_DISTANCE_GAIN), vector_splat(1));
+}
+
+VECTOR_INLINE vfloat distance_gain(const struct group *group, vfloat distance,
+                                   struct spatial_masks masks) {
+    if (!masks.bounded) return attenuate(group, distance, masks.curved);
+    vint limits = *(const vint *)(group->lanes->distance_limits + group->first);
+    vint fades = limits == DISTANCE_LIMITS_FADE;
+    vfloat open = attenuate_openly(group, distance, limits == DISTANCE_LIMITS_CLAMP);
+    if (!vector_any(fades)) return open;
+    return vector_select(fades, attenuate(group, distance, masks.curved), open);
+}
+
+VECTOR_INLINE vfloat bound(const struct group *group, vfloat gain, bool bounded) {
+    const struct spatial_lanes *lanes = group->lanes;
+    vfloat floor = vector_load(lanes->min_gain + group->first);
+    if (!bounded) return vector_max(gain, floor);
+    gain *= vector_load(lanes->source_gain + group->first);
+    return vector_min(vector_max(gain, floor), vector_load(lanes->max_gain + group->first));
+}
+
 /* A source with no direction, or at the listener, is inside its cone. */
 VECTOR_INLINE vfloat cone_gain(const struct group *group, struct triple offset) {
     struct spatial_lanes *lanes = group->lanes;
@@ -99,8 +145,16 @@ VECTOR_INLINE vfloat doppler(const struct group *group, const struct spatial_lis
     if (derived)
         listener_speed += vector_select(lanes_in(derived, group->first),
                                         along(offset, listener->derived_velocity), vector_splat(0));
-    listener_speed = vector_select(group->relative, vector_splat(0), listener_speed);
-    vfloat above = 1 + scale * listener_speed, below = 1 + scale * dot(offset, velocity);
+    vfloat carried = vector_splat(0), source_speed = dot(offset, velocity);
+    if (listener->still_air) {
+        vec3 moving = listener->velocity;
+        vec3 own = {vec3_dot(moving, listener->right), vec3_dot(moving, listener->up),
+                    vec3_dot(moving, listener->back) * listener->relative_back};
+        carried = vector_select(group->relative, along(offset, own), carried);
+        source_speed += carried;
+    }
+    listener_speed = vector_select(group->relative, carried, listener_speed);
+    vfloat above = 1 + scale * listener_speed, below = 1 + scale * source_speed;
     vfloat ratio = vector_select(below > 0, above / below, vector_splat(MAX_DOPPLER));
     ratio = vector_select(above > 0, ratio, vector_splat(0));
     return vector_clamp(ratio, 1 / MAX_DOPPLER, MAX_DOPPLER);
@@ -153,6 +207,12 @@ VECTOR_INLINE struct group begin_group(struct spatial_lanes *lanes, int first,
     return group;
 }
 
+VECTOR_INLINE vfloat backward(const struct group *group, const struct spatial_listener *listener,
+                              struct triple offset) {
+    return vector_select(group->relative, offset.z * listener->relative_back,
+                         along(offset, listener->back));
+}
+
 VECTOR_INLINE void step_group(struct spatial_lanes *lanes, int first, struct spatial_masks masks,
                               const struct spatial_listener *listener) {
     struct group group = begin_group(lanes, first, masks, listener->frames);
@@ -164,10 +224,10 @@ VECTOR_INLINE void step_group(struct spatial_lanes *lanes, int first, struct spa
     struct triple offset = masks.boxed ? nearest_point(&group, centre) : centre;
     vfloat distance = vector_sqrt(dot(offset, offset));
 
-    vfloat by_distance = attenuate(&group, distance, masks.curved);
+    vfloat by_distance = distance_gain(&group, distance, masks);
     vfloat by_cone = masks.coned ? cone_gain(&group, centre) : vector_splat(1);
-    vfloat gain = vector_max(by_distance * by_cone * vector_load(lanes->occlusion_gain + first),
-                             vector_load(lanes->min_gain + first));
+    vfloat gain = bound(&group, by_distance * by_cone * vector_load(lanes->occlusion_gain + first),
+                        masks.bounded);
     vector_store(lanes->doppler + first,
                  doppler(&group, listener, offset, distance, masks.derived));
 
@@ -177,17 +237,23 @@ VECTOR_INLINE void step_group(struct spatial_lanes *lanes, int first, struct spa
     inner = vector_select(inner > 0, inner, vector_load(lanes->min_distance + first));
     vfloat shrink = 1 / vector_max(distance, inner);
     vfloat pan = vector_select(relative, offset.x, along(offset, listener->right)) * shrink;
-    vfloat angle = vector_clamp(pan, -1, 1) * (float)M_PI_4;
-    vfloat cosine = vector_small_cos(angle), sine = vector_small_sin(angle);
-    vfloat centred = gain * (float)M_SQRT1_2;
+    vfloat centred, middle, side;
+    if (listener->is_ambisonic) {
+        /* Inside near_distance, the direction fades toward straight ahead. */
+        vfloat ahead = 1 - (distance + backward(&group, listener, offset)) * shrink;
+        centred = gain, middle = 0.5f + AMBISONIC_FRONT * ahead, side = 0.5f * pan;
+    } else {
+        vfloat angle = vector_clamp(pan, -1, 1) * (float)M_PI_4;
+        centred = gain * (float)M_SQRT1_2;
+        middle = vector_small_cos(angle), side = vector_small_sin(angle);
+    }
     move_gain(&group, &lanes->gain, gain, listener->follow);
-    move_gain(&group, &lanes->left, centred * (cosine - sine), listener->follow);
-    move_gain(&group, &lanes->right, centred * (cosine + sine), listener->follow);
+    move_gain(&group, &lanes->left, centred * (middle - side), listener->follow);
+    move_gain(&group, &lanes->right, centred * (middle + side), listener->follow);
     if (!listener->detailed) return;
 
     vfloat up = vector_select(relative, offset.y, along(offset, listener->up));
-    vfloat back =
-        vector_select(relative, offset.z * listener->relative_back, along(offset, listener->back));
+    vfloat back = backward(&group, listener, offset);
     if (listener->rear_octaves != 0 || listener->height_octaves != 0)
         vector_store(lanes->doppler + first, vector_load(lanes->doppler + first) *
                                                  pitch_by_direction(listener, up, back, distance));

@@ -33,6 +33,7 @@ void voice_extras_free(struct voice_extras *extras) {
     if (!extras) return;
     if (extras->allocated_progress) ring_destroy(&extras->allocated_progress->news);
     free(extras->allocated_progress);
+    free(extras->allocated_sends);
     free(extras->wide_filters);
     sound_field_destroy(extras->field);
     free(extras);

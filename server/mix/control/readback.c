@@ -58,7 +58,9 @@ struct voice_geometry voice_measure(const struct mixer *mixer, const struct voic
     if (!voice->positional) {
         float gain = occlusion_gain(voice->occlusion);
         return (struct voice_geometry){
-            .occlusion_gain = gain, .gain = MAX(gain, voice->min_gain), .doppler = 1};
+            .occlusion_gain = gain,
+            .gain = gain_within_bounds(gain, voice->source_gain, voice->min_gain, voice->max_gain),
+            .doppler = 1};
     }
     struct mix_listener standing;
     mix_listener_init(&standing);

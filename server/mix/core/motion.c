@@ -162,6 +162,8 @@ void mix_listener_describe(const struct mix_listener *listener,
     out->up = listener->up;
     out->back = vec3_scale(listener->forward, -1);
     out->doppler = doppler_factor(scene);
+    out->still_air = scene->still_air;
+    out->is_ambisonic = scene->pan_law == SCENE_PAN_LAW_AMBISONIC;
     if (!head || head->now[3] == 1) return;
     struct spatial_listener body = *out;
     out->right = into_world(&body, head_turn(head, (vec3){1, 0, 0}));

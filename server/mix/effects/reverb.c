@@ -4,12 +4,14 @@
 
 #include "dsp/ramp.h"
 #include "dsp/reverb.h"
+#include "dsp/reverb_front.h"
 #include "mix/effects/table.h"
 
 struct bus_reverb {
     struct effect effect;
     const struct blend_kernels *blend;
     struct reverb *reverb;
+    struct reverb_front *front;
     struct reverb_settings from, to;
     struct ramp progress;   /* of a fade between those */
     struct ramp intake;     /* how much of the send goes into this reverb */
@@ -21,6 +23,13 @@ static bool is_on(const void *settings) {
     return ((const struct reverb_settings *)settings)->wet > 0;
 }
 
+static void destroy(struct effect *effect) {
+    struct bus_reverb *self = (struct bus_reverb *)effect;
+    reverb_front_destroy(self->front);
+    reverb_destroy(self->reverb);
+    free(self);
+}
+
 static struct effect *create(const struct mixer_options *options, const void *settings) {
     (void)settings;
     struct bus_reverb *self = calloc(1, sizeof *self);
@@ -28,14 +37,10 @@ static struct effect *create(const struct mixer_options *options, const void *se
     self->blend = SIMD_SELECT(blend_kernels, options->simd);
     self->reverb =
         reverb_create(options->rate, options->layout, SIMD_SELECT(fdn_kernels, options->simd));
-    if (self->reverb) return &self->effect;
-    free(self);
+    self->front = reverb_front_create(options->rate, options->layout, options->simd);
+    if (self->reverb && self->front) return &self->effect;
+    destroy(&self->effect);
     return NULL;
-}
-
-static void destroy(struct effect *effect) {
-    reverb_destroy(((struct bus_reverb *)effect)->reverb);
-    free(effect);
 }
 
 static struct reverb_settings settings_now(const struct bus_reverb *self) {
@@ -52,6 +57,7 @@ static void apply(struct bus_reverb *self, uint32_t quick) {
         now.wet = wet;
     }
     reverb_set(self->reverb, &now);
+    reverb_front_set(self->front, &now);
     ramp_aim(&self->intake, is_on(&now) || is_on(&self->to) ? 1 : 0, quick);
 }
 
@@ -87,13 +93,19 @@ static bool process(struct effect *effect, const struct effect_slice *slice) {
         self->blend->scale(slice->send, frames, &kept);
         self->blend->scale(slice->send, frames, &passed);
     }
-    return reverb_process(self->reverb, input, slice->channels, frames);
+    bool reflects = reverb_front_is_ringing(self->front);
+    bool sounds =
+        reverb_front_process(self->front, slice->scratch, !input, slice->channels, frames);
+    reflects |= reverb_front_is_ringing(self->front);
+    return reverb_process(self->reverb, sounds ? slice->scratch : NULL, slice->channels, frames) ||
+           reflects;
 }
 
 static bool is_ringing(const struct effect *effect) {
     const struct bus_reverb *self = (const struct bus_reverb *)effect;
     return !self->at_rest || self->send_share.frames || self->intake.frames ||
-           self->progress.frames || reverb_is_ringing(self->reverb);
+           self->progress.frames || reverb_is_ringing(self->reverb) ||
+           reverb_front_is_ringing(self->front);
 }
 
 const struct effect_class reverb_effect = {

@@ -9,6 +9,7 @@
 #include "mix/core/filter.h"
 #include "mix/core/highpass.h"
 #include "mix/core/schedule.h"
+#include "mix/voices/path_gains.h"
 
 /* The values that a fade moves once a slice: see glides.h. */
 enum glide {
@@ -16,6 +17,8 @@ enum glide {
     GLIDE_MAX_DISTANCE,
     GLIDE_ROLLOFF,
     GLIDE_MIN_GAIN,
+    GLIDE_MAX_GAIN,
+    GLIDE_SOURCE_GAIN,
     GLIDE_DOPPLER,
     GLIDE_CONE_INNER,
     GLIDE_CONE_OUTER,
@@ -113,6 +116,8 @@ struct voice_extras {
     struct lowpass *wide_filters; /* for several channels; fixed once the source is sent */
     struct sound_field *field;    /* likewise, for a sound field */
     struct glides glides;
+    struct path_gains direct;                  /* see paths.h */
+    struct mix_sends *sends, *allocated_sends; /* the second is the control thread's */
     struct power_fades power_fades;
     struct spread spread;
     struct highpass highpass;

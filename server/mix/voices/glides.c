@@ -1,6 +1,7 @@
 #include "mix/voices/glides.h"
 
 #include "mix/voices/muffling.h"
+#include "mix/voices/paths.h"
 #include "mix/voices/spread.h"
 
 #define IN_LANES(row) offsetof(struct spatial_lanes, row)
@@ -14,6 +15,8 @@ static const struct {
     [GLIDE_MAX_DISTANCE] = {VOICE_MAX_DISTANCE, 1, IN_LANES(max_distance)},
     [GLIDE_ROLLOFF] = {VOICE_ROLLOFF, -1, IN_LANES(rolloff)},
     [GLIDE_MIN_GAIN] = {VOICE_MIN_GAIN, 1, IN_LANES(min_gain)},
+    [GLIDE_MAX_GAIN] = {VOICE_MAX_GAIN, 1, IN_LANES(max_gain)},
+    [GLIDE_SOURCE_GAIN] = {VOICE_SOURCE_GAIN, 1, IN_LANES(source_gain)},
     [GLIDE_DOPPLER] = {VOICE_DOPPLER, 0, IN_LANES(doppler_scale)},
     [GLIDE_CONE_INNER] = {VOICE_CONE, 1, IN_LANES(cone_inner)},
     [GLIDE_CONE_OUTER] = {VOICE_CONE, 1, IN_LANES(cone_outer)},
@@ -30,7 +33,7 @@ static const struct {
 bool glides_are_asked(const struct voice_properties *properties, property_mask changed,
                       float fade) {
     if (changed & VOICE_HIGHPASS && properties->highpass > 0) return true;
-    if (spread_is_asked(properties, changed)) return true;
+    if (spread_is_asked(properties, changed) || paths_are_asked(properties, changed)) return true;
     property_mask gliding = VOICE_LOWPASS;
     for (int i = 0; i < GLIDES; i++) gliding |= table[i].property;
     return fade > 0 && changed & gliding;
@@ -46,10 +49,10 @@ static float *value_of(struct mix_voice *voice, enum glide glide, float *send) {
 
 /* Brings up to date what follows from the values that have moved. */
 static void settle(struct mix_voice *voice, property_mask moved, float send, uint32_t send_frames) {
-    if (moved & (VOICE_CONE | VOICE_SIZE))
-        lanes_review_shape(&voice->pack->lanes, &voice->pack->masks, voice->lane);
+    if (moved & LANES_REVIEWED) lanes_review(&voice->pack->lanes, &voice->pack->masks, voice->lane);
     if (moved & VOICE_REVERB_SEND) ramp_aim(&voice->reverb_send, send, send_frames);
-    if (moved & (VOICE_OCCLUSION | VOICE_MIN_GAIN)) mix_voice_refresh_occlusion(voice);
+    if (moved & (VOICE_OCCLUSION | VOICE_MIN_GAIN | VOICE_MAX_GAIN | VOICE_SOURCE_GAIN))
+        mix_voice_refresh_occlusion(voice);
     voice->filtered |= voice->filters[FILTER_LOWPASS].asked < LOWPASS_OPEN;
 }
 
@@ -82,6 +85,9 @@ void glides_set(struct mix_voice *voice, const struct voice_properties *properti
         voice->gliding |= highpass_is_moving(&extras->highpass);
     }
 
+    if (extras)
+        paths_set_direct(voice, properties, changed, MAX(frames, mix_voice_quick_frames(voice)));
+
     for (int i = 0; extras && i < GLIDES; i++) {
         if (!(changed & table[i].property)) continue;
         struct ramp *ramp = &extras->glides.ramps[i];
@@ -103,6 +109,7 @@ void glides_advance(struct mix_voice *voice) {
     struct highpass *highpass = &mix_voice_extras(voice)->highpass;
     highpass_advance(highpass, voice->pack->scene->mixer);
     voice->gliding = glides->lowpass.octaves.frames || highpass_is_moving(highpass);
+    voice->gliding |= paths_advance(voice);
     property_mask moved = 0;
     float send = 0;
     for (int i = 0; i < GLIDES; i++) {

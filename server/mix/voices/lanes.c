@@ -1,21 +1,25 @@
 #include "mix/voices/lanes.h"
 
 #define RADIANS_A_HALF_DEGREE (PI_F / 360)
-#define SMALLEST_DISTANCE 1e-12f
 
-_Static_assert((int)VOICE_ATTENUATION_NONE == (int)ATTENUATION_NONE,
+_Static_assert((int)VOICE_ATTENUATION_NONE == (int)ATTENUATION_NONE &&
+                   (int)VOICE_DISTANCE_LIMITS_NONE == (int)DISTANCE_LIMITS_NONE,
                "the spatial kernel numbers the curves as the schema does");
 
 void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, int lane,
                      const struct voice_properties *properties, property_mask changed) {
     if (changed & VOICE_MIN_DISTANCE)
-        lanes->min_distance[lane] = MAX(properties->min_distance, SMALLEST_DISTANCE);
+        lanes->min_distance[lane] = MAX(properties->min_distance, SPATIAL_LEAST_DISTANCE);
     if (changed & VOICE_NEAR_DISTANCE)
-        lanes->near_distance[lane] =
-            properties->near_distance < 0 ? 0 : MAX(properties->near_distance, SMALLEST_DISTANCE);
+        lanes->near_distance[lane] = properties->near_distance < 0
+                                         ? 0
+                                         : MAX(properties->near_distance, SPATIAL_LEAST_DISTANCE);
     if (changed & VOICE_MAX_DISTANCE) lanes->max_distance[lane] = properties->max_distance;
     if (changed & VOICE_ROLLOFF) lanes->rolloff[lane] = properties->rolloff;
     if (changed & VOICE_MIN_GAIN) lanes->min_gain[lane] = properties->min_gain;
+    if (changed & VOICE_MAX_GAIN) lanes->max_gain[lane] = properties->max_gain;
+    if (changed & VOICE_SOURCE_GAIN) lanes->source_gain[lane] = properties->source_gain;
+    if (changed & VOICE_DISTANCE_LIMITS) lanes->distance_limits[lane] = properties->distance_limits;
     if (changed & VOICE_DOPPLER) lanes->doppler_scale[lane] = properties->doppler;
     if (changed & VOICE_RELATIVE) lane_mark(&masks->relative, lane, properties->relative);
     if (changed & VOICE_ATTENUATION) {
@@ -30,13 +34,16 @@ void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, i
         lanes->cone_outer[lane] = cone->outer * RADIANS_A_HALF_DEGREE;
         lanes->cone_outer_gain[lane] = cone->inner < 360 ? cone->outer_gain : 1;
     }
-    if (changed & (VOICE_SIZE | VOICE_CONE)) lanes_review_shape(lanes, masks, lane);
+    if (changed & LANES_REVIEWED) lanes_review(lanes, masks, lane);
 }
 
-void lanes_review_shape(const struct spatial_lanes *lanes, struct spatial_masks *masks, int lane) {
+void lanes_review(const struct spatial_lanes *lanes, struct spatial_masks *masks, int lane) {
     const float(*half)[SPATIAL_LANES] = lanes->half_size;
     lane_mark(&masks->boxed, lane, half[0][lane] + half[1][lane] + half[2][lane] > 0);
     lane_mark(&masks->coned, lane, lanes->cone_outer_gain[lane] < 1);
+    lane_mark(&masks->bounded, lane,
+              lanes->source_gain[lane] != 1 || lanes->max_gain[lane] != 1 ||
+                  lanes->distance_limits[lane] != DISTANCE_LIMITS_FADE);
 }
 
 /* The widest angle that a box covers along any of its axes, through its nearest point. */

@@ -18,8 +18,11 @@ static inline void lane_mark(uint16_t *mask, int lane, bool on) {
 void lanes_configure(struct spatial_lanes *lanes, struct spatial_masks *masks, int lane,
                      const struct voice_properties *properties, property_mask changed);
 
-/* Marks whether the lane, as it stands, is a box and has a cone. */
-void lanes_review_shape(const struct spatial_lanes *lanes, struct spatial_masks *masks, int lane);
+/* Marks whether the lane, as it stands, is a box, has a cone and is bounded. Call it when one of
+ * these has moved. */
+#define LANES_REVIEWED                                                                             \
+    (VOICE_SIZE | VOICE_CONE | VOICE_SOURCE_GAIN | VOICE_MAX_GAIN | VOICE_DISTANCE_LIMITS)
+void lanes_review(const struct spatial_lanes *lanes, struct spatial_masks *masks, int lane);
 
 /* Sets the parts of the pose that `flags` name, to be reached in `frames`. */
 static inline void lanes_aim(struct spatial_lanes *lanes, int lane, const struct pose *pose,
@@ -36,6 +39,17 @@ static inline void lanes_aim(struct spatial_lanes *lanes, int lane, const struct
 
 static inline float occlusion_gain(float occlusion) {
     return occlusion > 0 ? gain_from_db(-20 * occlusion) : 1;
+}
+
+/* What `source_gain`, `min_gain` and `max_gain` make of a gain. */
+static inline float gain_within_bounds(float gain, float source, float least, float most) {
+    return MIN(MAX(gain * source, least), most);
+}
+
+/* `source_gain`, less what `max_gain` takes from a voice whose other gains come to `gain`. */
+static inline float lanes_source_gain(const struct spatial_lanes *lanes, int lane, float gain) {
+    float source = lanes->source_gain[lane], most = lanes->max_gain[lane];
+    return source * gain > most ? most / gain : source;
 }
 
 /* A voice's `spread`, with what its size adds for a listener at this place. */

@@ -19,8 +19,11 @@ void mix_voice_refresh_occlusion(struct mix_voice *voice) {
         cutoff = OCCLUSION_OPEN_HZ * powf(OCCLUSION_SHUT_HZ / OCCLUSION_OPEN_HZ, occlusion);
     mix_voice_set_cutoff(voice, FILTER_OCCLUSION, cutoff);
     struct spatial_lanes *lanes = &voice->pack->lanes;
-    lanes->occlusion_gain[voice->lane] = gain;
-    ramp_aim(&voice->flat_gain, MAX(gain, lanes->min_gain[voice->lane]),
+    int lane = voice->lane;
+    lanes->occlusion_gain[lane] = gain;
+    ramp_aim(&voice->flat_gain,
+             gain_within_bounds(gain, lanes->source_gain[lane], lanes->min_gain[lane],
+                                lanes->max_gain[lane]),
              mix_voice_quick_frames(voice));
     mix_voice_wake(voice);
 }

@@ -6,6 +6,7 @@
 #include "dsp/stream.h"
 #include "mix/acoustics/acoustics.h"
 #include "mix/voices/feed_pacing.h"
+#include "mix/voices/paths.h"
 #include "mix/voices/progress.h"
 #include "mix/voices/quantized.h"
 #include "mix/voices/shed.h"
@@ -24,7 +25,7 @@ static float spatial_gain_of(const struct mix_voice *voice) {
     const struct spatial_gain *gain = &voice->pack->lanes.gain;
     float spatial = MAX(gain->from[voice->lane], gain->to[voice->lane]);
     float flat = ramp_ceiling(&voice->flat_gain);
-    if (voice->route_fade < 1) return MAX(spatial, flat);
+    if (voice->route_fade < 1 || paths_outreach(voice)) return MAX(spatial, flat);
     return voice->route.positional ? spatial : flat;
 }
 

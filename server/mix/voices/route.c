@@ -1,5 +1,7 @@
 #include "mix/voices/route.h"
 
+#include "mix/voices/paths.h"
+
 void mix_voice_set_route(struct mix_voice *voice, struct route route) {
     voice->wanted_route = route;
     voice->follows_transforms = mix_voice_is_live(voice) && route.positional && !voice->emitter;
@@ -18,6 +20,7 @@ static void reroute(struct mix_voice *voice) {
         mix_voice_set_route(voice, wanted);
         mix_voice_regate_at(voice, wanted.bus->scene->mixer->time);
     }
+    if (voice->has_extras) paths_leave_freed_buses(voice);
     if (voice->route.bus->gone) voice->route.bus = wanted.bus;
     if (voice->route_fade < 1 && voice->old_route.bus->gone) voice->old_route.bus = wanted.bus;
 }

@@ -62,10 +62,14 @@ static struct gain_span pass_through_acoustics(struct mix_voice *voice, float *m
                                     .cone_gain = lanes->cone_gain[lane],
                                     .occlusion_gain = lanes->occlusion_gain[lane],
                                     .bus = voice->route.bus};
+    /* Reflections have the source's gain too. */
+    input.occlusion_gain *= lanes_source_gain(
+        lanes, lane, input.distance_gain * input.cone_gain * input.occlusion_gain);
     struct acoustics_direct direct = acoustics_voice_render(voice->acoustics, &input, mono);
     spatial->direction = direct.direction;
-    float goal = input.distance_gain * lanes->occlusion_gain[lane] * direct.gain;
+    float goal = input.distance_gain * input.occlusion_gain * direct.gain;
     goal = MAX(goal, lanes->min_gain[lane]);
+    if (voice->pack->masks.bounded >> lane & 1) goal = MIN(goal, lanes->max_gain[lane]);
     float from = voice->acoustics_gain < 0 ? goal : voice->acoustics_gain;
     voice->acoustics_gain = lerpf(from, goal, voice->pack->scene->spatial_listener.follow);
     return (struct gain_span){from, voice->acoustics_gain};

@@ -106,6 +106,7 @@ void mix_voice_retire(struct mix_voice *voice) {
     pack->used &= others, pack->steady &= others, pack->busy &= others, pack->positional &= others;
     pack->sleeping &= others;
     pack->masks.curved &= others, pack->masks.coned &= others, pack->masks.boxed &= others;
+    pack->masks.bounded &= others;
     mailbox_return(&pack->scene->mixer->mailbox, &voice->retirement);
 }
 

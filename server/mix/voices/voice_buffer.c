@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "mix/voices/paths.h"
 #include "mix/voices/spatialize.h"
 
 void voice_buffers_init(struct voice_buffers *buffers) {
@@ -37,6 +38,7 @@ void voice_buffer_submit(struct mixer *mixer, struct voice_buffer *buffer) {
 
 static void review_filters(struct mix_voice *voice) {
     voice->filtered = voice->has_extras && highpass_is_needed(&mix_voice_extras(voice)->highpass);
+    voice->filtered |= voice->has_extras && paths_are_needed(mix_voice_extras(voice));
     for (int i = 0; i < VOICE_FILTERS; i++) voice->filtered |= filter_is_needed(&voice->filters[i]);
 }
 
@@ -85,10 +87,20 @@ static void run_highpasses(struct mixer *mixer) {
     if (count) mixer->lowpass->run_highpass(filters, signals, count, mixer->frames);
 }
 
+static void split_paths(struct mixer *mixer) {
+    for (int i = 0; i < mixer->buffers->count; i++) {
+        const struct voice_buffer *buffer = &mixer->buffers->waiting[i];
+        if (!buffer->voice->has_extras) continue;
+        paths_split(mixer, buffer);
+        review_filters(buffer->voice);
+    }
+}
+
 void voice_buffers_flush(struct mixer *mixer) {
     struct voice_buffers *buffers = mixer->buffers;
     run_highpasses(mixer);
     for (int stage = 0; stage < VOICE_FILTERS; stage++) run_filters(mixer, stage);
+    split_paths(mixer);
     for (int i = 0; i < buffers->count; i++) voice_buffer_spatialize(mixer, &buffers->waiting[i]);
     buffers->count = buffers->rows_used = 0;
 }

@@ -6,6 +6,7 @@
 #include "mix/voices/cohort.h"
 #include "mix/voices/feed_pacing.h"
 #include "mix/voices/glides.h"
+#include "mix/voices/paths.h"
 #include "mix/voices/playing.h"
 #include "mix/voices/progress.h"
 #include "mix/voices/quantized.h"
@@ -37,7 +38,8 @@ static bool is_ringing(struct mix_voice *voice) {
         for (int i = 0; i < VOICE_FILTERS; i++)
             tail += filter_tail_frames(&voice->filters[i], mix_voice_filter_states(voice, i));
     if (extras && mix_voice_level(voice) > 0)
-        tail += highpass_tail_frames(&extras->highpass, extras->highpass_states);
+        tail += highpass_tail_frames(&extras->highpass, extras->highpass_states) +
+                paths_tail_frames(voice);
     if (voice->route.positional && voice->acoustics && acoustics_voice_is_ringing(voice->acoustics))
         return true;
     if (voice->route.positional || voice->reader.source.is_field)
@@ -71,7 +73,8 @@ static bool is_changing(const struct mix_voice *voice) {
     return voice->volume.frames || voice->fade_in.frames || voice->fade_out.frames ||
            voice->transport.frames || voice->pan.frames || voice->pitch.frames ||
            voice->reverb_send.frames || voice->flat_gain.frames || voice->route_fade < 1 ||
-           voice->gliding || filters_lag(voice) || !same_route(voice->route, voice->wanted_route);
+           voice->gliding || paths_outreach(voice) || filters_lag(voice) ||
+           !same_route(voice->route, voice->wanted_route);
 }
 
 static void choose_state(struct mix_voice *voice) {

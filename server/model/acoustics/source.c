@@ -112,13 +112,13 @@ void acoustics_source_read(struct acoustics_source *source, uint64_t now) {
     source->cone_gain = geometry.cone_gain;
     /* A voice that is fading out is still as loud as the mixer says. */
     float volume = MAX(voice.muted ? 0 : voice.volume, voice_read(source->voice->mix).volume);
-    float loudness = volume * geometry.occlusion_gain * reflected_scale(source);
+    float loudness = volume * voice.source_gain * geometry.occlusion_gain * reflected_scale(source);
     float to_physical = source->distance_gain * MAX(source->meters, 1);
 
     struct source_inputs *inputs = &source->inputs;
     locate(scene, &voice, inputs);
     inputs->carried = voice.relative && source->meters < REACH;
-    inputs->floor = voice.min_gain > 0 ? voice.min_gain / geometry.gain : 0;
+    inputs->floor = voice.min_gain > 0 && geometry.gain > 0 ? voice.min_gain / geometry.gain : 0;
     inputs->loudness = loudness > INAUDIBLE ? loudness : 0;
     inputs->reflected_gain = ACOUSTICS_MAX_BOOST / MAX(to_physical, ACOUSTICS_MAX_BOOST);
     inputs->walls_only = source->model == WIRE_ACOUSTICS_MODEL_WALLS;

@@ -10,6 +10,7 @@ void reverb_choice_supersede(struct wire_reverb *stored, const struct wire_rever
         *stored = fresh;
     }
     if (change->named.room_size) stored->has.decay = false;
+    if (change->named.damping) stored->has.treble_decay = false;
 }
 
 struct reverb_settings reverb_choice_settings(const struct wire_reverb *choice) {
@@ -23,10 +24,14 @@ struct reverb_settings reverb_choice_settings(const struct wire_reverb *choice) 
     if (!preset || choice->has.width) settings.width = choice->width;
     if (!preset || choice->has.wet) settings.wet = choice->wet;
     if (!preset || choice->has.pre_delay) settings.pre_delay = choice->pre_delay;
+#define FROM_WIRE(name, usual) .name = choice->name,
+    settings.detail = (struct reverb_detail){REVERB_DETAILS(FROM_WIRE)};
+    if (!choice->has.treble_decay) settings.detail.treble_decay = 0;
     return settings;
 }
 
 struct wire_reverb reverb_choice_from_settings(const struct reverb_settings *settings) {
+#define TO_WIRE(name, usual) .name = settings->detail.name,
     return (struct wire_reverb){
         .room_size = clampf(reverb_room_size_from_decay(settings->decay), 0, 1),
         .decay = settings->decay,
@@ -34,8 +39,8 @@ struct wire_reverb reverb_choice_from_settings(const struct reverb_settings *set
         .width = settings->width,
         .wet = settings->wet,
         .pre_delay = settings->pre_delay,
-        .has.decay = true,
-    };
+        .has = {.decay = true, .treble_decay = settings->detail.treble_decay > 0},
+        REVERB_DETAILS(TO_WIRE)};
 }
 
 struct wire_reverb reverb_choice_report(const struct wire_reverb *choice) {

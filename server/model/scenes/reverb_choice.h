@@ -2,7 +2,8 @@
  * mixer needs.
  *
  * Only the keys that a client gave are stored, and the preset fills in the rest. `room_size` and
- * `decay` are two ways to say one thing, of which the later counts. */
+ * `decay` are two ways to say one thing, of which the later counts. So are `damping` and
+ * `treble_decay`. */
 #pragma once
 
 #include "dsp/reverb.h"

@@ -3,6 +3,7 @@
 #include "model/core/property_conversions.h"
 #include "model/scenes/bus.h"
 #include "model/voices/emitter.h"
+#include "model/voices/voice_sends.h"
 
 static bool check_loop(const struct wire_voice_properties *given, const struct sound *sound,
                        struct fault *fault) {
@@ -19,7 +20,11 @@ static bool check_loop(const struct wire_voice_properties *given, const struct s
 
 static bool check(const struct wire_voice_properties *given, const struct sound *sound,
                   struct fault *fault) {
-    if (given->min_distance >= given->max_distance)
+    bool fades = given->distance_limits == WIRE_DISTANCE_LIMITS_FADE;
+    if (fades && given->min_distance == 0)
+        return fail(fault, FAULT_INVALID,
+                    "min_distance must be above 0 while distance_limits is \"fade\"");
+    if (fades && given->min_distance >= given->max_distance)
         return fail(fault, FAULT_INVALID, "min_distance (%g) must be below max_distance (%g)",
                     given->min_distance, given->max_distance);
     if (given->cone.inner > given->cone.outer)
@@ -39,7 +44,7 @@ bool voice_stage(struct staged_voice *staged, const struct wire_voice_properties
         staged->emitter = emitter_find(scene, given->emitter, fault);
         if (!staged->emitter) return fault_prefix(fault, "emitter"), false;
     }
-    return check(given, sound, fault);
+    return check(given, sound, fault) && voice_sends_check(scene, given, fault);
 }
 
 void voice_commit(struct voice *layer, const struct staged_voice *staged) {
@@ -56,5 +61,6 @@ struct wire_voice_properties voice_report(const struct voice *layer) {
     report.has.emitter = layer->emitter != NULL;
     if (layer->bus) memcpy(report.bus, layer->bus->name, sizeof report.bus);
     if (layer->emitter) report.emitter = layer->emitter->object.handle;
+    voice_sends_report(layer, &report);
     return report;
 }

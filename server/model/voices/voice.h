@@ -70,6 +70,7 @@ struct voice {
     struct voice *next_layer;
     struct voice_properties properties; /* as they stand; but for its pose, see voice_pose() */
     struct voice_wait *wait;            /* NULL if it could start at once */
+    struct voice_sends *sends;          /* NULL until it is given any: see voice_sends.h */
 
     struct voice *first_layer;
     struct bus *bus;         /* NULL is the scene itself */

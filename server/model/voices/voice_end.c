@@ -17,6 +17,8 @@ void voice_empty_layer(struct voice *layer) {
     if (layer->wait) list_remove(&layer->wait->for_sound.link);
     free(layer->wait);
     layer->wait = NULL;
+    free(layer->sends);
+    layer->sends = NULL;
     list_remove(&layer->in_scene);
     layer->object.scene->solo_count -= layer->properties.solo;
     layer->properties.solo = false;

@@ -6,6 +6,7 @@
 #include "model/scenes/scene.h"
 #include "model/voices/emitter.h"
 #include "model/voices/staged_voice.h"
+#include "model/voices/voice_sends.h"
 #include "protocol/codec.h"
 #include <stdlib.h>
 
@@ -151,6 +152,7 @@ static void apply_scheduled(void *target, const void *given) {
     }
     voice_commit(layer, &staged);
     voice_pose_changed(layer);
+    if (values->named.sends) voice_sends_keep(layer, values);
     layer->fades |= values->named.volume;
     tell_mixer(layer, resent, 0, AT_ONCE);
     const struct scheduled_change *change = scheduled_current(core_of(layer));
@@ -222,6 +224,11 @@ bool voice_set(struct voice *voice, const struct voice_change *change, struct fa
     for (int i = 0; good && i < count; i++)
         good = is_later ? schedule_layer(layers[i], &staged[i], change, parameters, at)
                         : change_layer(layers[i], &staged[i], changed, change->fade, at);
+    for (int i = 0; good && change->properties->named.sends && i < count; i++) {
+        good = voice_sends_tell(layers[i], change->properties, change->fade,
+                                (struct beat_timing){at, change->timing.quantum});
+        if (good && !is_later) voice_sends_keep(layers[i], change->properties);
+    }
     if (!good || is_later) {
         parameters_discard(parameters, voice->parameters);
         return good || fail_no_memory(fault);

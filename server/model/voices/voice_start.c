@@ -13,6 +13,7 @@
 #include "model/voices/voice_pool.h"
 #include "model/voices/voice_progress.h"
 #include "model/voices/voice_queue.h"
+#include "model/voices/voice_sends.h"
 #include "model/voices/voice_stealing.h"
 
 static const char *file_name(const struct sound *sound) {
@@ -252,6 +253,8 @@ static bool play_layer(struct voice *layer, const struct voice_request *request,
     layer->sought_in = queue_open_list(&scene->core->queue);
     voice_pose_changed(layer);
     if (loading) sound_wait(layer->sound, &layer->wait->for_sound);
+    if (!voice_sends_tell(layer, wanted->properties, 0, (struct beat_timing){0})) return false;
+    voice_sends_keep(layer, wanted->properties);
     return loading || voice_follow_progress(layer);
 }
 
