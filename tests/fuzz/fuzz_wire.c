@@ -91,6 +91,11 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+static bool makes_long_tone(const struct wire_value *params) {
+    const struct wire_value *seconds = wire_member(params, "seconds");
+    return wire_member(params, "tone") && !(wire_number(seconds) > 0 && wire_number(seconds) < 0.1);
+}
+
 static bool is_allowed(const struct call *call, bool deep) {
     for (size_t i = 0; i < call->part_count; i++)
         if (!is_allowed(&call->parts[i], deep)) return false;
@@ -100,7 +105,7 @@ static bool is_allowed(const struct call *call, bool deep) {
         return false; /* it would ask the machine's sound system */
     bool is_slow = starts_with(name, "render") || starts_with(name, "describe") ||
                    starts_with(name, "geometry.add") || starts_with(name, "acoustics.") ||
-                   wire_member(call->raw_params, "hrtf") ||
+                   makes_long_tone(call->raw_params) || wire_member(call->raw_params, "hrtf") ||
                    wire_member(call->raw_params, "zones") ||
                    wire_member(call->raw_params, "reverb") || wire_member(call->raw_params, "echo");
     return deep || !is_slow;

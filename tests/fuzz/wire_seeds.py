@@ -30,7 +30,7 @@ EFFECTS = [{"type": "eq", "gain_db": 3}, {"type": "compressor", "sidechain": "di
 
 # What a method must be given to succeed, beside the keys that the schema requires.
 NEEDED_KEYS = {
-    "sound.load": {"tone": 440, "seconds": 0.01},
+    "sound.load": {"tone": 440, "seconds": 0.002},
     "voice.play": {"loop": True, "bus": "music"},
     "feed.open": {"rate": 8000},
     "cue.define": {"sounds": [lease(0)], "bus": "music"},
@@ -54,7 +54,7 @@ BY_HAND = {
     "duck": [{"duck": {"by": "dialogue"}}],
     "zones": [{"zones": [{"radius": 3, "reverb": {"wet": 1}}]}],
     "layers": [{"layers": [{"sounds": [lease(0)], "delay": 0.01}]}],
-    "loop_start": [{"loop_start": 0.001}],
+    "loop_start": [{"loop_start": 0.0005}],
     "max_distance": [{"max_distance": 9}],
     "material": [{"material": "wood"}],
     "transform": [{"transform": [2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 1, 1, 1, 1]}],
