@@ -50,6 +50,8 @@ BY_HAND = {
     "effects": [{"effects": [effect]} for effect in EFFECTS],
     "points": [{"points": [{"bodies": [1, 2], "materials": ["music", "wood"], "position": [0, 0, 1],
                             "impulse": 9}]}],
+    "markers": [{"markers": [{"seconds": 0.001, "name": "music"}]}],
+    "interrupt": [{"interrupt": True, "queue": "music"}],
     "parent": [{"parent": "effects"}],
     "duck": [{"duck": {"by": "dialogue"}}],
     "zones": [{"zones": [{"radius": 3, "reverb": {"wet": 1}}]}],
