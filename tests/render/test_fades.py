@@ -114,3 +114,26 @@ def test_a_stop_never_makes_a_voice_louder(client, start_with, change, frames):
     client.call("voice.stop", handle=voice, fade=1)
     heard = client.render(SECOND + BLOCK)[:, 0]
     assert heard.max() < before * 1.1 and heard[SECOND // 2] > before * 0.45 and heard[-1] == 0
+
+
+@pytest.mark.parametrize("spatial, properties", [
+    ("pan", {"position": [2, 0, -1], "reverb_send": 0.5}), ("pan", {"pan": 0.3}),
+    ("pan", {"position": [2, 0, -1], "lowpass": 900}), ("hrtf", {"position": [2, 0, -1]})])
+def test_a_fade_is_the_same_whether_or_not_the_voice_has_more_to_do(client, spatial, properties):
+    client.call("scene.set", spatial=spatial, reverb={"wet": 0})
+    sound, heard, volumes = client.load(sine(700)), [], []
+    for has_more in False, True:
+        client.skip(WINDOW)
+        voice = client.play(sound, loop=True, fade_in=0.03, **properties)
+        if has_more:
+            client.call("voice.set", handle=voice, pitch=2, at=100 * RATE)
+        parts = [client.render(WINDOW)]
+        client.call("voice.set", handle=voice, volume=0.25, fade=0.06)
+        parts.append(client.render(WINDOW))
+        volumes.append(client.call("voice.explain", handle=voice)["text"])
+        parts.append(client.render(WINDOW))
+        client.call("voice.stop", handle=voice, fade=0.05)
+        heard.append(np.concatenate([*parts, client.render(2 * WINDOW)]))
+    assert np.abs(heard[0]).max() > 0.05 and not heard[0][-BLOCK:].any()
+    assert np.abs(heard[0] - heard[1]).max() < 1e-5
+    assert volumes[0].split(maxsplit=2)[2] == volumes[1].split(maxsplit=2)[2]

@@ -1,10 +1,12 @@
 #include "mix/voices/pack.h"
 
 #include "mix/voices/spatialize.h"
+#include "mix/voices/steady_fade.h"
 #include "mix/voices/voice_play.h"
 
-static void read_into_buffer(struct mixer *mixer, struct mix_voice *voice) {
+static void read_into_buffer(struct mixer *mixer, struct mix_voice *voice, float next_level) {
     struct voice_buffer *buffer = voice_buffer_open(mixer->buffers, voice, voice->level);
+    buffer->next_level = next_level;
     struct resample_job *job = &voice->reader.job;
     if (voice->reader.source.channels == 1) {
         mixer->resample->write(job, mixer->frames, buffer->rows[0]);
@@ -27,7 +29,9 @@ static unsigned sort_steady(struct pack *pack, int frames, unsigned *busy) {
     LANES_EACH(lane, pack->steady) {
         struct mix_voice *voice = pack->voices + lane;
         struct resample_job *job = &voice->reader.job;
-        float loudness = voice->level * voice->route.bus->max_gain;
+        bool fades = pack->fading >> lane & 1;
+        float loudness =
+            (fades ? steady_fade_ceiling(voice) : voice->level) * voice->route.bus->max_gain;
         double speed = voice->speed * voice->route.bus->pitch;
         if (voice->route.positional) {
             loudness *= MAX(lanes->gain.from[lane], lanes->gain.to[lane]);
@@ -39,6 +43,7 @@ static unsigned sort_steady(struct pack *pack, int frames, unsigned *busy) {
         bool loud = loudness >= AUDIBLE_GAIN;
         int64_t moves = (int64_t)((job->playhead.fraction + job->step * frames) >> 32);
         if (loud != voice->audible ||
+            (fades && steady_fade_ramp(voice)->frames <= (uint32_t)frames) ||
             (!job->view.loop_end && job->playhead.frame + moves >= job->view.end)) {
             *busy |= 1u << lane;
             continue;
@@ -64,6 +69,9 @@ static inline __attribute__((always_inline)) void prefetch_share(const struct pa
     __builtin_prefetch(lanes), __builtin_prefetch(lanes + LINE);
     for (size_t at = 0; at < offsetof(struct mix_voice, reader.source.channels); at += LINE)
         __builtin_prefetch(voice + at);
+    if (!(pack->fading >> lane & 1)) return;
+    __builtin_prefetch(voice + offsetof(struct mix_voice, volume));
+    __builtin_prefetch(voice + offsetof(struct mix_voice, gate));
 }
 
 /* A voice that goes through a buffer needs the rest of itself too, and its ears. */
@@ -94,15 +102,17 @@ static void play_heard(struct pack *pack, unsigned heard) {
         struct resample_job *job = &voice->reader.job;
         job->upcoming = &second_after(pack, next_pack, heard, lane)->reader.job;
         prefetch_share(next_pack, lane);
+        float next_level =
+            pack->fading >> lane & 1 ? steady_fade_advance(voice, mixer->frames) : voice->level;
         if (voice->simple && !voice->filtered && scene->plain_stereo) {
             struct blend_target targets[3];
-            int count =
-                spatialize_stereo(voice, &pack->lanes, (int)lane, mixer->slice_step, targets);
+            int count = spatialize_stereo(voice, &pack->lanes, (int)lane, next_level,
+                                          mixer->slice_step, targets);
             mixer->resample->add(job, mixer->frames, targets, count);
             playhead_advance(&job->playhead, &job->view, job->step, mixer->frames);
         } else {
             prefetch_rest(lane + 1 < SPATIAL_LANES ? pack : next_pack, (lane + 1) % SPATIAL_LANES);
-            read_into_buffer(mixer, voice);
+            read_into_buffer(mixer, voice, next_level);
         }
         job->upcoming = NULL; /* the next pack may be freed before this voice plays again */
         show_playhead(voice);

@@ -252,15 +252,26 @@ static void crossfade_routes(struct spatializing *spatializing) {
     }
 }
 
-void voice_buffer_spatialize(struct mixer *mixer, const struct voice_buffer *buffer) {
+static void apply_fade(const struct mixer *mixer, struct voice_buffer *buffer) {
+    for (int i = 0; i < buffer->voice->reader.source.channels; i++) {
+        struct blend_target faded =
+            blend_line(buffer->rows[i], buffer->level, buffer->next_level, mixer->frames);
+        mixer->blend->scale(faded.out, mixer->frames, &faded);
+    }
+    buffer->level = 1;
+}
+
+void voice_buffer_spatialize(struct mixer *mixer, struct voice_buffer *buffer) {
     struct mix_voice *voice = buffer->voice;
     const struct pack *pack = voice->pack;
     if (!buffer->envelope && voice->simple && pack->scene->plain_stereo) {
         struct blend_target targets[3];
-        int count = spatialize_stereo(voice, &pack->lanes, voice->lane, mixer->slice_step, targets);
+        int count = spatialize_stereo(voice, &pack->lanes, voice->lane, buffer->next_level,
+                                      mixer->slice_step, targets);
         mixer->blend->add(buffer->rows[0], mixer->frames, targets, count);
         return;
     }
+    if (buffer->next_level != buffer->level) apply_fade(mixer, buffer);
     struct spatializing spatializing = {
         .mixer = mixer,
         .buffer = buffer,

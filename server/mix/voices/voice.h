@@ -1,10 +1,10 @@
 /* A voice on the audio thread, and the pack that it lies in.
  *
  * A pack has sixteen voices, whose poses and spatial gains are the lanes of its arrays. In each
- * slice a voice is in one of three states. A steady voice has nothing under way but motion, and
- * is mixed by the tight loop of pack.c. A busy one has a ramp, a schedule, a stream or an end
- * ahead, and goes frame-exactly through voice_play.c. A parked one is paused, or sleeps
- * until it is nearly time to start, and costs nothing. */
+ * slice a voice is in one of three states. A steady voice has nothing under way but motion or a
+ * fade, and is mixed by the tight loop of pack.c. A busy one has a ramp, a schedule, a stream or an
+ * end ahead, and goes frame-exactly through voice_play.c. A parked one is paused, or sleeps until
+ * it is nearly time to start, and costs nothing. */
 #pragma once
 
 #include "mix/buses/bus.h"
@@ -124,6 +124,7 @@ struct pack {
     struct spatial_lanes lanes;
     struct spatial_masks masks;
     uint16_t used, steady, busy, sleeping, positional; /* one bit a lane */
+    uint16_t fading;                                   /* of the steady ones: see steady_fade.h */
     bool silent;      /* no voice is audible; only known while the scene has a stride */
     uint64_t wake_at; /* for the sleeping lanes */
     struct mix_scene *scene;

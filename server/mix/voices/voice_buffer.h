@@ -9,9 +9,9 @@ enum { FILTER_LOWPASS, FILTER_OCCLUSION, VOICE_FILTERS };
 
 struct voice_buffer {
     struct mix_voice *voice;
-    float **rows;    /* one for each channel */
-    float *envelope; /* its gain at each frame, or NULL for a constant `level` */
-    float level;
+    float **rows;                     /* one for each channel */
+    float *envelope;                  /* its gain at each frame, or NULL for these two */
+    float level, next_level;          /* at its first frame, and at the next slice's */
     struct gain_span send, flat_gain; /* only with an envelope; else the voice's own apply */
     bool fresh;                       /* the voice was not mixed in the slice before */
     int pan_waits;                    /* frames before its pan starts to move */
@@ -34,8 +34,10 @@ void voice_buffers_init(struct voice_buffers *buffers);
 static inline struct voice_buffer *voice_buffer_open(struct voice_buffers *buffers,
                                                      struct mix_voice *voice, float level) {
     struct voice_buffer *buffer = &buffers->waiting[buffers->count];
-    *buffer = (struct voice_buffer){
-        .voice = voice, .rows = buffers->row_pointers + buffers->rows_used, .level = level};
+    *buffer = (struct voice_buffer){.voice = voice,
+                                    .rows = buffers->row_pointers + buffers->rows_used,
+                                    .level = level,
+                                    .next_level = level};
     return buffer;
 }
 

@@ -11,6 +11,7 @@
 #include "mix/voices/progress.h"
 #include "mix/voices/quantized.h"
 #include "mix/voices/spread.h"
+#include "mix/voices/steady_fade.h"
 #include "mix/voices/sync.h"
 
 static bool same_route(struct route a, struct route b) {
@@ -69,11 +70,15 @@ static bool filters_lag(const struct mix_voice *voice) {
     return false;
 }
 
+static bool is_fading(const struct mix_voice *voice) {
+    return voice->volume.frames || voice->fade_in.frames || voice->fade_out.frames;
+}
+
 static bool is_changing(const struct mix_voice *voice) {
-    return voice->volume.frames || voice->fade_in.frames || voice->fade_out.frames ||
-           voice->transport.frames || voice->pan.frames || voice->pitch.frames ||
-           voice->reverb_send.frames || voice->flat_gain.frames || voice->route_fade < 1 ||
-           voice->gliding || paths_outreach(voice) || filters_lag(voice) ||
+    return (is_fading(voice) && !steady_fade_is_possible(voice)) || voice->transport.frames ||
+           voice->pan.frames || voice->pitch.frames || voice->reverb_send.frames ||
+           voice->flat_gain.frames || voice->route_fade < 1 || voice->gliding ||
+           paths_outreach(voice) || filters_lag(voice) ||
            !same_route(voice->route, voice->wanted_route);
 }
 
@@ -84,6 +89,7 @@ static void choose_state(struct mix_voice *voice) {
     bool steady = voice->transport.target > 0 && !has_pending_work(voice) && !is_changing(voice) &&
                   !mix_voice_has_speed(voice) && !mix_voice_progress(voice);
     lane_mark(&pack->steady, voice->lane, steady);
+    lane_mark(&pack->fading, voice->lane, steady && is_fading(voice));
     lane_mark(&pack->busy, voice->lane, !steady && !parked);
     if (resting || voice->phase == VOICE_WAITING) lane_mark(&pack->masks.fresh, voice->lane, true);
     if (steady) lane_mark(&pack->positional, voice->lane, voice->route.positional);
