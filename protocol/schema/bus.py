@@ -99,6 +99,6 @@ EVENTS = [
 ]
 
 LIMITS = [
-    Int("bus_effects", "Reverbs and echoes that the buses of one scene have turned on.", 0, 8192,
-        default=32),
+    Int("bus_effects", "Reverbs and echoes that the buses of one scene have turned on; each counts "
+        "until its bus is freed.", 0, 8192, default=32),
 ]
