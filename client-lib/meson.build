@@ -4,7 +4,7 @@ library_sources = files(
   'src/api/bus.c', 'src/api/client.c', 'src/api/cue.c', 'src/api/device.c', 'src/api/effect.c', 'src/api/fade.c', 'src/api/flat.c',
   'src/api/geometry.c', 'src/api/motion.c', 'src/api/scene.c', 'src/api/sound.c', 'src/api/voice.c',
   'src/api/group.c', 'src/api/music.c', 'src/api/parameter.c',
-  'src/api/playheads.c', 'src/api/playlist.c', 'src/api/sends.c',
+  'src/api/playheads.c', 'src/api/playlist.c', 'src/api/sends.c', 'src/api/snapshot.c',
   'src/client.c', 'src/clocks.c', 'src/connection.c', 'src/events.c', 'src/fields.c',
   'src/forks.c', 'src/handshake.c', 'src/held.c', 'src/incoming.c', 'src/launcher.c', 'src/leases.c',
   'src/moves.c', 'src/outgoing.c', 'src/params.c', 'src/reply.c',

@@ -70,6 +70,9 @@ static void check_parts(const struct wire_bank *bank, struct findings *findings)
         cue_check(&bank->cues.items[index].value, where, true, findings);
         sounds += cue_sound_count(&bank->cues.items[index].value);
     }
+    for (size_t index = 0; index < bank->snapshots.count; index++)
+        if (!*bank->snapshots.items[index].key)
+            findings_add(findings, "snapshots has one with an empty name");
     if (sounds > BANK_MOST_SOUNDS)
         findings_add(findings, "cues and effects hold %zu sounds, and a bank at most %d", sounds,
                      BANK_MOST_SOUNDS);
@@ -185,6 +188,15 @@ bool bank_check_names(const struct wire_bank *bank, const struct bank_outside *o
                 snprintf(key, sizeof key, "sends[%zu].bus", send);
                 require_bus(&check, where, key, own->sends.items[send].bus);
             }
+        }
+    }
+    for (size_t index = 0; index < bank->snapshots.count; index++) {
+        const struct wire_snapshot *snapshot = &bank->snapshots.items[index].value;
+        snprintf(where, sizeof where, "snapshots.%s.", bank->snapshots.items[index].key);
+        for (size_t bus = 0; bus < snapshot->buses.count; bus++) {
+            const char *name = snapshot->buses.items[bus].key;
+            if (!*name) findings_add(&check.findings, "%sbuses has one with an empty name", where);
+            if (snapshot->buses.items[bus].has) require_bus(&check, where, "buses", name);
         }
     }
     for (size_t index = 0; index < bank->contacts.count; index++) {

@@ -1,6 +1,6 @@
-/* Reads a bank, the JSON file that defines a game's cues, buses and contact rules, for the daemon
- * and for `pinnactl bank check`. The schema's tables check each key and value, and this file checks
- * that the parts fit one another.
+/* Reads a bank, the JSON file that defines a game's cues, buses, snapshots and contact rules, for
+ * the daemon and for `pinnactl bank check`. The schema's tables check each key and value, and this
+ * file checks that the parts fit one another.
  *
  * Every fault is reported, with a message that starts with the line or the key's path. */
 #pragma once

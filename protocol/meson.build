@@ -20,7 +20,7 @@ schema_files = files(
   'schema/contact.py', 'schema/cue.py', 'schema/device.py', 'schema/effect.py', 'schema/emitter.py',
   'schema/engine.py', 'schema/feed.py', 'schema/geometry.py', 'schema/profile.py',
   'schema/record.py', 'schema/reverb.py', 'schema/scene.py', 'schema/settings.py',
-  'schema/sound.py', 'schema/voice.py')
+  'schema/group.py', 'schema/snapshot.py', 'schema/sound.py', 'schema/voice.py')
 generate = find_program('generate.py')
 generated = custom_target('schema',
   output: ['schema.h', 'schema.c', 'handlers.h', 'handlers.c'],

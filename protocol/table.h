@@ -80,6 +80,11 @@ struct wire_method {
     bool unix_only, slow, after_earlier, blocks_later;
 };
 
+/* Whether a parameter says which scene to act on. A snapshot's `scene` can be a map instead. */
+static inline bool wire_names_scene(struct wire_bytes key, const struct wire_value *value) {
+    return wire_bytes_equal(key, "scene") && wire_kind(value) != WIRE_MAP;
+}
+
 struct wire_event {
     const char *doc;
     const struct wire_type *type; /* whose name is the event's */

@@ -4,6 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
+from support.audio import EACH_RATE  # noqa: E402
 from support.daemon import SANITIZED, Daemon  # noqa: E402
 from support.programs import Sandbox  # noqa: E402
 
@@ -29,6 +30,12 @@ def daemon(start):
 def client(daemon):
     """In a private scene, with events."""
     return daemon.connect()
+
+
+@pytest.fixture(params=EACH_RATE)
+def at_each_rate(request, start):
+    """A client and its daemon's rate."""
+    return start("--rate", str(request.param)).connect(), request.param
 
 
 @pytest.fixture

@@ -52,6 +52,7 @@ STRUCTS = [
     StructBinding("reverb", "reverb"),
     StructBinding("scene_cost", "scene_cost"),
     StructBinding("send", "send"),
+    StructBinding("snapshot_part", "snapshot_part", by_hand=["bus"]),
     StructBinding("sound_info", "sound_info", partial=True),
     StructBinding("sound_options", "sound_load", partial=True,
                   by_hand=["byte_offset", "byte_length", "markers", "marker_count"]),

@@ -78,5 +78,6 @@
 #include "pinna/playheads.h" /* where many voices have got to */
 #include "pinna/playlist.h"  /* sounds joined with no gap */
 #include "pinna/scene.h"     /* scene settings, reverb, the hearing profile */
+#include "pinna/snapshot.h"  /* states of the mix, such as "paused" */
 
 #include "pinna/call.h" /* any method of the protocol */

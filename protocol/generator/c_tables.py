@@ -106,7 +106,8 @@ def tables(contract: Contract) -> str:
             name=_literal(method.name), doc=_literal(method.doc),
             params=f"&wire_{method.params_struct.name}_type",
             result=method.result_struct and f"&wire_{method.result_struct.name}_type",
-            scene_offset=f"offsetof(struct wire_{method.params_struct.name}, scene)",
+            scene_offset=f"offsetof(struct wire_{method.params_struct.name}, "
+                         f"{method.scene_member})",
             group_offset=method.makes_handle
             and f"offsetof(struct wire_{method.params_struct.name}, group)",
             fade_curve_offset=any(member.name == "fade" for member in method.params)

@@ -210,6 +210,12 @@ class Method:
         self.params_struct = Struct(symbol, members, resettable=self.name.endswith(".set"))
 
     @property
+    def scene_member(self) -> str:
+        """Where C finds the scene to act on. A `scene` that can be a map holds it as `name`."""
+        key = next(key for _, key in self.params_struct.keys() if key.name == "scene")
+        return "scene.name" if key.type.struct else "scene"
+
+    @property
     def makes_handle(self) -> bool:
         given = [key for _, key in Struct("", self.params).keys() if key.required]
         made = [key for _, key in Struct("", self.result).keys()]

@@ -1,9 +1,10 @@
-"""Banks: files of buses, cues and contact rules."""
+"""Banks: files of buses, cues, snapshots and contact rules."""
 from generator.language import (LARGEST_INTEGER, Anything, Bool, Bytes, Event, Int, List, Map,
                                 Method, Name, Struct, Text)
 from schema.bus import BUS
 from schema.contact import RULE
 from schema.cue import CUE
+from schema.snapshot import SNAPSHOT
 
 LIMITS = [Int("banks", "Banks in one scene.", 1, 4096, default=64)]
 
@@ -12,6 +13,7 @@ BANK = Struct("bank", [
     Map("buses", "Each with the keys of `bus.create`.", BUS, most=256),
     Map("cues", "Each with the keys of `cue.define`, and paths for sounds.", CUE, most=4096),
     List("contacts", "Each with the keys of `contact.define`.", RULE, most=4096),
+    Map("snapshots", "Each with the keys of `snapshot.define`.", SNAPSHOT, most=4096),
 ])
 
 FILES = [BANK]
@@ -33,7 +35,8 @@ METHODS = [
                Int("cues", "How many it defines."),
                Text("name", "Of a bank from `data`.", omit=True),
            ], slow=True),
-    Method("bank.free", "Forgets a bank's cues and contact rules. Voices play on, and buses stay.",
+    Method("bank.free", "Forgets a bank's cues, snapshots and contact rules. Voices play on, and "
+           "buses stay.",
            [PATH, Name("name", "In place of `path`, for a bank from `data`.")]),
 ]
 

@@ -43,7 +43,7 @@ static void put_params(struct wire_writer *out, const struct call *call) {
     for (size_t i = 0; i < wire_count(call->raw_params); i++) {
         struct wire_bytes key = wire_data(wire_key(call->raw_params, i));
         const struct wire_value *value = wire_item(call->raw_params, i);
-        if (wire_bytes_equal(key, "scene") || (adds_handle && wire_bytes_equal(key, "handle")))
+        if (wire_names_scene(key, value) || (adds_handle && wire_bytes_equal(key, "handle")))
             continue;
         count++;
         wire_put_str(out, key.data, key.size);

@@ -6,7 +6,7 @@ server_sources += files(
   'effects/effect.c', 'effects/eq.c', 'effects/insert_chain.c', 'effects/insert_rack.c',
   'hearing/binaural.c', 'hearing/headphones.c', 'hearing/hearing_stage.c',
   'buses/beat_clock.c', 'buses/bus.c', 'buses/bus_mix.c', 'buses/bypass.c',
-  'buses/ducking.c', 'buses/sidechains.c',
+  'buses/ducking.c', 'buses/sidechains.c', 'buses/snapshots.c',
   'acoustics/acoustics.c', 'acoustics/decoder.c', 'acoustics/memory.c', 'acoustics/respond.c',
   'acoustics/return.c', 'acoustics/taps.c', 'acoustics/voice.c',
   'voices/cohort.c', 'voices/feed_pacing.c', 'voices/glides.c', 'voices/stream_edges.c',
@@ -23,7 +23,7 @@ server_sources += files(
   'control/memory.c', 'control/mixer.c', 'control/output_capture.c', 'control/pack_pool.c',
   'control/readback.c', 'control/returns.c', 'control/scene.c', 'control/send.c',
   'control/inserts.c', 'control/playlist.c', 'control/voice_sends.c', 'control/transforms.c',
-  'control/progress.c',
+  'control/progress.c', 'control/snapshot.c',
   'control/voice.c')
 
 property_structs = custom_target('property_structs',

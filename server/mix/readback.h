@@ -48,10 +48,11 @@ bool voice_take_progress(struct mix_voice *voice, struct voice_progress *news);
 bool loudness_is_audible(float loudness);
 
 struct bus_reading {
-    float gain;       /* its own volume and mute as they stand now, ducking aside */
-    float duck;       /* 1 when not ducked */
-    float peak;       /* of its output in the last block */
-    float effects_db; /* the gain of its compressors */
+    float gain;          /* its own volume and mute as they stand now, ducking aside */
+    float duck;          /* 1 when not ducked */
+    float peak;          /* of its output in the last block */
+    float snapshot_gain; /* of all its snapshots together */
+    float effects_db;    /* the gain of its compressors */
 };
 
 struct bus_reading bus_read(const struct mix_bus *bus);

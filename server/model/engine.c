@@ -14,6 +14,7 @@
 #include "model/scenes/membership.h"
 #include "model/scenes/scene.h"
 #include "model/scenes/scene_life.h"
+#include "model/scenes/snapshot.h"
 #include "model/scenes/tempo.h"
 #include "model/sounds/sound.h"
 #include "model/voices/voice_pool.h"
@@ -74,8 +75,8 @@ static bool start_modules(struct engine *engine, struct fault *fault) {
     if (!sounds_start(core, fault) || !hearing_start(core, fault) || !simulator_start(core, fault))
         return false;
     engine->voices = voice_pool_start(core, fault);
-    return engine->voices && tempo_start(core, fault) && cues_start(core, fault) &&
-           start_clock(core, fault) && devices_start(core, fault);
+    return engine->voices && tempo_start(core, fault) && snapshots_start(core, fault) &&
+           cues_start(core, fault) && start_clock(core, fault) && devices_start(core, fault);
 }
 
 struct engine *engine_create(uv_loop_t *loop, const struct wire_settings *settings,

@@ -17,6 +17,7 @@
 #include "model/scenes/effect_list.h"
 #include "model/scenes/scene.h"
 #include "model/scenes/scene_duck.h"
+#include "model/scenes/snapshot.h"
 #include "model/voices/voice.h"
 #include "model/voices/voice_sends.h"
 #include "protocol/escape.h"
@@ -222,12 +223,19 @@ static void add_position(struct explainer *explainer) {
         say(explainer->details, "Its lowpass cuts what is above %.0f Hz.", properties->lowpass);
 }
 
+static void name_owner(const struct bus *bus, char owner[TITLE_SIZE]) {
+    if (bus)
+        snprintf(owner, TITLE_SIZE, "bus \"%s\"", bus->name);
+    else
+        snprintf(owner, TITLE_SIZE, "the scene");
+}
+
 /* Of a bus, or with NULL of the scene. */
 static void add_effects(struct explainer *explainer, const struct bus *bus,
                         const struct wire_effect *effects, size_t count) {
     if (!count) return;
-    char owner[TITLE_SIZE] = "the scene", list[SENTENCE_SIZE];
-    if (bus) snprintf(owner, sizeof owner, "bus \"%s\"", bus->name);
+    char owner[TITLE_SIZE], list[SENTENCE_SIZE];
+    name_owner(bus, owner);
     effect_list_describe(effects, count, list, sizeof list);
     say(explainer->details, "The effects of %s are: %s.", owner, list);
     float db = bus_read(bus ? bus->mix : mix_scene_root(explainer->scene->mix)).effects_db;
@@ -300,6 +308,44 @@ static void add_scene_duck(struct explainer *explainer, const struct scene_gains
         add_stage(explainer, "duck_scenes", NULL, db, "The scene was ducked by another program");
 }
 
+static void say_snapshot(struct explainer *explainer, const struct snapshot *snapshot,
+                         const struct wire_snapshot_part *part, const char *owner) {
+    float weight = snapshot_weight_now(snapshot);
+    char start[2 * TITLE_SIZE];
+    snprintf(start, sizeof start, "Snapshot \"%s\", at a weight of %.2g,", snapshot->name, weight);
+    struct snapshot_values now = snapshot_values_at(part, weight);
+    if (now.volume != 1)
+        say(explainer->details, "%s multiplies the volume of %s by %.3g.", start, owner,
+            now.volume);
+    if (now.pitch != 1)
+        say(explainer->details, "%s multiplies the pitch of %s by %.3g.", start, owner, now.pitch);
+    if (now.highpass > 0)
+        say(explainer->details, "%s cuts what is below %.0f Hz on %s.", start, now.highpass, owner);
+    if (now.lowpass > 0)
+        say(explainer->details, "%s cuts what is above %.0f Hz on %s.", start, now.lowpass, owner);
+    if (part == &snapshot->definition->scene.part && snapshot->definition->scene.has.reverb)
+        say(explainer->details, "%s changes the scene's reverb.", start);
+}
+
+/* Of a bus, or with NULL of the scene. */
+static void add_snapshots(struct explainer *explainer, const struct bus *bus) {
+    char owner[TITLE_SIZE];
+    name_owner(bus, owner);
+    double gain = 1;
+    for (const struct snapshot *snapshot = NULL;
+         (snapshot = snapshot_next(explainer->scene, snapshot));) {
+        float weight = snapshot_weight_now(snapshot);
+        const struct wire_snapshot_part *part =
+            weight > 0 ? snapshot_part_for(snapshot, bus) : NULL;
+        if (!part) continue;
+        say_snapshot(explainer, snapshot, part, owner);
+        gain = snapshot_gain_times(gain, snapshot_values_at(part, weight).volume);
+    }
+    if (gain != 1)
+        add_stage(explainer, "snapshots", bus, db_from_gain((float)MIN(gain, SNAPSHOT_MOST_GAIN)),
+                  "In all, snapshots have %s at %.3g", owner, MIN(gain, SNAPSHOT_MOST_GAIN));
+}
+
 static void add_bus(struct explainer *explainer, const struct bus *bus) {
     const struct wire_bus_properties *settings = &bus->settings;
     struct bus_reading reading = bus_read(bus->mix);
@@ -314,6 +360,7 @@ static void add_bus(struct explainer *explainer, const struct bus *bus) {
         add_stage(explainer, "pan", bus, balance_db(explainer, settings->pan),
                   "The pan of bus \"%s\" is %.2g", bus->name, settings->pan);
     if (duck_by_count(&settings->duck)) add_duck(explainer, bus, reading.duck);
+    add_snapshots(explainer, bus);
     if (settings->highpass > 0)
         say(explainer->details, "The highpass of bus \"%s\" cuts what is below %.0f Hz.", bus->name,
             settings->highpass);
@@ -340,6 +387,7 @@ static void add_scene(struct explainer *explainer) {
     if (scene->fades && fabsf(fade_db) >= NOTICEABLE_DB)
         add_stage(explainer, "scene fade", NULL, fade_db, "A fade has the scene at %.3g for now",
                   reading.volume);
+    add_snapshots(explainer, NULL);
     if (is_pan_heard(explainer, scene->properties.pan))
         add_stage(explainer, "scene pan", NULL, balance_db(explainer, scene->properties.pan),
                   "The scene's pan is %.2g", scene->properties.pan);

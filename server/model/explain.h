@@ -11,7 +11,7 @@ struct voice;
 
 enum {
     EXPLAIN_NAME_SIZE = 80,
-    EXPLAIN_MAX_STAGES = 5 * 64 + 32, /* five for each of the deepest buses, and the voice's own */
+    EXPLAIN_MAX_STAGES = 7 * 64 + 32, /* seven for each of the deepest buses, and the voice's own */
     EXPLAIN_TEXT_SIZE = 8192,
 };
 

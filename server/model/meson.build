@@ -6,7 +6,7 @@ server_sources += files(
   'scenes/bus.c', 'scenes/games.c', 'scenes/listener.c', 'scenes/membership.c',
   'scenes/group.c', 'scenes/effect_list.c', 'scenes/object.c', 'scenes/parameters.c',
   'scenes/reverb_choice.c', 'scenes/scene.c', 'scenes/scene_life.c', 'scenes/scene_set.c',
-  'scenes/scene_duck.c', 'scenes/tempo.c',
+  'scenes/scene_duck.c', 'scenes/snapshot.c', 'scenes/tempo.c',
   'sounds/feed.c', 'sounds/feed_sound.c', 'sounds/sound.c', 'sounds/sound_account.c',
   'sounds/sound_load.c', 'sounds/sound_save.c', 'sounds/sound_store.c', 'sounds/responses.c',
   'sounds/upload.c',

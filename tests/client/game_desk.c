@@ -1,4 +1,4 @@
-/* Parameters and musical time, as they are heard. */
+/* Parameters, snapshots and musical time, as they are heard. */
 #include "game.h"
 
 static bool is_near(double value, double wanted) {
@@ -22,6 +22,20 @@ static pinna_voice follow_parameters(pinna_client *client, double *full) {
     OK(pinna_voice_set_parameter(client, voice, "p", PINNA_UNSET, 0));
     CHECK(is_near(level_now(client, 16) / *full, 0.25));
     return voice;
+}
+
+static void lay_a_snapshot(pinna_client *client, double full) {
+    pinna_snapshot_part parts[2] = {PINNA_SNAPSHOT_PART_INIT};
+    pinna_snapshot_part_init(&parts[1], sizeof *parts);
+    parts[0].volume = 4;
+    parts[1].bus = "music", parts[1].volume = 0.5f, parts[1].highpass = 25;
+    pinna_reverb reverb = PINNA_REVERB_INIT;
+    reverb.wet = 0.5f;
+    OK(pinna_snapshot_define(client, "near", parts, 2, &reverb));
+    OK(pinna_snapshot_set(client, "near", 1, 0.01f));
+    CHECK(is_near(level_now(client, 16) / full, 0.5));
+    OK(pinna_snapshot_free(client, "near"));
+    CHECK(is_near(level_now(client, 16) / full, 0.25));
 }
 
 static void keep_time(pinna_client *client, pinna_voice voice, double full) {
@@ -59,6 +73,7 @@ void scenario_desk(void) {
     OK(pinna_bank_load(client, "desk.json", 0, PATIENCE, &error));
     double full;
     pinna_voice voice = follow_parameters(client, &full);
+    lay_a_snapshot(client, full);
     keep_time(client, voice, full);
     settle(client);
     pinna_disconnect(client);

@@ -41,8 +41,9 @@ def test_every_option_and_setter_reaches_the_daemon(sandbox, daemon):
     scene = call("scene.get")
     notch = dict(type="eq", shape="notch", frequency=1000, gain_db=0, q=2)
     assert scene["effects"] == steps["effects"][:1] == [notch]
-    for effect, keys in zip(steps["effects"][1:], [{"sidechain": "dialogue"}, {"waveform": "triangle"},
-                                                   {"dry": 0.5}], strict=True):
+    for effect, keys in zip(steps["effects"][1:],
+                            [{"sidechain": "dialogue"}, {"waveform": "triangle"},
+                             {"dry": 0.5}], strict=True):
         assert_holds(effect, **keys)
     assert_holds(scene, volume=0.5, paused=True, max_voices=77, quality="fast", doppler=2,
                  speed_of_sound=1500, meters_per_unit=0.25, handedness="left", spatial="head",
@@ -67,7 +68,7 @@ def test_what_a_game_checks_for_itself(sandbox, start, scenario):
     sandbox.use(start("--limit", f"message_bytes={2**20}")).game(scenario).finish()
 
 
-def test_parameters_and_musical_time(sandbox, daemon):
+def test_parameters_snapshots_and_musical_time(sandbox, daemon):
     (sandbox.folder / "hum.wav").write_bytes(wav(sine(750, 1)))
     curve = {"parameter": "p", "target": "volume", "points": [[0, 0], [1, 1]]}
     cue = {"sounds": ["hum.wav"], "bus": "music", "loop": True, "curves": [curve]}

@@ -1,4 +1,5 @@
 """The audio thread uses no heap, takes no lock and makes no system call: see watch.c."""
+import re
 import subprocess
 import time
 import wave
@@ -28,6 +29,12 @@ def let_it_play(client, frames=1500):
     until = client.call("sync")["time"] + frames
     while client.call("sync")["time"] < until:
         time.sleep(0.005)
+
+
+def effect_types(client):
+    """All that the daemon has, from its answer to one that it lacks."""
+    message = client.refusal("scene.set", effects=[{"type": ""}]).message
+    return re.findall(r'"(\w+)"', message)
 
 
 def start_voices(client, folder):
@@ -70,6 +77,10 @@ def test_every_feature_is_real_time_safe(start, layout):
              {"type": "drive"}, {"type": "chorus", "feedback": 0.5},
              {"type": "convolution", "sound": client.load(noise(0.3, 0.01), 44100), "dry": 1}]
     client.call("bus.set", name="guns", effects=chain, highpass=100)
+    assert {effect["type"] for effect in chain} == set(effect_types(client))
+    part = {"volume": 0.8, "pitch": 0.9, "lowpass": 5000, "highpass": 60}
+    client.call("snapshot.define", name="dive", buses={"guns": part},
+                scene={**part, "reverb": {"wet": 1}})
     wall = {"box": {"center": [0, 0, -4], "size": [3, 3, 0.2]}, "material": "concrete"}
     client.call("geometry.add", box={"center": [0, 0, 0], "size": [20, 6, 20]}, material="wood")
     steps = [
@@ -84,8 +95,16 @@ def test_every_feature_is_real_time_safe(start, layout):
         ("bus.set", {"name": "guns", "effects": [{"type": "eq"}, *chain[1:]], "fade": 0.02}),
         ("scene.set", {"effects": chain[::-1]}), ("scene.set", {"effects": chain[2:]}),
         ("voice.set", {"handle": voices[0], "highpass": 500, "fade": 0.01}),
-        ("voice.set", {"handle": voices[5], "spread": 0.5, "size": [9, 9, 9], "size_spreads": True}),
-        ("bus.free", {"name": "guns"}), ("emitter.free", {"handle": emitter}),
+        ("voice.set",
+         {"handle": voices[5], "spread": 0.5, "size": [9, 9, 9], "size_spreads": True}),
+        ("snapshot.set", {"name": "dive", "weight": 1, "fade": 0.02}),
+        ("snapshot.define", {"name": "dive", "buses": {"guns": {"volume": 0.5}}}),
+        ("bus.set", {"name": "music", "tempo": 1000, "beat_events": True, "pitch": 1.5}),
+        ("voice.play",
+         {"sound": chain[4]["sound"], "bus": "music", "quantize": 0.25, "sync_with": voices[0]}),
+        ("voice.seek", {"handle": voices[0], "seconds": 0.01, "quantize": 0.25}),
+        ("bus.free", {"name": "guns"}), ("snapshot.free", {"name": "dive"}),
+        ("emitter.free", {"handle": emitter}),
         ("record.stop", {"handle": taping["handle"]}),
         ("voice.stop", {"handle": voices[2], "fade": 0.01}),
     ]

@@ -96,10 +96,15 @@ static void *run_errands(void *unused) {
     return unused;
 }
 
-__attribute__((constructor)) static void start_watching(void) {
+__attribute__((constructor)) static void read_environment(void) {
     log_file = dup(STDERR_FILENO);
     offence = getenv("PINNA_WATCH_OFFEND");
     forced_load = getenv("PINNA_WATCH_LOAD");
+}
+
+/* Not before the first errand: a decoder process is this same program, and it cannot enter its
+ * sandbox while a thread has another filter. */
+static void start_watching(void) {
     pthread_t thread;
     if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, errands) ||
         pthread_create(&thread, NULL, run_errands, NULL))
@@ -107,6 +112,8 @@ __attribute__((constructor)) static void start_watching(void) {
 }
 
 static void have_done(struct errand errand) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_watching);
     char verdict[80];
     if (write(errands[0], &errand, sizeof errand) != sizeof errand) abort();
     ssize_t length = TEMP_FAILURE_RETRY(read(errands[0], verdict, sizeof verdict));

@@ -59,7 +59,8 @@ def test_a_tail_rings_out_whatever_takes_its_place(client, then):
 
 def test_lists_that_wait_for_a_time_come_in_the_order_of_their_times(client):
     client.play(level_sound(client), bus="music", loop=True)
-    for at, effects in (12288, [shelf(-12)]), (4096, [shelf(-6)]), (8192, [convolution(client, [0.1])]):
+    for at, effects in [(12288, [shelf(-12)]), (4096, [shelf(-6)]),
+                        (8192, [convolution(client, [0.1])])]:
         client.call("batch", at=at, calls=[["bus.set", {"name": "music", "effects": effects}]])
     client.call("bus.set", name="music", effects=[shelf(-3)])
     for wanted, kind in (-3, "eq"), (-6, "eq"), (-20, "convolution"), (-12, "eq"):
@@ -75,9 +76,11 @@ def test_a_bus_shapes_the_room_sound_of_its_own_voices(daemon, source, kind):
     for bus in "steps", "music":
         client = daemon.connect()
         if source == "geometry":
-            client.call("geometry.add", box={"center": [0, 0, 0], "size": [7, 3, 5]}, material="wood")
+            client.call("geometry.add", box={"center": [0, 0, 0], "size": [7, 3, 5]},
+                        material="wood")
         client.call("scene.set", reverb={"wet": 1, "decay": 0.3})
-        quieter = {"eq": shelf(-40), "compressor": gain(-40), "convolution": convolution(client, [0.01])}
+        quieter = {"eq": shelf(-40), "compressor": gain(-40),
+                   "convolution": convolution(client, [0.01])}
         client.call("bus.set", name="effects",
                     **{"highpass": 5000} if kind == "highpass" else {"effects": [quieter[kind]]})
         client.call("bus.create", name="steps", parent="effects")
@@ -105,13 +108,36 @@ def one_of_each(random, responses, listener):
          "dry": between(0, 1)}]}
 
 
-@pytest.mark.parametrize("seed, block", [(1, 256), (2, 32), (3, 256)])
+def change_a_snapshot(client, random, fade):
+    def part():
+        values = {"volume": random.uniform(0.3, 1.2), "pitch": random.uniform(0.7, 1.3),
+                  "lowpass": 10 ** random.uniform(2.3, 4.5),
+                  "highpass": 10 ** random.uniform(1, 2.5)}
+        return {key: value for key, value in values.items() if random.random() < 0.5}
+    name, choice = f"state {random.integers(3)}", random.random()
+    is_known = name in [each["name"] for each in client.call("snapshot.list")["snapshots"]]
+    if choice < 0.3 or not is_known:
+        reverb = {"reverb": {"wet": random.uniform(0, 0.5), "decay": random.uniform(0.1, 0.3)}}
+        client.call("snapshot.define", name=name, buses={"music": part(), "dialogue": part()},
+                    scene=part() | (reverb if random.random() < 0.5 else {}))
+    elif choice < 0.4:
+        client.call("snapshot.free", name=name)
+    else:
+        at = client.call("sync")["time"] + random.choice([0, 0, random.integers(2000)])
+        client.call("batch", at=int(at), calls=[
+            ["snapshot.set",
+             {"name": name, "weight": random.choice([0, 1, random.random()]), "fade": fade}]])
+
+
+@pytest.mark.parametrize("seed, block", [
+    (1, 256), (2, 32), *(pytest.param(seed, 256, marks=pytest.mark.sweep) for seed in (3, 4))])
 def test_random_changes_make_no_step_and_leak_nothing(start, seed, block):
     limit = 2 ** 23
     client = start("--block", str(block), config={"limits": {"effect_bytes": limit}}).connect()
     random = np.random.default_rng(seed)
     responses = [client.load([0] * delay + [0.7]) for delay in (0, 700, 3000)]
-    voice = client.play(client.load(both(sine(100, peak=0.1))), loop=True, bus="music", fade_in=0.01)
+    voice = client.play(client.load(both(sine(100, peak=0.1))), loop=True, bus="music",
+                        fade_in=0.01, reverb_send=0.5)
     client.play(client.load(both(sine(70, peak=0.1))), loop=True, bus="dialogue", fade_in=0.01)
     targets, chains, heard = [("bus.set", {"name": "music"}), ("scene.set", {})], [[], []], []
     for _ in range(100):
@@ -124,6 +150,11 @@ def test_random_changes_make_no_step_and_leak_nothing(start, seed, block):
         client.call(method, effects=chains[which], fade=fade, **target)
         method, target = random.choice([targets[0], ("voice.set", {"handle": voice})])
         client.call(method, highpass=random.choice([0, 50, 3000]), fade=fade, **target)
+        change_a_snapshot(client, random, fade)
+        client.call("bus.set", name="music", tempo=random.uniform(200, 1000), fade=fade,
+                    beats_per_bar=int(random.integers(1, 5)))
+        client.call("voice.set", handle=voice, volume=random.uniform(0.5, 1),
+                    quantize=["beat", "bar", 0.25][random.integers(3)])
         heard.append(client.render(256 * random.integers(1, 8)))
     heard = np.concatenate(heard)
     assert np.isfinite(heard).all() and rms(heard).min() > 0.01
@@ -163,7 +194,8 @@ def test_a_bad_list_is_refused_by_its_cause_and_changes_nothing(start):
             ({"type": "convolution", "sound": "hall.wav"}, "invalid", ["must be a handle"]),
             ({"type": "convolution", "sound": stream}, "invalid", ["effects[1].sound", "stream"]),
             (convolution(client, np.zeros((9, 4))), "invalid", ["4 channels"]),
-            ({"type": "convolution", "sound": client.load(np.zeros(80001), 8000)}, "limit", ["10 s"]),
+            ({"type": "convolution", "sound": client.load(np.zeros(80001), 8000)}, "limit",
+             ["10 s"]),
             (convolution(client, np.zeros(2 * RATE)), "limit", ["effect_bytes"])]:
         refused = client.refusal("bus.set", name="guns", volume=0, effects=[gain(0), effect])
         assert refused.code == code and all(word in refused.message for word in words), refused
@@ -185,8 +217,9 @@ def test_a_list_reads_back_with_its_defaults_and_waits_for_its_sound(client, tmp
 
 
 def test_explain_names_the_effects_and_counts_the_compressors(client):
-    client.call("bus.set", name="music", highpass=20, effects=[{"type": "eq", "gain_db": -3, "frequency": 9000},
-                                                  {"type": "compressor", "ratio": 2}])
+    client.call("bus.set", name="music", highpass=20,
+                effects=[{"type": "eq", "gain_db": -3, "frequency": 9000},
+                         {"type": "compressor", "ratio": 2}])
     client.call("scene.set", effects=[gain(3)])
     voice = client.play(client.load(both(sine(500, peak=1))), bus="music", loop=True, highpass=30)
     heard = client.render(RATE // 2)[-960:]
@@ -218,9 +251,10 @@ def test_a_banks_effects_reload_and_spare_the_games_own(client, tmp_path):
     path.write_text(json.dumps(content))
     client.wait_event("bank.reloaded")
     assert level() == 0.125 and client.call("bus.get", name="radio")["effects"] == []
-    for wrong, words in [({"sound": "gone.wav"}, "buses.hall.effects[0].sound"), ({"sound": 7}, "a path"),
-                         ({"q": 1}, "buses.hall.effects[0].q")]:
-        path.write_text(json.dumps(content).replace(json.dumps(hall), json.dumps({**hall, **wrong})))
+    for wrong, words in [({"sound": "gone.wav"}, "buses.hall.effects[0].sound"),
+                         ({"sound": 7}, "a path"), ({"q": 1}, "buses.hall.effects[0].q")]:
+        path.write_text(json.dumps(content).replace(json.dumps(hall),
+                                                    json.dumps({**hall, **wrong})))
         assert words in client.wait_event("error")["message"]
     hall["wet"] = 1
     content["buses"]["late"] = {"parent": "hall", "effects": [{**gain(0), "sidechain": "hall"}]}

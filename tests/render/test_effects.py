@@ -2,13 +2,8 @@
 import numpy as np
 import pytest
 from scipy.signal import fftconvolve, hilbert
-from support.audio import RATE, db, frequency, largest_step, noise, rms, sine, spectrum
-from support.effects import (RATES, SHAPES, both, compressed_db, cookbook_db, response_db, through)
-
-
-@pytest.fixture(params=RATES)
-def at_each_rate(request, start):
-    return start("--rate", str(request.param)).connect(), request.param
+from support.audio import EACH_RATE, RATE, db, frequency, largest_step, noise, rms, sine, spectrum
+from support.effects import SHAPES, both, compressed_db, cookbook_db, response_db, through
 
 
 def test_the_equaliser_has_the_cookbooks_response(at_each_rate):
@@ -27,7 +22,8 @@ def test_the_equaliser_is_stable_at_its_extremes(start, rate):
     for shape in SHAPES:
         for centre in 1, rate / 2, 1e6:
             for gain_db, q in (48, 100), (-48, 0.01):
-                band = {"type": "eq", "shape": shape, "frequency": centre, "gain_db": gain_db, "q": q}
+                band = {"type": "eq", "shape": shape, "frequency": centre, "gain_db": gain_db,
+                        "q": q}
                 client.call("bus.create", name=f"{shape} {centre} {q}", effects=[band])
     for bus in client.call("bus.list")["buses"][3:]:
         client.play(client.load(both(noise(64 / rate, rate=rate))), bus=bus["name"])
@@ -39,7 +35,8 @@ def test_the_equaliser_is_stable_at_its_extremes(start, rate):
 
 
 def test_a_frequency_past_nyquist_counts_as_just_under_it(client):
-    for shape, low, high in ("lowpass", -0.01, 0.01), ("peak", -0.01, 0.01), ("highpass", -300, -70):
+    for shape, low, high in [("lowpass", -0.01, 0.01), ("peak", -0.01, 0.01),
+                             ("highpass", -300, -70)]:
         band = {"type": "eq", "shape": shape, "frequency": 30000, "gain_db": 12}
         heard = response_db(client, 8192, effects=[band])[1]
         assert low < heard.min() and heard.max() < high
@@ -109,7 +106,8 @@ def test_a_side_chain_acts_at_once_and_ends_with_its_bus(client, listens, speaks
 
 def test_side_chains_in_a_circle_settle(client):
     def listen(name, to):
-        client.call("bus.set", name=name, effects=[{"type": "compressor", "ratio": 2, "sidechain": to}])
+        client.call("bus.set", name=name,
+                    effects=[{"type": "compressor", "ratio": 2, "sidechain": to}])
     listen("music", "dialogue"), listen("dialogue", "music"), listen("effects", "music")
     client.call("bus.set", name="effects", parent="music")
     client.play(client.load([[1.0, 0]] * 4800), bus="effects", loop=True)
@@ -121,18 +119,20 @@ def test_side_chains_in_a_circle_settle(client):
 @pytest.mark.parametrize("peak", [0.25, 1])
 def test_drive_adds_harmonics_and_no_aliases(at_each_rate, peak):
     client, rate = at_each_rate
-    heard = through(client, both(sine(5000, 0.2, peak, rate)), effects=[{"type": "drive", "amount": 0.5}])
+    heard = through(client, both(sine(5000, 0.2, peak, rate)),
+                    effects=[{"type": "drive", "amount": 0.5}])
     hz, power = spectrum(heard[512:, 0], rate)
     is_harmonic = np.abs(hz - np.round(hz / 5000) * 5000) < 60
     assert 10 * np.log10(power[~is_harmonic].sum() / power.sum()) < -70
     assert 10 * np.log10(power[np.abs(hz - 15000) < 60].sum() / power.sum()) > -25
 
 
-@pytest.mark.parametrize("rate", [8000, *RATES])
+@pytest.mark.parametrize("rate", [8000, *EACH_RATE])
 def test_drive_at_rest_is_a_delay_of_under_a_millisecond(start, rate):
     client, sound = start("--rate", str(rate)).connect(), noise(0.05, rate=rate)
     for keys in {"amount": 0}, {"amount": 1, "wet": 0}:
-        heard = through(client, both(sound), len(sound) + 64, effects=[{"type": "drive", **keys}])[:, 0]
+        heard = through(client, both(sound), len(sound) + 64,
+                        effects=[{"type": "drive", **keys}])[:, 0]
         delay = np.flatnonzero(heard)[0]
         assert delay < rate / 1000 and (heard[delay:delay + len(sound)] == sound).all()
     loud = through(client, both(sine(50, 0.1, 8, rate)), effects=[{"type": "drive"}])
@@ -143,7 +143,8 @@ def test_a_still_chorus_is_a_comb(at_each_rate):
     client, rate = at_each_rate
     for frames, feedback in (3, -0.5), (100, 0.7):
         hz, heard = response_db(client, rate // 4, effects=[
-            {"type": "chorus", "delay": frames / rate, "depth": 0, "feedback": feedback, "wet": 0.4}])
+            {"type": "chorus", "delay": frames / rate, "depth": 0, "feedback": feedback,
+             "wet": 0.4}])
         delayed = np.exp(-2j * np.pi * hz * frames / rate)
         wanted = np.abs(0.6 + 0.4 * delayed / (1 - feedback * delayed))
         assert np.abs(10 ** (heard / 20) - wanted).max() < 1e-3
@@ -154,7 +155,8 @@ def test_a_chorus_swings_its_delay(at_each_rate, waveform):
     client, rate = at_each_rate
     tone = sine(500, 0.6, rate=rate)
     heard = through(client, both(tone), effects=[
-        {"type": "chorus", "delay": 0.01, "depth": 0.08, "rate": 5, "wet": 1, "waveform": waveform}])
+        {"type": "chorus", "delay": 0.01, "depth": 0.08, "rate": 5, "wet": 1,
+         "waveform": waveform}])
     kept = slice(rate // 10, rate // 2)
     swing = -np.angle(hilbert(heard, axis=0) / hilbert(tone)[:, None])[kept] / (2 * np.pi * 500)
     wanted = np.sin(2 * np.pi * (5 * np.arange(len(tone))[kept, None] / rate + [0, 0.25]))
@@ -200,5 +202,6 @@ def test_a_response_at_another_rate_keeps_its_gain_and_its_times(client):
 def test_a_stereo_response_has_a_side_for_each_speaker(start, layout, gains):
     client = start("--layout", layout).connect()
     sound = np.ones((512, len(gains)))
-    heard = through(client, sound, effects=[{"type": "convolution", "sound": client.load([[0.5, 0.25]])}])
+    heard = through(client, sound,
+                    effects=[{"type": "convolution", "sound": client.load([[0.5, 0.25]])}])
     assert rms(heard) == pytest.approx(gains, abs=1e-5)

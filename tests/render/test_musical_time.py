@@ -4,12 +4,11 @@ import time
 import numpy as np
 import pytest
 from pytest import approx
-from support.audio import BLOCK, RATE, constant, frequency, largest_step, sine
+from support.audio import BLOCK, EACH_RATE, RATE, constant, frequency, largest_step, sine
 from support.client import eventually
 from support.programs import read_wav
 
 TEMPO = 613.7  # quick, so that renders are short, and with no whole number of frames in a beat
-RATES = [44100, 48000, 96000]
 
 
 class Band:
@@ -57,7 +56,7 @@ def band(daemon):
     return Band(daemon)
 
 
-@pytest.fixture(params=RATES)
+@pytest.fixture(params=EACH_RATE)
 def any_band(request, start):
     return Band(start("--rate", request.param))
 
@@ -171,7 +170,7 @@ def test_beat_events_count_bars_and_reach_the_whole_scene(start):
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("rate", [44100, *(pytest.param(rate, marks=pytest.mark.sweep)
-                                           for rate in RATES[1:])])
+                                           for rate in EACH_RATE[1:])])
 def test_no_drift_in_an_hour(start, rate):
     band = Band(start("--rate", rate), tempo=133.33)
     for _ in range(120):
@@ -277,7 +276,7 @@ def test_under_a_real_clock_streams_stay_on_the_grid(start):
     assert np.abs(read_wav(path)[-2000:]).max() * 2**18 < 1
 
 
-@pytest.mark.parametrize("rate", RATES)
+@pytest.mark.parametrize("rate", EACH_RATE)
 @pytest.mark.parametrize("place", [{}, {"position": [0, 0, -1]}])
 def test_the_pitches_of_buses_and_the_scene_multiply(start, rate, place):
     client = start("--rate", rate).connect()

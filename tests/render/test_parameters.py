@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 from pytest import approx
-from support.audio import constant, largest_step
+from support.audio import EACH_RATE, constant, largest_step
 
 LINE = [{"parameter": "p", "target": "volume", "points": [[0, 0.125], [1, 1]]}]
 
@@ -19,7 +19,7 @@ def heard(client):
     return approx((left - 0.125) / 0.875, abs=1e-4)
 
 
-@pytest.mark.parametrize("rate", [44100, 48000, 96000])
+@pytest.mark.parametrize("rate", EACH_RATE)
 def test_the_voice_comes_before_the_scene_and_stereo_stays_stereo(start, rate):
     client = start("--rate", rate).connect()
     define(client, rate)

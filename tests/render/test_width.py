@@ -6,7 +6,6 @@ import pytest
 from scipy.signal import butter, correlate, sosfilt
 from support.audio import RATE, db, largest_step, noise, rms, share_db, sine
 from support.ears import toward
-from support.effects import RATES
 
 MODES = ["pan", "head", "hrtf"]
 
@@ -24,9 +23,11 @@ def hear(client, sound, seconds=0.3, **keys):
 
 def correlation(left, right, rate=RATE, low=500, high=None):
     """The largest, at lags of up to 1 ms."""
-    band = butter(6, [low, high] if high else low, "bandpass" if high else "highpass", fs=rate, output="sos")
+    band = butter(6, [low, high] if high else low, "bandpass" if high else "highpass", fs=rate,
+                  output="sos")
     left, right, lag = sosfilt(band, left), sosfilt(band, right), rate // 1000
-    return np.abs(correlate(left, right[lag:-lag], "valid")).max() / np.sqrt((left @ left) * (right @ right))
+    products = correlate(left, right[lag:-lag], "valid")
+    return np.abs(products).max() / np.sqrt((left @ left) * (right @ right))
 
 
 def level(heard):
@@ -40,9 +41,8 @@ def hiss(seed=1, rate=RATE):
     return 0.1 * pink / rms(pink)
 
 
-@pytest.mark.parametrize("rate", RATES)
-def test_a_spread_of_one_surrounds_the_listener_in_every_mode(start, rate):
-    client = start("--rate", str(rate)).connect()
+def test_a_spread_of_one_surrounds_the_listener_in_every_mode(at_each_rate):
+    client, rate = at_each_rate
     pink, white = client.load(hiss(rate=rate)), client.load(noise(rate=rate))
     for mode, (azimuth, sound) in itertools.product(MODES, [(0, pink), (80, white), (180, white)]):
         client.call("scene.set", spatial=mode)
@@ -50,7 +50,7 @@ def test_a_spread_of_one_surrounds_the_listener_in_every_mode(start, rate):
                              for spread in (0, 0.5, 1))
         assert correlation(*wide.T, rate) < 0.15 and correlation(*wide.T, rate, high=1000) < 0.3
         assert db(rms(wide)[0] / rms(wide)[1]) == pytest.approx(0, abs=0.3)
-        assert [level(half), level(wide)] == pytest.approx([level(point)] * 2, abs=0.5), (mode, azimuth)
+        assert [level(half), level(wide)] == pytest.approx([level(point)] * 2, abs=0.5), mode
         if azimuth == 80:
             assert 2 < db(rms(half)[1] / rms(half)[0]) < db(rms(point)[1] / rms(point)[0])
         else:
@@ -58,7 +58,8 @@ def test_a_spread_of_one_surrounds_the_listener_in_every_mode(start, rate):
 
 
 @pytest.mark.parametrize("layout, speakers", [
-    ("mono", [0]), ("quad", [0, 1, 2, 3]), ("5.1", [0, 1, 2, 4, 5]), ("7.1", [0, 1, 2, 4, 5, 6, 7])])
+    ("mono", [0]), ("quad", [0, 1, 2, 3]), ("5.1", [0, 1, 2, 4, 5]),
+    ("7.1", [0, 1, 2, 4, 5, 6, 7])])
 def test_it_reaches_every_speaker_but_the_lfe(start, layout, speakers):
     client = start("--layout", layout).connect()
     heard = hear(client, client.load(hiss()), position=[3, 0, 1], spread=1)
@@ -67,38 +68,45 @@ def test_it_reaches_every_speaker_but_the_lfe(start, layout, speakers):
     for one, other in itertools.combinations(speakers, 2):
         assert correlation(heard[:, one], heard[:, other]) < 0.2
     if layout != "mono":
-        left = hear(client, client.load(np.stack([hiss(), np.zeros(RATE)], 1)), position=[3, 0, 1], spread=1)
+        left = hear(client, client.load(np.stack([hiss(), np.zeros(RATE)], 1)), position=[3, 0, 1],
+                    spread=1)
         assert rms(left)[[1, speakers[-1]]].max() < 1e-6 * rms(left)[0]
 
 
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("in_a_room", [False, True])
-def test_a_stereo_sound_keeps_its_channels_apart_and_its_level(client, mode, in_a_room):
+def test_a_stereo_sound_keeps_its_channels_apart_and_its_level(at_each_rate, mode, in_a_room):
+    client, rate = at_each_rate
     client.call("scene.set", spatial=mode)
     if in_a_room:
         client.call("geometry.add", box={"center": [0, -90, 0], "size": [1, 1, 1]})
-    heard = hear(client, client.load(np.stack([sine(400), sine(1500)], 1)), position=[1, 0, -2], spread=1)
-    assert share_db(heard[:, 0], 1400, 1600) < -25 and share_db(heard[:, 1], 300, 500) < -25
-    for right in hiss(1), hiss(2):
-        sound = client.load(np.stack([hiss(1), right], 1))
+    tones = client.load(np.stack([sine(400, rate=rate), sine(1500, rate=rate)], 1))
+    heard = hear(client, tones, position=[1, 0, -2], spread=1)
+    assert share_db(heard[:, 0], 1400, 1600, rate) < -25
+    assert share_db(heard[:, 1], 300, 500, rate) < -25
+    for right in hiss(1, rate), hiss(2, rate):
+        sound = client.load(np.stack([hiss(1, rate), right], 1))
         point, wide = (hear(client, sound, position=[0, 0, -2], spread=spread) for spread in (0, 1))
         assert level(wide) == pytest.approx(level(point), abs=1.5)
 
 
 def test_a_wall_muffles_both_sides_of_a_spread_stereo_sound(client):
-    client.call("geometry.add", box={"center": [0, 0, -2], "size": [500, 500, 0.2]}, material="wood")
+    client.call("geometry.add", box={"center": [0, 0, -2], "size": [500, 500, 0.2]},
+                material="wood")
     sound = client.load(np.stack([hiss(1), hiss(2)], 1))
     point, wide = (hear(client, sound, position=[0, 0, -4], spread=spread) for spread in (0, 1))
-    assert share_db(wide[:, 0], 4000, 20000) == pytest.approx(share_db(point[:, 0], 4000, 20000), abs=3)
+    assert abs(share_db(wide[:, 0], 4000, 20000) - share_db(point[:, 0], 4000, 20000)) < 3
 
 
-def test_spread_grows_with_the_angle_that_the_size_covers(client):
-    sound, river = client.load(hiss()), {"size": [20, 1, 2], "size_spreads": True}
+def test_spread_grows_with_the_angle_that_the_size_covers(at_each_rate):
+    client, rate = at_each_rate
+    sound, river = client.load(hiss(rate=rate)), {"size": [20, 1, 2], "size_spreads": True}
     for distance, angle in (101, 11.4), (11, 90), (2, 168.6), (0.5, 180):
         place = {"position": [0, 0, -distance], "max_distance": 1000}
-        heard, wanted = hear(client, sound, **river, **place), hear(client, sound, spread=angle / 180, **place)
+        heard = hear(client, sound, **river, **place)
+        wanted = hear(client, sound, spread=angle / 180, **place)
         assert np.abs(heard - wanted).max() < 0.002
-    assert correlation(*hear(client, sound, size=river["size"], position=[0, 0, 0]).T) > 0.99
+    assert correlation(*hear(client, sound, size=river["size"], position=[0, 0, 0]).T, rate) > 0.99
     voice = client.play(sound, position=[0, 0, -11], spread=0.5, **river)
     assert "spread is 0.75" in client.call("voice.explain", handle=voice)["text"]
 
@@ -106,7 +114,8 @@ def test_spread_grows_with_the_angle_that_the_size_covers(client):
 def test_spread_follows_its_bus_and_the_mono_profile(client):
     sound = client.load(hiss())
     client.call("bus.set", name="music", volume=0.5)
-    assert level(hear(client, sound, position=[1, 0, 0], spread=1, bus="music")) == pytest.approx(-26, abs=0.5)
+    heard = hear(client, sound, position=[1, 0, 0], spread=1, bus="music")
+    assert level(heard) == pytest.approx(-26, abs=0.5)
     client.call("bus.create", name="later", highpass=20000)
     assert level(hear(client, sound, position=[1, 0, 0], spread=1, bus="later")) < -33
     client.call("profile.set", mono=True)
@@ -119,13 +128,18 @@ def test_width_changes_with_no_click(start, mode, block):
     client = start("--block", str(block)).connect()
     client.call("scene.set", spatial=mode)
     client.call("bus.create", name="brief")
-    voice = client.play(client.load(np.stack([sine(100), sine(130)], 1)), loop=True, position=[1, 0, -1],
-                        min_distance=5, fade_in=0.01)
+    voice = client.play(client.load(np.stack([sine(100), sine(130)], 1)), loop=True,
+                        position=[1, 0, -1], min_distance=5, fade_in=0.01)
     heard = [client.render(2048)]
-    for keys in [{"spread": 1}, {"bus": "brief"}, {"position": None}, {"position": [-2, 0, 0]}, {"spread": 0},
-                 {"near_distance": 0.1}, {"near_distance": None}, {"size": [9, 9, 9], "size_spreads": True},
-                 {"size_spreads": False, "spread": 0.5, "fade": 0.03}, {"paused": True}, {"paused": False}, None]:
-        client.call("voice.set", handle=voice, **keys) if keys else client.call("bus.free", name="brief")
+    for keys in [{"spread": 1}, {"bus": "brief"}, {"position": None}, {"position": [-2, 0, 0]},
+                 {"spread": 0}, {"near_distance": 0.1}, {"near_distance": None},
+                 {"size": [9, 9, 9], "size_spreads": True},
+                 {"size_spreads": False, "spread": 0.5, "fade": 0.03}, {"paused": True},
+                 {"paused": False}, None]:
+        if keys:
+            client.call("voice.set", handle=voice, **keys)
+        else:
+            client.call("bus.free", name="brief")
         heard.append(client.render(4096))
     heard = np.concatenate(heard)
     assert largest_step(heard) < 0.03 * np.abs(heard).max()
@@ -140,12 +154,15 @@ def test_a_fade_moves_the_spread(client):
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_near_distance_is_where_the_direction_starts_to_fade(client, mode):
+def test_near_distance_is_where_the_direction_starts_to_fade(at_each_rate, mode):
+    client, rate = at_each_rate
     client.call("scene.set", spatial=mode)
-    sound, place = client.load(hiss()), {"position": [3, 0, 0], "seconds": 0.05}
-    for keys, alike in [({"near_distance": 2}, 1), ({"near_distance": 6}, 6), ({"near_distance": None}, 10)]:
+    sound, place = client.load(hiss(rate=rate)), {"position": [3, 0, 0], "seconds": 0.05}
+    for keys, alike in [({"near_distance": 2}, 1), ({"near_distance": 6}, 6),
+                        ({"near_distance": None}, 10)]:
         heard = hear(client, sound, min_distance=10, **keys, **place)
         assert np.abs(heard - hear(client, sound, min_distance=alike, **place)).max() < 1e-6
     voice = client.play(sound, position=[3, 0, 0], min_distance=10, near_distance=6)
     told = client.call("voice.explain", handle=voice)
-    assert sum(stage["db"] for stage in told["stages"]) == 0 and "near_distance of 6" in told["text"]
+    assert sum(stage["db"] for stage in told["stages"]) == 0
+    assert "near_distance of 6" in told["text"]

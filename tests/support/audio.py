@@ -1,8 +1,10 @@
 """Test signals, and measures of rendered audio."""
 import numpy as np
+import pytest
 
 RATE = 48000
 BLOCK = 256
+EACH_RATE = [RATE, *(pytest.param(rate, marks=pytest.mark.sweep) for rate in (44100, 96000))]
 
 
 def sine(hz, seconds=1.0, peak=0.5, rate=RATE):

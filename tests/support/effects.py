@@ -4,7 +4,6 @@ from scipy.signal import freqz
 
 from support.audio import db, sine
 
-RATES = [44100, 48000, 96000]
 SHAPES = ["peak", "low_shelf", "high_shelf", "lowpass", "highpass", "bandpass", "notch"]
 
 
@@ -14,7 +13,8 @@ def cookbook_db(hz, rate, shape, frequency, gain_db=0, q=0.707):
     cos, alpha = np.cos(turn), np.sin(turn) / (2 * q)
     poles = [1 + alpha, -2 * cos, 1 - alpha]
     if shape == "peak":
-        zeros, poles = [1 + alpha * a, -2 * cos, 1 - alpha * a], [1 + alpha / a, -2 * cos, 1 - alpha / a]
+        zeros = [1 + alpha * a, -2 * cos, 1 - alpha * a]
+        poles = [1 + alpha / a, -2 * cos, 1 - alpha / a]
     elif shape.endswith("shelf"):
         side, root = 1 if shape == "low_shelf" else -1, 2 * np.sqrt(a) * alpha
         above, below = a + 1 - side * (a - 1) * cos, a + 1 + side * (a - 1) * cos

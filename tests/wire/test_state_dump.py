@@ -13,6 +13,14 @@ def test_a_rebuilt_scene_has_the_same_state_and_sound(start, tmp_path):
     client.call("bus.create", name="late", volume=0.5)
     client.call("bus.set", name="music", parent="late", lowpass=3000,
                 duck={"by": ["effects", "dialogue"]}, duck_scenes={"hold": 1})
+    client.call("bus.create", name="gone")
+    client.call("snapshot.define", name="far",
+                buses={"late": {"volume": 0.5}, "gone": {"pitch": 2}},
+                scene={"volume": 0.7, "reverb": {"preset": "cave"}})
+    client.call("bus.free", name="gone")
+    client.call("snapshot.set", name="far", weight=0.5)
+    client.call("batch", at=12000,
+                calls=[["snapshot.set", {"name": "far", "weight": 1, "fade": 0.1}]])
     path = write(tmp_path / "hiss.wav", wav(noise(seed=1)))
     from_file = client.call("sound.load", path=str(path))["handle"]
     streamed = client.call("sound.load", data=wav(noise(seed=2)), stream=True)["handle"]
@@ -29,7 +37,7 @@ def test_a_rebuilt_scene_has_the_same_state_and_sound(start, tmp_path):
     copy.skip(2048)
 
     handles = rebuild(client, copy)
-    for method in ("scene.get", "listener.get"):
+    for method in ("scene.get", "listener.get", "snapshot.list"):
         assert copy.call(method) == client.call(method)
     assert copy.call("emitter.get", handle=handles[emitter])["parameters"] == {"rpm": 9}
     assert len(copy.call("sound.list")["sounds"]) == 3

@@ -82,7 +82,8 @@ class Bus:
 
 def ffmpeg_ns(folder: Path, sample_format: str, filters: list[str]) -> float:
     raw = ["-f", "f32le", "-ar", RATE, "-ac", 2, "-i"]
-    graph = f"[0]aloop=-1:{RATE},atrim=end={FFMPEG_SECONDS},asetnsamples=4096,aformat={sample_format}"
+    graph = (f"[0]aloop=-1:{RATE},atrim=end={FFMPEG_SECONDS},asetnsamples=4096,"
+             f"aformat={sample_format}")
     for text in filters:
         graph += f"[in];[in][1]{text}" if text.startswith("afir") else f",{text}"
     command = Command([FFMPEG, "-nostdin", "-v", "error", "-filter_complex_threads", 1,
@@ -109,7 +110,8 @@ def measure(programs: Programs, instruction_sets: list[str]) -> Costs:
             cost = {simd: bus.best_ns([case.effect] * case.copies) - bus.best_ns([])
                     for simd, bus in buses.items()}
             if shutil.which(FFMPEG):
-                cost[FFMPEG] = (ffmpeg_ns(programs.folder, case.peer_format, [case.peer] * case.copies)
+                cost[FFMPEG] = (ffmpeg_ns(programs.folder, case.peer_format,
+                                          [case.peer] * case.copies)
                                 - ffmpeg_ns(programs.folder, case.peer_format, []))
             costs[case.title] = {key: value / case.copies for key, value in cost.items()}
         for bus in buses.values():

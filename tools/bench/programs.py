@@ -46,7 +46,7 @@ class Daemon:
     socket: str
 
     def cpu_ns(self) -> int:
-        """Of the control thread, which under the manual clock also plays the audio thread's part."""
+        """Of the control thread, which under the manual clock also plays the audio thread."""
         return int(Path(f"/proc/{self.process_id}/schedstat").read_text().split()[0])
 
     def job(self, *words: object) -> Command:

@@ -18,7 +18,7 @@ class AcousticsMethods(Caller):
 class BankMethods(Caller):
     def free(self, path: Optional[Path] = UNSET, *, name: Optional[str] = UNSET,
              scene: Optional[str] = UNSET) -> None:
-        """Forgets a bank's cues and contact rules. Voices play on, and buses stay."""
+        """Forgets a bank's cues, snapshots and contact rules. Voices play on, and buses stay."""
         self._send("bank.free", locals())
 
     def load(self, path: Optional[Path] = UNSET, *, watch: Optional[bool] = UNSET,
@@ -405,6 +405,28 @@ class SceneMethods(Caller):
         self._send("scene.set", locals())
 
 
+class SnapshotMethods(Caller):
+    def define(self, name: str, *,
+               buses: Optional[Mapping[str, Optional[t.SnapshotPartParams]]] = UNSET,
+               scene: Optional[Union[t.SnapshotSceneParams, str]] = UNSET) -> None:
+        """Defines a snapshot, with a weight of 0. One of that name is replaced, and keeps its
+        weight."""
+        self._send("snapshot.define", locals())
+
+    def free(self, name: str, *, scene: Optional[str] = UNSET) -> None:
+        """Forgets a snapshot, and takes away what it did."""
+        self._send("snapshot.free", locals())
+
+    def list(self, *, scene: Optional[str] = UNSET) -> t.SnapshotListResult:
+        """Lists the scene's snapshots."""
+        return cast(t.SnapshotListResult, self._ask("snapshot.list", locals()))
+
+    def set(self, name: str, weight: float, *, fade: Optional[float] = UNSET,
+            scene: Optional[str] = UNSET, reset: Sequence[str] = UNSET) -> None:
+        """Changes how much of a snapshot is heard."""
+        self._send("snapshot.set", locals())
+
+
 class SoundMethods(Caller):
     def free(self, handle: int, *, scene: Optional[str] = UNSET) -> None:
         """Frees a sound, or ends and frees a feed. Its voices play on."""
@@ -573,6 +595,7 @@ class Methods(Caller):
         self.profile = ProfileMethods(route)
         self.record = RecordMethods(route)
         self.scene = SceneMethods(route)
+        self.snapshot = SnapshotMethods(route)
         self.sound = SoundMethods(route)
         self.upload = UploadMethods(route)
         self.voice = VoiceMethods(route)

@@ -694,6 +694,32 @@ class AcousticsParams(TypedDict, total=False):
     guide: Optional[float]
 
 
+class SnapshotPartParams(TypedDict, total=False):
+    volume: Optional[float]
+    pitch: Optional[float]
+    lowpass: Optional[float]
+    highpass: Optional[float]
+
+
+class SnapshotSceneParams(TypedDict, total=False):
+    volume: Optional[float]
+    pitch: Optional[float]
+    lowpass: Optional[float]
+    highpass: Optional[float]
+    reverb: Optional[ReverbParams]
+
+
+class SnapshotState(TypedDict):
+    name: str
+    weight: float
+    weight_now: float
+    bank: Optional[str]
+
+
+class SnapshotListResult(TypedDict):
+    snapshots: list[SnapshotState]
+
+
 SoundKind = Literal["loaded", "streamed", "feed", "playlist"]
 
 

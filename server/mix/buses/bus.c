@@ -166,6 +166,7 @@ void mix_bus_retire(struct mix_bus *bus) {
     bus->scene->quota.shed_buses -= bus->bypass.shed;
     list_remove(&bus->sibling);
     list_remove(&bus->in_scene);
+    LIST_EACH(part, &bus->snapshots.parts) list_remove(part);
     bus->sidechain.sounding = false;
     insert_rack_empty(&bus->rack, &bus->scene->mixer->mailbox);
     mailbox_return(&bus->scene->mixer->mailbox, &bus->free_message);

@@ -9,6 +9,7 @@
 #include "dsp/diffuser.h"
 #include "mix/buses/beat_clock.h"
 #include "mix/buses/bypass.h"
+#include "mix/buses/snapshot_state.h"
 #include "mix/core/filter.h"
 #include "mix/core/highpass.h"
 #include "mix/core/scene_state.h"
@@ -31,7 +32,14 @@ struct bus_rate {
 };
 
 /* TRANSITION fades the bus out and in when its parent changes, and out when it is freed. */
-enum { BUS_GAIN_VOLUME, BUS_GAIN_MUTE, BUS_GAIN_DUCK, BUS_GAIN_TRANSITION, BUS_GAINS };
+enum {
+    BUS_GAIN_VOLUME,
+    BUS_GAIN_MUTE,
+    BUS_GAIN_DUCK,
+    BUS_GAIN_SNAPSHOTS,
+    BUS_GAIN_TRANSITION,
+    BUS_GAINS
+};
 
 struct mix_bus {
     /* What the bus's voices read in this slice. Each value includes the buses above. */
@@ -81,13 +89,14 @@ struct mix_bus {
     uint64_t mixed_until;     /* the end of the last slice in which it was mixed */
     int waits_for_sidechains; /* how many do, of itself and the buses under it */
     struct bus_bypass bypass;
+    struct bus_snapshots snapshots;
     struct duck_settings duck;
     struct scene_duck_settings duck_scenes;
     uint64_t dropped_at;    /* what its ended voices had on its way by then is not to be heard */
     uint64_t sounded_until; /* the end of the last slice in which it was loud enough to duck */
 
     struct {
-        _Atomic float gain, duck, peak, effects_db;
+        _Atomic float gain, duck, peak, effects_db, snapshot_gain;
     } shown;
 
     struct message free_message; /* asks for its end, and comes back once it has ended */

@@ -36,6 +36,8 @@ static void pass_down_time(struct mix_bus *bus) {
     scene->speed_changed |= speed != bus->speed;
     bus->speed = speed;
     float pitch = advance_rate(&bus->own_pitch, mixer->frames) * (parent ? parent->pitch : 1);
+    pitch *= (bus->snapshots.pitch_from + bus->snapshots.pitch_to) / 2;
+    bus->snapshots.pitch_from = bus->snapshots.pitch_to;
     bus->pitch = clampf(pitch, BUS_LEAST_PITCH, BUS_MOST_PITCH);
     bus->clock = parent ? parent->clock : NULL;
     if (!bus->own_clock || !bus->own_clock->run) return;
@@ -56,7 +58,9 @@ void mix_bus_pass_down(struct mix_bus *bus) {
     const struct mix_bus *parent = bus->parent;
     ducking_steer_bus(bus);
     bus->max_gain = ramp_ceiling(&bus->gains[BUS_GAIN_VOLUME].ramp) *
-                    ramp_ceiling(&bus->gains[BUS_GAIN_MUTE].ramp);
+                    ramp_ceiling(&bus->gains[BUS_GAIN_MUTE].ramp) *
+                    ramp_ceiling(&bus->gains[BUS_GAIN_SNAPSHOTS].ramp);
+    bus->filter.goal = MIN(bus->filter.goal, bus->snapshots.lowpass_warp);
     bus->gain = 1;
     for (int i = 0; i < BUS_GAINS; i++) bus->gain *= (float)bus->gains[i].ramp.value;
     bus->return_bus = bus;

@@ -53,8 +53,12 @@ struct mix_bus *mix_bus_allocate(struct mix_scene *scene) {
     bus->filter = (struct filter){.asked = LOWPASS_OPEN, .goal = LOWPASS_OPEN};
     bus->own_pitch.ramp = ramp_at(bus->pitch = 1);
     bus->own_speed.ramp = ramp_at(bus->speed = 1);
+    bus->snapshots = (struct bus_snapshots){
+        .now.volume = 1, .pitch_from = 1, .pitch_to = 1, .lowpass_warp = LOWPASS_OPEN};
+    list_init(&bus->snapshots.parts);
     SHOW(bus->shown.gain, 1);
     SHOW(bus->shown.duck, 1);
+    SHOW(bus->shown.snapshot_gain, 1);
     bus->free_message.class = &retired_class;
     bus->control.references = 1;
     list_append(&scene->control.buses, &bus->control.in_scene);
@@ -89,17 +93,21 @@ static void finish_set(struct command *command) {
     for (int i = 0; i < sources->count; i++) mix_bus_release(sources->buses[i]);
 }
 
+bool mix_bus_provide_return(struct mix_bus *bus) {
+    if (bus->control.wants_return) return true;
+    if (!returns_provide(bus->scene, bus->scene->control.wanted_returns + 1)) return false;
+    bus->scene->control.wanted_returns++;
+    bus->control.wants_return = true;
+    return true;
+}
+
 static bool provide_return(struct mix_bus *bus, const struct bus_properties *properties,
                            property_mask changed) {
     property_mask shaping = inserts_turned_on(properties) | (properties->pan != 0 ? BUS_PAN : 0) |
                             (properties->lowpass > 0 ? BUS_LOWPASS : 0) |
                             (properties->highpass > 0 ? BUS_HIGHPASS : 0) |
                             (properties->effects.count ? BUS_EFFECTS : 0);
-    if (bus->control.wants_return || !(changed & shaping)) return true;
-    if (!returns_provide(bus->scene, bus->scene->control.wanted_returns + 1)) return false;
-    bus->scene->control.wanted_returns++;
-    bus->control.wants_return = true;
-    return true;
+    return !(changed & shaping) || mix_bus_provide_return(bus);
 }
 
 static bool provide_clock(struct mix_bus *bus, const struct bus_properties *properties) {

@@ -32,6 +32,7 @@ struct voice_reading voice_read(const struct mix_voice *voice) {
 struct bus_reading bus_read(const struct mix_bus *bus) {
     return (struct bus_reading){.gain = SHOWN(bus->shown.gain),
                                 .duck = SHOWN(bus->shown.duck),
+                                .snapshot_gain = SHOWN(bus->shown.snapshot_gain),
                                 .effects_db = SHOWN(bus->shown.effects_db),
                                 .peak = SHOWN(bus->shown.peak)};
 }

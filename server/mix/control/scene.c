@@ -46,6 +46,7 @@ struct mix_scene *command_create_scene(struct mixer *mixer) {
     list_init(&scene->released);
     list_init(&scene->syncing);
     list_init(&scene->streams);
+    list_init(&scene->snapshots.all);
     list_init(&scene->control.packs);
     list_init(&scene->control.buses);
     list_init(&scene->control.open_packs);

@@ -2,8 +2,6 @@
 
 #include "base/numbers.h"
 
-#define OPEN_HERTZ 20000.0f
-
 enum { LONGEST_TAIL = 1 << 15 };
 
 bool filter_prepare(struct filter *filter, struct lowpass *channels, float *const *signals,
@@ -28,7 +26,7 @@ int filter_tail_frames(const struct filter *filter, const struct lowpass *channe
 }
 
 static float octaves_of(float warp, float rate) {
-    return log2f(MIN(atanf(warp) * rate / PI_F, OPEN_HERTZ));
+    return log2f(MIN(atanf(warp) * rate / PI_F, FILTER_OPEN_HERTZ));
 }
 
 void cutoff_glide_start(struct cutoff_glide *glide, struct filter *filter, float cutoff,

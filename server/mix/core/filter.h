@@ -8,6 +8,8 @@
 #include "dsp/lowpass.h"
 #include "dsp/ramp.h"
 
+#define FILTER_OPEN_HERTZ 20000.0f /* stands for no filter in a fade */
+
 struct filter {
     float asked, goal; /* warps (dsp/lowpass.h); `asked` becomes `goal` between slices */
     bool running;

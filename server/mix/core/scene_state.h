@@ -68,6 +68,13 @@ struct mix_scene {
     struct link released; /* voices that waited for one that has just ended */
     struct link syncing;  /* voices that start once the one that they join has been mixed */
 
+    struct {
+        struct link all;   /* see mix/buses/snapshots.h */
+        bool moving;       /* the buses have yet to follow a change */
+        int waits;         /* frames of the coming slice before they start to */
+        uint32_t settling; /* frames left in which to catch up with a jump */
+    } snapshots;
+
     int audible; /* mixed in this slice */
     int awake;   /* steady or busy in this slice */
     int solos;

@@ -3,6 +3,7 @@
 #include "dsp/limiter.h"
 #include "mix/acoustics/acoustics.h"
 #include "mix/buses/ducking.h"
+#include "mix/buses/snapshots.h"
 #include "mix/hearing/binaural.h"
 #include "mix/readback.h"
 #include "mix/render/output_capture.h"
@@ -21,6 +22,12 @@
  * when it has become cheap enough to come back. */
 enum { SUSPENDED_STRIDE = 32 };
 
+static void steer_reverb(struct mix_scene *scene, vec3 listener, float fade, bool keeps_pace) {
+    struct reverb_settings reverb =
+        mix_snapshots_reverb(scene, zones_blend(&scene->properties, listener));
+    mix_bus_set_reverb(scene->root, &reverb, fade, keeps_pace);
+}
+
 void mix_scene_set(struct mix_scene *scene, struct scene_properties *properties,
                    property_mask changed, float fade, int offset) {
     struct scene_properties *now = &scene->properties;
@@ -29,10 +36,8 @@ void mix_scene_set(struct mix_scene *scene, struct scene_properties *properties,
         scene->quality_changed = true;
     scene_properties_copy(now, properties, changed);
     if (changed & SCENE_ZONES) properties->zones = replaced;
-    if (changed & (SCENE_REVERB | SCENE_ZONES)) {
-        struct reverb_settings reverb = zones_blend(now, scene->listener.now.position);
-        mix_bus_set_reverb(scene->root, &reverb, fade, false);
-    }
+    if (changed & (SCENE_REVERB | SCENE_ZONES))
+        steer_reverb(scene, scene->listener.now.position, fade, false);
     if (changed & (SCENE_DOPPLER | SCENE_SPEED_OF_SOUND | SCENE_METERS_PER_UNIT))
         ramp_aim(&scene->doppler, doppler_factor(now), mixer_fade_frames(scene->mixer, fade, 0));
     mix_bus_set(scene->root,
@@ -84,10 +89,6 @@ static void prepare_listener(struct mix_scene *scene) {
         mix_acoustics_begin(scene->acoustics,
                             &(struct acoustics_axes){spatial->right, spatial->up, spatial->back},
                             mixer->frames);
-    if (scene->properties.zones.count) {
-        struct reverb_settings reverb = zones_blend(&scene->properties, spatial->position);
-        mix_bus_set_reverb(scene->root, &reverb, 0, true);
-    }
 }
 
 static void review_voices(struct mix_scene *scene) {
@@ -146,6 +147,8 @@ static void mix_slice(struct mix_scene *scene) {
     schedule_run(&scene->schedule, mixer->time + mixer->frames - 1);
     mix_emitters_prepare(scene);
     prepare_listener(scene);
+    if (mix_snapshots_advance(scene) || scene->properties.zones.count)
+        steer_reverb(scene, scene->spatial_listener.position, 0, true);
     mix_buses_prepare(scene);
     mix_scene_remove_freed_buses(scene);
     mix_bus_pass_down(root);

@@ -37,6 +37,9 @@ struct module_class {
     void (*scene_changed)(struct module *module, struct scene *scene,
                           const struct wire_scene_properties *change);
 
+    /* The bus can now be found by its name. */
+    void (*bus_created)(struct module *module, struct bus *bus);
+
     /* The bus has been made, or its settings have changed. */
     void (*bus_changed)(struct module *module, struct bus *bus);
 

@@ -9,6 +9,7 @@
 #include "model/core/registry.h"
 #include "model/cues/cues.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/snapshot.h"
 
 static struct bank *bank_at(struct link *link) {
     return CONTAINER_OF(link, struct bank, link);
@@ -18,7 +19,10 @@ void bank_free(struct bank *bank) {
     static const struct fault gone = {FAULT_NOT_FOUND, "the scene ended while the bank loaded"};
     if (bank->answer) bank->answer(bank->context, bank, &gone);
     if (bank->next) bank->next->finished = NULL;
-    if (bank->current) cues_forget_bank_load(bank->scene, bank->current);
+    if (bank->current) {
+        cues_forget_bank_load(bank->scene, bank->current);
+        snapshots_forget_bank(bank->scene, bank->current->path);
+    }
     file_watch_stop(bank->watch);
     bank_load_free(bank->current);
     list_remove(&bank->link);

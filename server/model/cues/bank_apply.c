@@ -5,6 +5,7 @@
 #include "model/cues/cues.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/snapshot.h"
 #include "model/sounds/responses.h"
 #include "protocol/codec.h"
 #include "protocol/cue_check.h"
@@ -148,6 +149,40 @@ static void hold_response(void *context, const struct bank_sound *named) {
     sound->handle = responses->held[index]->handle;
 }
 
+/* ---- Snapshots ---- */
+
+static bool stage_snapshots(const struct bank *bank, struct staged_snapshot *staged,
+                            struct fault *fault) {
+    const struct wire_bank *content = &bank->next->content;
+    int64_t added = 0;
+    for (size_t index = 0; index < content->snapshots.count; index++)
+        added += content->snapshots.items[index].has &&
+                 !snapshot_find(bank->scene, content->snapshots.items[index].key, NULL);
+    if (!snapshots_may_add(bank->scene, added, fault)) return false;
+    for (size_t index = 0; index < content->snapshots.count; index++)
+        if (content->snapshots.items[index].has &&
+            !snapshot_stage(bank->scene, content->snapshots.items[index].key,
+                            &content->snapshots.items[index].value, &staged[index], fault))
+            return false;
+    return true;
+}
+
+static bool apply_buses_and_snapshots(const struct bank *bank, struct fault *fault) {
+    size_t count = bank->next->content.snapshots.count;
+    struct staged_snapshot *staged = calloc(count + 1, sizeof *staged);
+    if (!staged) return fail_no_memory(fault);
+    bool applies = stage_snapshots(bank, staged, fault) && apply_buses(bank, fault);
+    for (size_t index = 0; index < count; index++) {
+        if (applies && staged[index].snapshot)
+            snapshot_commit(&staged[index], bank->next->path, BUS_FADE);
+        else
+            snapshot_discard(&staged[index]);
+    }
+    free(staged);
+    if (applies && bank->current) snapshots_forget_bank(bank->scene, bank->current->path);
+    return applies;
+}
+
 /* ---- Cues and contact rules ---- */
 
 static bool reserve(const struct bank *bank, struct fault *fault) {
@@ -179,8 +214,8 @@ static bool apply_all(const struct bank *bank, struct fault *fault) {
     const struct wire_bank *content = &bank->next->content;
     struct cue **cues = calloc(content->cues.count + 1, sizeof(struct cue *));
     if (!cues) return fail_no_memory(fault);
-    bool applies =
-        reserve(bank, fault) && make_cues(bank->next, cues, fault) && apply_buses(bank, fault);
+    bool applies = reserve(bank, fault) && make_cues(bank->next, cues, fault) &&
+                   apply_buses_and_snapshots(bank, fault);
     for (size_t index = 0; index < content->cues.count; index++) {
         if (applies && cues[index])
             cues_put(bank->scene, cues[index]);

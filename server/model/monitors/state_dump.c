@@ -13,6 +13,7 @@
 #include "model/scenes/scene.h"
 #include "model/scenes/scene_duck.h"
 #include "model/scenes/scene_set.h"
+#include "model/scenes/snapshot.h"
 #include "model/scenes/tempo.h"
 #include "model/sounds/feed.h"
 #include "model/sounds/playlist.h"
@@ -167,6 +168,35 @@ static void dump_buses(struct state_dump *dump) {
             if (pass && bus->settings.tempo > 0) dump_beat(dump, bus);
         }
     }
+}
+
+/* A snapshot can name a bus that has been freed since, and a definition cannot. */
+static void dump_for_missing_buses(struct state_dump *dump, const struct wire_snapshot *definition,
+                                   bool creates) {
+    for (size_t i = 0; i < definition->buses.count; i++) {
+        const char *name = definition->buses.items[i].key;
+        if (!definition->buses.items[i].has || bus_find(dump->scene, name, NULL)) continue;
+        struct wire_bus_create create = wire_bus_create_defaults;
+        struct wire_bus_free end = wire_bus_free_defaults;
+        memcpy(creates ? create.name : end.name, name, sizeof create.name);
+        state_dump_call(dump, creates ? "bus.create" : "bus.free", creates ? (void *)&create : &end,
+                        0);
+    }
+}
+
+static void dump_snapshot(struct state_dump *dump, const struct snapshot *snapshot) {
+    const struct wire_snapshot *definition = snapshot->definition;
+    struct wire_snapshot_define define = {
+        .buses = {(const void *)definition->buses.items, definition->buses.count},
+        .scene = {.values = definition->scene, .has.values = true},
+        .has = {.buses = definition->has.buses, .scene = definition->has.scene}};
+    struct wire_snapshot_set set = {.weight = snapshot->weight};
+    memcpy(define.name, snapshot->name, sizeof define.name);
+    memcpy(set.name, snapshot->name, sizeof set.name);
+    dump_for_missing_buses(dump, definition, true);
+    state_dump_call(dump, "snapshot.define", &define, 0);
+    dump_for_missing_buses(dump, definition, false);
+    if (snapshot->weight > 0) state_dump_call(dump, "snapshot.set", &set, 0);
 }
 
 static void dump_feed(struct state_dump *dump, const struct sound *sound, uint64_t handle) {
@@ -422,6 +452,8 @@ static void dump_scheduled(struct state_dump *dump) {
         const struct bus *bus = CONTAINER_OF(link, struct bus, in_scene);
         dump_changes(dump, &bus_change_class, bus, bus->name, 0);
     }
+    for (const struct snapshot *snapshot = NULL; (snapshot = snapshot_next(scene, snapshot));)
+        dump_changes(dump, &snapshot_change_class, snapshot, snapshot->name, 0);
     LIST_EACH(link, &scene->objects) {
         struct object *object = CONTAINER_OF(link, struct object, in_scene);
         if (object->class == &emitter_class)
@@ -439,6 +471,8 @@ void state_dump_send(struct scene *scene, struct monitor *monitor) {
     struct state_dump dump = {.scene = scene, .monitor = monitor};
     dump_settings(&dump);
     dump_buses(&dump);
+    for (const struct snapshot *snapshot = NULL; (snapshot = snapshot_next(scene, snapshot));)
+        dump_snapshot(&dump, snapshot);
     dump_objects(&dump);
     dump_playlists(&dump);
     dump_all_effects(&dump);

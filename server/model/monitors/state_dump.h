@@ -1,10 +1,10 @@
 /* A state dump tells a new monitor what a scene holds, as the ordinary calls that would build it
  * again.
  *
- * Things come before what names them: settings, buses, sounds and emitters, effects, then what the
- * modules keep, then voices, then the changes that wait for a time. What lives only in the mixer is
- * left out: fades count as done, and reverb tails and a feed's buffered samples are not in the
- * dump. */
+ * Things come before what names them: settings, buses, snapshots, sounds and emitters, effects,
+ * then what the modules keep, then voices, then the changes that wait for a time. What lives only
+ * in the mixer is left out: fades count as done, and reverb tails and a feed's buffered samples are
+ * not in the dump. */
 #pragma once
 
 #include <stdbool.h>

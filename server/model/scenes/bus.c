@@ -262,6 +262,10 @@ struct bus *bus_create(struct scene *scene, const char *name,
     commit(bus, &staged);
     list_append(&scene->buses, &bus->in_scene);
     table_add(&scene->buses_by_name, &bus->by_name, bus->name, strlen(bus->name));
+    LIST_EACH(link, &scene->core->modules) {
+        struct module *module = module_at(link);
+        if (module->class->bus_created) module->class->bus_created(module, bus);
+    }
     return bus;
 }
 

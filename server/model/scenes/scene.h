@@ -60,7 +60,8 @@ struct scene {
     struct link voices;  /* of struct voice, by in_scene: every layer that has not ended */
     struct link buses, monitors;
     struct table buses_by_name;
-    struct link responses; /* of struct scene_response */
+    struct table snapshots; /* by name, and oldest first */
+    struct link responses;  /* of struct scene_response */
     size_t response_bytes;
     struct link voice_observers; /* of struct voice_observer */
     struct voice_slots slots;

@@ -5,6 +5,7 @@
 #include "model/core/core.h"
 #include "model/scenes/bus.h"
 #include "model/scenes/scene.h"
+#include "model/scenes/snapshot.h"
 #include "model/scenes/tempo.h"
 #include "model/voices/emitter.h"
 #include "model/voices/voice_pool.h"
@@ -215,6 +216,7 @@ static float estimate_loudness(const struct voice *layer) {
     struct voice_properties effective = voice_effective(layer);
     if (effective.muted || voice_is_left_out(layer)) return 0;
     float gain = effective.volume * scene->properties.volume;
+    if (table_count(&scene->snapshots)) gain *= snapshots_gain(scene, layer->bus);
     return bus_inherit(layer->bus, gain).gain * voice_geometry_of(layer, &effective).gain;
 }
 

@@ -191,8 +191,8 @@ static void check_bank(struct check *check, struct wire_arena *arena) {
     pinna_disconnect(check->session->client);
     check->session->client = NULL;
     if (check->faults || check->json) return;
-    say("%s: no faults; buses %zu, cues %zu, contact rules %zu", check->path, bank.buses.count,
-        bank.cues.count, bank.contacts.count);
+    say("%s: no faults; buses %zu, cues %zu, contact rules %zu, snapshots %zu", check->path,
+        bank.buses.count, bank.cues.count, bank.contacts.count, bank.snapshots.count);
     if (check->absent_sounds)
         say("%s: sounds that are not in the working folder, and so were not checked: %d",
             check->path, check->absent_sounds);

@@ -74,6 +74,15 @@ static void print_bus(const struct document *list, const struct wire_value *bus)
         *parent ? ", under " : "", parent);
 }
 
+static void print_snapshot(const struct document *list, const struct wire_value *snapshot) {
+    char fading[48] = "";
+    if (number(snapshot, "weight_now") != number(snapshot, "weight"))
+        snprintf(fading, sizeof fading, ", for now %.3g", number(snapshot, "weight_now"));
+    const char *bank = document_text(list, snapshot, "bank");
+    say("%s  weight %.3g%s%s%s", document_text(list, snapshot, "name"), number(snapshot, "weight"),
+        fading, *bank ? ", from " : "", bank);
+}
+
 static void print_sound(const struct document *list, const struct wire_value *sound) {
     const char *path = document_text(list, sound, "path");
     int64_t channels = integer(sound, "channels");
@@ -108,5 +117,6 @@ static int list(struct session *session, const struct arguments *arguments, cons
 LISTING(scenes, "scene.list", print_scene, "list the scenes, and the clients in each");
 LISTING(voices, "voice.list", print_voice, "list a scene's voices");
 LISTING(buses, "bus.list", print_bus, "list a scene's buses");
+LISTING(snapshots, "snapshot.list", print_snapshot, "list a scene's snapshots, and their weights");
 LISTING(sounds, "sound.list", print_sound, "list a scene's sounds");
 LISTING(stats, "stats", NULL, "print the daemon's load and counts");

@@ -132,7 +132,7 @@ void retarget_params(const struct retarget *retarget, struct wire_writer *out, c
     for (size_t i = 0; wire_key(params, i) && count < UINT16_MAX; i++) {
         struct wire_bytes key = wire_data(wire_key(params, i));
         const struct wire_value *value = wire_item(params, i);
-        if (wire_bytes_equal(key, "scene") || wire_bytes_equal(key, "detach") ||
+        if (wire_names_scene(key, value) || wire_bytes_equal(key, "detach") ||
             wire_bytes_equal(key, "duck_scenes") ||
             (wire_bytes_equal(key, "handle") && makes_handle(method)))
             continue;
