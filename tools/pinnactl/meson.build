@@ -3,7 +3,8 @@ pinnactl_deps = [pinna_static_dep, schema_dep, math_dep, rooms_dep]
 
 pinnactl_sources = files(
   'commands/bank_check.c', 'commands/call.c', 'commands/completion.c', 'commands/cue.c',
-  'commands/demo.c', 'commands/demo_rooms.c', 'commands/devices.c', 'commands/help.c',
+  'commands/demo.c', 'commands/demo_desk.c',
+  'commands/demo_rooms.c', 'commands/devices.c', 'commands/help.c',
   'commands/list.c', 'commands/manual.c', 'commands/play.c', 'commands/probe.c',
   'commands/record.c', 'commands/replay.c', 'commands/room.c', 'commands/run.c', 'commands/table.c',
   'commands/top.c', 'commands/trace.c', 'commands/track.c', 'commands/tune.c', 'commands/watch.c',

@@ -422,7 +422,8 @@ class SnapshotMethods(Caller):
         return cast(t.SnapshotListResult, self._ask("snapshot.list", locals()))
 
     def set(self, name: str, weight: float, *, fade: Optional[float] = UNSET,
-            scene: Optional[str] = UNSET, reset: Sequence[str] = UNSET) -> None:
+            fade_curve: Optional[t.FadeCurve] = UNSET, scene: Optional[str] = UNSET,
+            reset: Sequence[str] = UNSET) -> None:
         """Changes how much of a snapshot is heard."""
         self._send("snapshot.set", locals())
 

@@ -4,7 +4,7 @@
 /* clang-format off */
 #define COMMANDS(X) \
     X(play) X(set) X(stop) X(wait) X(group_free) X(call) X(why) \
-    X(demo) X(demo_rooms) \
+    X(demo) X(demo_desk) X(demo_rooms) \
     X(scenes) X(voices) X(buses) X(snapshots) X(sounds) X(stats) X(watch) X(top) \
     X(run) X(trace) X(replay) X(cue) X(bank_check) X(room) X(probe) \
     X(devices) X(record) X(tune) X(track) \
