@@ -121,6 +121,20 @@ def test_every_feature_is_real_time_safe(start, layout):
     assert "audio thread" not in daemon.log
 
 
+def test_shedding_a_chain_is_real_time_safe(start):
+    daemon = start(clock="null", wrapper=IN_PLACE_OF_PINNAD, env={"PINNA_WATCH_LOAD": "1.5"})
+    light, heavy = daemon.connect(scene="light"), daemon.connect(scene="heavy")
+    hall = {"type": "convolution", "sound": heavy.load(noise(2, 0.001))}
+    heavy.call("bus.set", name="music", effects=[hall] * 16)
+    for client in light, heavy:
+        client.play(client.load(noise(0.05)), bus="music", loop=True)
+
+    def costs():
+        return {cost["name"]: cost for cost in light.call("stats")["scene_costs"]}
+    eventually(lambda: costs()["heavy"]["shed_buses"] == 1)
+    assert not costs()["light"]["suspended"]
+
+
 def test_shedding_is_real_time_safe_and_stats_tells_of_it(start):
     client = start(clock="null", wrapper=IN_PLACE_OF_PINNAD,
                    env={"PINNA_WATCH_LOAD": "1.5"}).connect()

@@ -6,6 +6,7 @@ import pytest
 from support import rooms
 from support.audio import RATE, db, largest_step, noise, rms, sine
 from support.banks import flat, level_of, write_bank
+from support.client import eventually
 from support.desk import level_sound, settled
 from support.effects import SHAPES, both, through
 from support.sound_files import wav
@@ -261,3 +262,16 @@ def test_a_banks_effects_reload_and_spare_the_games_own(client, tmp_path):
     path.write_text(json.dumps(content))
     assert "feed itself" in client.wait_event("error")["message"]
     assert level() == 0.125
+
+
+@pytest.mark.unsanitized
+def test_a_chain_is_charged_to_its_own_scene(start):
+    daemon = start(clock="null")
+    light, heavy = daemon.connect(scene="light"), daemon.connect(scene="heavy")
+    heavy.call("bus.set", name="music", effects=[convolution(heavy, noise(1, 0.001))] * 8)
+    for client in light, heavy:
+        client.play(level_sound(client), bus="music", loop=True)
+
+    def load(client):
+        return client.call("stats")["scene_load"]
+    eventually(lambda: load(heavy) > 10 * load(light) > 0)

@@ -8,7 +8,7 @@ import pytest
 
 from support.audio import RATE, noise, sine
 from support.client import PATIENCE, eventually, record
-from support.daemon import BUILD
+from support.daemon import BUILD, ROOT
 from support.sound_files import wav
 from support.traces import begin_trace, end_trace, replay
 
@@ -33,6 +33,29 @@ def test_phone_replays_to_the_bytes_of_the_original(sandbox, start):
     assert len(original) > RATE and np.abs(original).max() > 0.01
     for _ in range(2):
         assert replay(sandbox).tobytes() == original.tobytes()
+
+
+@pytest.mark.parametrize("traced_from_the_start", [False, True])
+def test_a_trace_carries_the_whole_desk(sandbox, daemon, traced_from_the_start):
+    game = daemon.connect(scene="game")
+    assets = shutil.copytree(ROOT / "tests/formats/v2", sandbox.folder / "assets")
+    if traced_from_the_start:
+        tracer = begin_trace(sandbox.use(daemon), "game")
+    game.call("bank.load", path=str(assets / "bank.json"))
+    game.call("snapshot.set", name="underwater", weight=0.5)
+    if not traced_from_the_start:
+        tracer = begin_trace(sandbox.use(daemon), "game")
+    game.call("snapshot.define", name="far", scene={"volume": 0.5, "lowpass": 500})
+    game.call("snapshot.set", name="far", weight=1, fade=0.1)
+    game.call("scene.set", parameters={"danger": 1})
+    game.call("cue.play", name="theme")
+    game.call("cue.play", name="river", bus="radio")
+    original = game.render(8192)
+    assert "far  weight 1\n" in sandbox.run("--scene", "game", "snapshots")
+    game.call("scene.free")
+    end_trace(tracer)
+    shutil.rmtree(assets)
+    assert np.abs(original).max() > 0.1 and np.array_equal(replay(sandbox)[:8192], original)
 
 
 @pytest.mark.parametrize("bank_comes_first", [False, True])

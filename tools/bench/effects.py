@@ -2,6 +2,7 @@
 import resource
 import shutil
 import sys
+from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,8 +16,9 @@ sys.path.insert(0, str(ROOT / "client-lib/python"))
 import pinna  # noqa: E402
 
 RATE, RESPONSE_SECONDS = 48000, 2
-TURN_FRAMES, TURNS = 96 * 1024, 15
-FFMPEG_SECONDS, FFMPEG_RUNS = 60, 3
+ROUNDS = 5
+TURN_FRAMES, TURNS = 96 * 1024, 4
+FFMPEG_SECONDS = 60
 FFMPEG = "ffmpeg"
 
 
@@ -27,7 +29,7 @@ class Case:
     peer: str
     limit: float | None = None  # ns a frame
     peer_format: str = "fltp"  # the filter's own, so that no conversion is charged to it
-    copies: int = 4  # in a row, to lift a cheap one out of the noise
+    copies: int = 8  # in a row, to lift a cheap one out of the noise
 
 
 CASES = [
@@ -90,30 +92,41 @@ def ffmpeg_ns(folder: Path, sample_format: str, filters: list[str]) -> float:
                        *raw, folder / "sound.raw", *raw, folder / "response.raw",
                        "-filter_complex", graph, "-c:a",
                        "pcm_f64le" if sample_format == "dbl" else "pcm_f32le", "-f", "null", "-"])
-    times = []
-    for _ in range(FFMPEG_RUNS):
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        command.output()
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-    return min(times) * 1e9 / (FFMPEG_SECONDS * RATE)
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    command.output()
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return seconds * 1e9 / (FFMPEG_SECONDS * RATE)
 
 
 def measure(programs: Programs, instruction_sets: list[str]) -> Costs:
     (programs.folder / "sound.raw").write_bytes(SOUND)
     (programs.folder / "response.raw").write_bytes(RESPONSE)
-    costs: Costs = {}
+    # Each figure is the best of rounds that lie seconds apart, so a slow spell of the machine
+    # cannot fall on only one side of a difference.
+    times: dict[tuple[str, str], list[float]] = defaultdict(list)  # by engine, and what it runs
     with ExitStack() as stack:
         buses = {simd: Bus(stack.enter_context(programs.daemon("--simd", simd, "--no-limiter")))
                  for simd in instruction_sets}
-        for case in CASES:
-            cost = {simd: bus.best_ns([case.effect] * case.copies) - bus.best_ns([])
-                    for simd, bus in buses.items()}
-            if shutil.which(FFMPEG):
-                cost[FFMPEG] = (ffmpeg_ns(programs.folder, case.peer_format,
-                                          [case.peer] * case.copies)
-                                - ffmpeg_ns(programs.folder, case.peer_format, []))
-            costs[case.title] = {key: value / case.copies for key, value in cost.items()}
+
+        def run(engine: str, case: Case, copies: int) -> list[float]:
+            if engine == FFMPEG:
+                own = times[engine, f"{case.peer_format} {[case.peer] * copies}"]
+                own.append(ffmpeg_ns(programs.folder, case.peer_format, [case.peer] * copies))
+            else:
+                own = times[engine, str([case.effect] * copies)]
+                own.append(buses[engine].best_ns([case.effect] * copies))
+            return own
+
+        engines = [*buses, *[FFMPEG] * bool(shutil.which(FFMPEG))]
+        for _ in range(ROUNDS):
+            runs = [(case, engine, run(engine, case, case.copies), run(engine, case, 0))
+                    for case in CASES for engine in engines]
         for bus in buses.values():
             bus.client.close()
+    costs: Costs = defaultdict(dict)
+    for case, engine, loaded, plain in runs:
+        if min(loaded) <= min(plain):
+            raise BenchError(f"the machine is too busy to time {case.title} with {engine}")
+        costs[case.title][engine] = (min(loaded) - min(plain)) / case.copies
     return costs
