@@ -104,6 +104,16 @@ def test_a_side_chain_acts_at_once_and_ends_with_its_bus(client, listens, speaks
     assert kept["ratio"] == 1 and "sidechain" not in kept
 
 
+def test_a_side_chain_acts_at_once_in_a_chain_that_waited_for_its_response(client):
+    response = client.load(np.append(1, np.zeros(RATE)))
+    client.play(client.load([[1.0, 0]] * 4800), bus="music")
+    client.play(client.load([[0, 1.0]] * 4800), bus="dialogue")
+    client.call("bus.set", name="music", effects=[
+        {"type": "compressor", "ratio": 2, "attack": 0, "sidechain": "dialogue"},
+        {"type": "convolution", "sound": response}])
+    assert db(client.render(256)[16:, 0]) == pytest.approx(-10, abs=0.02)
+
+
 def test_side_chains_in_a_circle_settle(client):
     def listen(name, to):
         client.call("bus.set", name=name,

@@ -63,6 +63,11 @@ void mix_bus_pass_down(struct mix_bus *bus) {
     bus->filter.goal = MIN(bus->filter.goal, bus->snapshots.lowpass_warp);
     bus->gain = 1;
     for (int i = 0; i < BUS_GAINS; i++) bus->gain *= (float)bus->gains[i].ramp.value;
+    if (bus->rack.waiting) {
+        struct mixer *mixer = bus->scene->mixer;
+        insert_rack_take_ready(&bus->rack, bus->sounding ? mixer->quick_frames : 0,
+                               &mixer->mailbox);
+    }
     bus->return_bus = bus;
     bus->gain_to_return = 1;
     bus->suspended = bus->paused;

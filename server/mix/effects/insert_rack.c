@@ -83,6 +83,14 @@ void insert_rack_set(struct insert_rack *rack, struct insert_chain *chain,
     if (insert_chain_is_ready(chain)) crossfade_to_waiting(rack, mailbox);
 }
 
+void insert_rack_take_ready(struct insert_rack *rack, uint32_t quick, struct mailbox *mailbox) {
+    if (!insert_chain_is_ready(rack->waiting)) return;
+    /* The bus may have begun to sound while it waited. */
+    rack->waiting_glide.quick = quick;
+    rack->waiting_glide.fade = MAX(rack->waiting_glide.fade, quick);
+    crossfade_to_waiting(rack, mailbox);
+}
+
 /* Each chain works on a copy of the input, and the slice becomes their sum. */
 static bool run_side_by_side(struct insert_rack *rack, struct effect_slice slice) {
     _Alignas(SIMD_ALIGNMENT) float input[EFFECT_MAX_ROWS][MIX_MAX_SLICE];
@@ -112,12 +120,6 @@ static bool run_side_by_side(struct insert_rack *rack, struct effect_slice slice
 
 bool insert_rack_process(struct insert_rack *rack, struct effect_slice slice,
                          struct mailbox *mailbox) {
-    if (rack->waiting && insert_chain_is_ready(rack->waiting)) {
-        /* The bus may have begun to sound while it waited. */
-        rack->waiting_glide.quick = slice.quick_frames;
-        rack->waiting_glide.fade = MAX(rack->waiting_glide.fade, slice.quick_frames);
-        crossfade_to_waiting(rack, mailbox);
-    }
     struct insert_chain *running = current(rack);
     if (running && !running->older && !rack->replaced.frames)
         return insert_chain_process(running, slice);

@@ -20,6 +20,10 @@ static inline bool insert_rack_is_used(const struct insert_rack *rack) {
 void insert_rack_set(struct insert_rack *rack, struct insert_chain *chain,
                      struct effect_glide glide, struct mailbox *mailbox);
 
+/* For a rack with a waiting chain. Call before any bus of the slice is mixed, so that the chain's
+ * side chains are measured from its first frame. */
+void insert_rack_take_ready(struct insert_rack *rack, uint32_t quick, struct mailbox *mailbox);
+
 /* Returns false if the slice is silent afterwards. */
 bool insert_rack_process(struct insert_rack *rack, struct effect_slice slice,
                          struct mailbox *mailbox);
