@@ -58,6 +58,18 @@ def test_a_tail_rings_out_whatever_takes_its_place(client, then):
     assert np.abs(heard[:len(impulse), 0] - impulse).max() < 1e-6
 
 
+@pytest.mark.parametrize("first", [{"type": "compressor"}, {"type": "drive"}, {"type": "eq"},
+                                   {"type": "chorus", "feedback": 0.5}], ids=str)
+def test_an_old_chain_ends_while_its_bus_plays_on(start, first):
+    client = start(config={"limits": {"effect_bytes": 2 ** 18}}).connect()
+    client.play(client.load(noise(0.1)), bus="music", loop=True)
+    for _ in range(2):  # the limit has space for only one such chain
+        client.call("bus.set", name="music", effects=[first, convolution(client, np.zeros(4000))])
+        client.skip(1024)
+        client.call("bus.set", name="music", effects=[])
+        client.skip(RATE)
+
+
 def test_lists_that_wait_for_a_time_come_in_the_order_of_their_times(client):
     client.play(level_sound(client), bus="music", loop=True)
     for at, effects in [(12288, [shelf(-12)]), (4096, [shelf(-6)]),

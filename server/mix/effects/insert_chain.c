@@ -97,8 +97,13 @@ void insert_chain_apply(struct insert_chain *chain, struct effect_glide glide, b
     }
 }
 
+/* Once a chain has been faded out, nothing is heard of the inserts before its fade point. */
+static int first_heard(const struct insert_chain *chain) {
+    return ramp_ceiling(&chain->share) == 0 ? chain->fade_point : 0;
+}
+
 bool insert_chain_is_ringing(const struct insert_chain *chain) {
-    for (int i = 0; i < chain->types.count; i++)
+    for (int i = first_heard(chain); i < chain->types.count; i++)
         if (chain->inserts[i].effect->class->is_ringing(chain->inserts[i].effect)) return true;
     return false;
 }
@@ -143,7 +148,7 @@ bool insert_chain_process(struct insert_chain *chain, struct effect_slice slice)
             chain->dynamics->bound(slice.channels[chain->channels], slice.frames) > 0;
     slice.rows = chain->channels + chain->uses_send;
     chain->has_run = true;
-    for (int i = 0; i <= chain->types.count; i++) {
+    for (int i = first_heard(chain); i <= chain->types.count; i++) {
         if (i == chain->fade_point) apply_ramp(&chain->share, &slice);
         if (i < chain->types.count) run_insert(chain, &chain->inserts[i], &slice);
     }
