@@ -130,8 +130,15 @@ bool mix_snapshots_advance(struct mix_scene *scene) {
     return true;
 }
 
-static float given_or(float given, float otherwise) {
-    return isnan(given) ? otherwise : given;
+/* Every member of the settings is a float. */
+static struct reverb_settings overlay(struct reverb_settings under, struct reverb_settings over) {
+    union {
+        struct reverb_settings settings;
+        float values[sizeof(struct reverb_settings) / sizeof(float)];
+    } result = {under}, given = {over};
+    for (size_t i = 0; i < COUNT_OF(given.values); i++)
+        if (!isnan(given.values[i])) result.values[i] = given.values[i];
+    return result.settings;
 }
 
 struct reverb_settings mix_snapshots_reverb(const struct mix_scene *scene,
@@ -139,12 +146,7 @@ struct reverb_settings mix_snapshots_reverb(const struct mix_scene *scene,
     LIST_EACH(link, &scene->snapshots.all) {
         const struct mix_snapshot *snapshot = CONTAINER_OF(link, struct mix_snapshot, in_scene);
         if (!snapshot->definition->has_reverb || snapshot->weight.ramp.value == 0) continue;
-        const struct reverb_settings *given = &snapshot->definition->reverb;
-        struct reverb_settings full = {.decay = given_or(given->decay, reverb.decay),
-                                       .damping = given_or(given->damping, reverb.damping),
-                                       .width = given_or(given->width, reverb.width),
-                                       .wet = given_or(given->wet, reverb.wet),
-                                       .pre_delay = given_or(given->pre_delay, reverb.pre_delay)};
+        struct reverb_settings full = overlay(reverb, snapshot->definition->reverb);
         reverb = reverb_blend(&reverb, &full, (float)snapshot->weight.ramp.value);
     }
     return reverb;

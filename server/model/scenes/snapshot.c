@@ -62,17 +62,21 @@ bool snapshots_may_add(const struct scene *scene, int64_t count, struct fault *f
            fail(fault, FAULT_LIMIT, "a scene has at most %" PRId64 " snapshots (snapshots)", most);
 }
 
+/* With NAN for each value that is not given, by its own key or by a preset. */
+static struct reverb_settings reverb_given(struct wire_reverb given) {
+    const struct wire_type *type = &wire_reverb_type;
+    if (given.has.preset) return reverb_choice_settings(&given);
+    for (const struct wire_field *key = type->fields; key < type->fields + type->count; key++)
+        if (key->type->kind == WIRE_TYPE_FLOAT && !wire_field_has(key, &given))
+            *(float *)((char *)&given + key->offset) = NAN;
+    struct reverb_settings reverb = reverb_choice_settings(&given);
+    if (!given.has.decay && !given.has.room_size) reverb.decay = NAN;
+    return reverb;
+}
+
 static struct snapshot_change *create_change(const struct snapshot *snapshot,
                                              const struct wire_snapshot *definition) {
-    const struct wire_reverb *given = &definition->scene.reverb;
-    struct reverb_settings reverb = reverb_choice_settings(given);
-    if (!given->has.preset) {
-        if (!given->has.decay && !given->has.room_size) reverb.decay = NAN;
-        if (!given->has.damping) reverb.damping = NAN;
-        if (!given->has.width) reverb.width = NAN;
-        if (!given->has.wet) reverb.wet = NAN;
-        if (!given->has.pre_delay) reverb.pre_delay = NAN;
-    }
+    struct reverb_settings reverb = reverb_given(definition->scene.reverb);
     return snapshot_change_create(snapshot->mix, definition->buses.count + 1,
                                   definition->scene.has.reverb ? &reverb : NULL);
 }
