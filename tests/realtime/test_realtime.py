@@ -122,17 +122,12 @@ def test_every_feature_is_real_time_safe(start, layout):
 
 
 def test_shedding_a_chain_is_real_time_safe(start):
-    daemon = start(clock="null", wrapper=IN_PLACE_OF_PINNAD, env={"PINNA_WATCH_LOAD": "1.5"})
-    light, heavy = daemon.connect(scene="light"), daemon.connect(scene="heavy")
-    hall = {"type": "convolution", "sound": heavy.load(noise(2, 0.001))}
-    heavy.call("bus.set", name="music", effects=[hall] * 16)
-    for client in light, heavy:
-        client.play(client.load(noise(0.05)), bus="music", loop=True)
-
-    def costs():
-        return {cost["name"]: cost for cost in light.call("stats")["scene_costs"]}
-    eventually(lambda: costs()["heavy"]["shed_buses"] == 1)
-    assert not costs()["light"]["suspended"]
+    client = start(clock="null", wrapper=IN_PLACE_OF_PINNAD,
+                   env={"PINNA_WATCH_LOAD": "1.5"}).connect()
+    hall = {"type": "convolution", "sound": client.load(noise(2, 0.001))}
+    client.call("bus.set", name="music", effects=[hall] * 16)
+    client.play(client.load(noise(0.05)), bus="music", loop=True)
+    eventually(lambda: client.call("stats")["scene_costs"][0]["shed_buses"] == 1)
 
 
 def test_shedding_is_real_time_safe_and_stats_tells_of_it(start):

@@ -71,6 +71,7 @@ static struct reverb_settings reverb_given(struct wire_reverb given) {
             *(float *)((char *)&given + key->offset) = NAN;
     struct reverb_settings reverb = reverb_choice_settings(&given);
     if (!given.has.decay && !given.has.room_size) reverb.decay = NAN;
+    if (!given.has.treble_decay && !given.has.damping) reverb.detail.treble_decay = NAN;
     return reverb;
 }
 
