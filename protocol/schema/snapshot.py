@@ -48,7 +48,7 @@ METHODS = [
     Method("snapshot.set", "Changes how much of a snapshot is heard.", [
         NAME,
         Float("weight", "From none of it to all.", 0, 1, required=True),
-        fade("The time that the weight takes, in a straight line."),
+        fade("The time that the weight takes."),
     ]),
     Method("snapshot.free", "Forgets a snapshot, and takes away what it did.", [NAME]),
     Method("snapshot.list", "Lists the scene's snapshots.", [],

@@ -65,3 +65,16 @@ def test_a_group_and_a_quantized_voice_cross_on_the_beat(client):
     audio = client.render(12000)[4800 - BLOCK:]
     assert np.abs(np.linalg.norm(audio, axis=1) - 1).max() < 0.002
     assert audio[2400] == pytest.approx(0.5**0.5, abs=0.002)
+
+
+def test_two_snapshots_that_each_silence_a_bus_cross_with_no_dip(client):
+    for bus, pan, weight in ("music", -1, 0), ("effects", 1, 1):
+        client.call("snapshot.define", name=bus, buses={bus: {"volume": 0}})
+        client.call("snapshot.set", name=bus, weight=weight)
+        play(client, pan, bus=bus)
+    client.skip(4 * BLOCK)
+    for bus, weight in ("music", 1), ("effects", 0):
+        client.call("snapshot.set", name=bus, weight=weight, fade=0.32, **CURVE)
+    wanted = np.transpose([np.cos(angles(15360)), np.sin(angles(15360))])
+    assert np.abs(client.render(15360) - wanted).max() < 0.002
+    assert list(client.render(BLOCK)[-1]) == [0, 1]

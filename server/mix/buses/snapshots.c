@@ -1,5 +1,7 @@
 #include "mix/buses/snapshots.h"
 
+#include "dsp/power_fade.h"
+
 #define MOST_OCTAVES 13.0f /* of pitch: as far as BUS_LEAST_PITCH is from BUS_MOST_PITCH */
 
 struct snapshot_effect snapshot_effect_of(struct snapshot_values values) {
@@ -109,6 +111,17 @@ static void update_bus(struct mix_bus *bus, float share) {
         highpass_set_floor(&bus->highpass, now.highpass, bus->sounding ? mixer->quick_frames : 0);
 }
 
+/* An equal-power fade curves 1 less the weight, which is the gain of a bus that it silences. */
+static float advance_weight(struct bus_gain *weight, uint32_t frames) {
+    struct ramp *ramp = &weight->ramp;
+    if (!weight->power_length || frames >= ramp->frames) return ramp_advance(ramp, frames);
+    struct ramp rest = {
+        .value = 1 - ramp->value, .target = 1 - ramp->target, .frames = ramp->frames};
+    ramp->value = fmax(1 - power_fade_peek(&rest, weight->power_length, frames), 0);
+    ramp->frames -= frames;
+    return (float)ramp->value;
+}
+
 bool mix_snapshots_advance(struct mix_scene *scene) {
     /* An ending scene has lost its snapshots, and must fade out as it sounded with them. */
     if (!scene->snapshots.moving || scene->ending) return false;
@@ -117,7 +130,7 @@ bool mix_snapshots_advance(struct mix_scene *scene) {
     LIST_EACH(link, &scene->snapshots.all) {
         struct mix_snapshot *snapshot = CONTAINER_OF(link, struct mix_snapshot, in_scene);
         struct bus_gain *weight = &snapshot->weight;
-        SHOW(snapshot->shown_weight, ramp_advance(&weight->ramp, frames - weight->waits));
+        SHOW(snapshot->shown_weight, advance_weight(weight, frames - weight->waits));
         weight->waits = 0;
         goes_on |= weight->ramp.frames > 0;
     }

@@ -106,6 +106,8 @@ struct set_weight {
 static void apply_set_weight(struct command *command) {
     const struct set_weight *set = (struct set_weight *)command;
     mix_snapshot_set(set->snapshot, set->weight, set->fade, command->offset);
+    struct bus_gain *weight = &set->snapshot->weight;
+    weight->power_length = command->fade_curve == FADE_EQUAL_POWER ? weight->ramp.frames : 0;
 }
 
 static void finish_set_weight(struct command *command) {
