@@ -31,6 +31,15 @@ def test_the_manual_has_no_broken_link():
             if not target.exists() or anchor and anchor not in anchors(target)] == []
 
 
+def test_only_the_reference_tabulates_the_defaults_of_limits():
+    reference = ROOT / "docs/reference.md"
+    table = reference.read_text().split("\n## Limits\n")[1].split("\n## ")[0]
+    limits = "|".join(re.findall(r"^\| `(\w+)`", table, re.M))
+    assert "message_bytes" in limits
+    assert [(page.name, found) for page in PAGES if page != reference
+            for found in re.findall(rf"^\| `({limits})`[^|]*\| \d", page.read_text(), re.M)] == []
+
+
 def test_the_design_page_names_only_files_that_exist():
     named = re.findall(r"`([\w/]+/\w+\.(?:c|h|py))`", (ROOT / "docs/design.md").read_text())
     assert named
