@@ -170,7 +170,7 @@ def test_beat_events_count_bars_and_reach_the_whole_scene(start):
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("rate", [44100, *(pytest.param(rate, marks=pytest.mark.sweep)
-                                           for rate in EACH_RATE[1:])])
+                                           for rate in (48000, 96000))])
 def test_no_drift_in_an_hour(start, rate):
     band = Band(start("--rate", rate), tempo=133.33)
     for _ in range(120):

@@ -110,6 +110,10 @@ class Crowd:
                   " of `tempo` and `pitch`")
         self.time("bus.set", lambda n: {"name": f"new {n}", "effects": [COMPRESSOR]},
                   " of `effects`")
+        self.time("snapshot.define", lambda n: {"name": f"new {n}", "scene": {"pitch": 0.5},
+                                                "buses": {f"new {n}": {"volume": 0.5}}})
+        self.time("snapshot.set", lambda n: {"name": f"new {n}", "weight": 1, "fade": 1})
+        self.time("snapshot.free", lambda n: {"name": f"new {n}"})
         self.time("bus.free", lambda n: {"name": f"new {n}"})
 
     def time_connections(self) -> None:
