@@ -28,13 +28,17 @@ static struct spatial_lanes *any_lanes(struct trial *trial, enum attenuation las
     fill(trial, lanes->max_distance, 20, 60);
     fill(trial, lanes->rolloff, 1, 2);
     fill(trial, lanes->occlusion_gain, 0.1f, 1);
+    fill(trial, lanes->source_gain, 0, 2);
+    fill(trial, lanes->max_gain, 0.5f, 1.5f);
     fill(trial, lanes->doppler_scale, 0, 2);
     fill(trial, lanes->cone_inner, 0.2f, 1);
     fill(trial, lanes->cone_outer, 2, 3);
     fill(trial, lanes->cone_outer_gain, 0, 1);
     fill_axes(trial, lanes->half_size, 0, 1);
-    for (int lane = 0; lane < SPATIAL_LANES; lane++)
+    for (int lane = 0; lane < SPATIAL_LANES; lane++) {
         lanes->attenuation[lane] = trial_int(trial, ATTENUATION_NATURAL, (int)last_model);
+        lanes->distance_limits[lane] = trial_int(trial, DISTANCE_LIMITS_FADE, DISTANCE_LIMITS_NONE);
+    }
     return lanes;
 }
 
@@ -65,12 +69,14 @@ static void check_step(struct trial *trial) {
     listener.follow = trial_int(trial, 0, 1) ? 1 : 0.5f;
     struct spatial_masks masks = {.fresh = UINT16_MAX, .curved = UINT16_MAX};
     masks.relative = any_mask(trial), masks.coned = any_mask(trial), masks.boxed = any_mask(trial);
+    masks.bounded = any_mask(trial);
+    listener.is_ambisonic = trial_int(trial, 0, 1), listener.still_air = trial_int(trial, 0, 1);
     for (int step = 0; step < STEPS; step++, masks.fresh = 0) {
         aim(trial, lanes, trial_int(trial, 0, 1) ? 20 : 500);
         SIMD_SELECT(spatial_kernels, trial->simd)->step(lanes, masks, &listener);
         for (int lane = 0; lane < SPATIAL_LANES; lane++) {
             float both = hypotf(lanes->left.to[lane], lanes->right.to[lane]);
-            trial_expect(trial, listener.follow < 1 || fabsf(both - lanes->gain.to[lane]) < 1e-5f,
+            trial_expect(trial, listener.follow < 1 || listener.is_ambisonic || fabsf(both - lanes->gain.to[lane]) < 1e-5f,
                          "constant power");
         }
         const float *results[] = {lanes->gain.from,

@@ -87,7 +87,8 @@ def test_a_curve_that_fades_still_needs_distances_in_order(client):
 def test_the_ambisonic_pan_law(client):
     client.call("scene.set", pan_law="ambisonic")
     for position, wanted in [([0, 0, -1], [0.596, 0.596]), ([0, 0, 1], [0.404, 0.404]),
-                             ([1, 0, 0], [0, 1]), ([0, 0, 0], [0.596, 0.596])]:
+                             ([1, 0, 0], [0, 1]), ([0, 0, 0], [0.596, 0.596]),
+                             ([-0.5, 0, -0.866], [0.921, 0.214])]:
         assert level(client, position=position) == pytest.approx(wanted, abs=1e-3)
 
 

@@ -213,6 +213,20 @@ VECTOR_INLINE vfloat backward(const struct group *group, const struct spatial_li
                          along(offset, listener->back));
 }
 
+/* Multiplies an angle from straight ahead by 1.5, up to a right angle, since two speakers in front
+ * make a narrow image. What lies behind stays where it is. */
+VECTOR_INLINE void widen_front(vfloat *right, vfloat *ahead) {
+    vfloat zero = vector_splat(0), front = vector_max(*ahead, zero), aside = vector_abs(*right);
+    vfloat length = vector_sqrt(front * front + aside * aside);
+    vfloat cosine = vector_min(front / vector_max(length, vector_splat(TINY)), vector_splat(1));
+    vfloat half_cosine = vector_sqrt((1 + cosine) / 2);
+    vfloat half_sine = aside / vector_max(2 * length * half_cosine, vector_splat(TINY));
+    vfloat turned = front * half_cosine - aside * half_sine;
+    aside = vector_select(turned > 0, aside * half_cosine + front * half_sine, length);
+    *right = vector_select(*right < 0, -aside, aside);
+    *ahead = vector_select(*ahead > 0, vector_max(turned, zero), *ahead);
+}
+
 VECTOR_INLINE void step_group(struct spatial_lanes *lanes, int first, struct spatial_masks masks,
                               const struct spatial_listener *listener) {
     struct group group = begin_group(lanes, first, masks, listener->frames);
@@ -239,9 +253,10 @@ VECTOR_INLINE void step_group(struct spatial_lanes *lanes, int first, struct spa
     vfloat pan = vector_select(relative, offset.x, along(offset, listener->right)) * shrink;
     vfloat centred, middle, side;
     if (listener->is_ambisonic) {
-        /* Inside near_distance, the direction fades toward straight ahead. */
-        vfloat ahead = 1 - (distance + backward(&group, listener, offset)) * shrink;
-        centred = gain, middle = 0.5f + AMBISONIC_FRONT * ahead, side = 0.5f * pan;
+        vfloat right = pan, ahead = -backward(&group, listener, offset) * shrink;
+        widen_front(&right, &ahead);
+        ahead += 1 - distance * shrink; /* inside near_distance, it fades toward straight ahead */
+        centred = gain, middle = 0.5f + AMBISONIC_FRONT * ahead, side = 0.5f * right;
     } else {
         vfloat angle = vector_clamp(pan, -1, 1) * (float)M_PI_4;
         centred = gain * (float)M_SQRT1_2;
