@@ -9,6 +9,12 @@ ECHO = Struct("echo", [
     Float("delay", "The time between repeats.", 0.001, 4, default=0.25, unit="seconds"),
     Float("feedback", "Each repeat's gain against the one before.", 0, 0.99, default=0.5),
     share("wet", "The first repeat's gain; 0 is off.", 0),
+    share("dry", "The gain of the sound itself, while the echo is on.", 1),
+    share("damping", "Each repeat's gain at 5 kHz is this much less again.", 0),
+    Float("tap", "A second series of repeats starts this long after the sound; 0 is none.", 0, 4,
+          default=0, unit="seconds"),
+    Float("spread", "At 1 the tap's repeats are on the left and the others on the right.", -1, 1,
+          default=0),
 ])
 
 DUCKING = [

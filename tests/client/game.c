@@ -70,8 +70,9 @@ int main(int argc, char **argv) {
     } scenarios[] = {SCENARIO(desk),     SCENARIO(settings), SCENARIO(world),   SCENARIO(devices),
                      SCENARIO(any_call), SCENARIO(flat),     SCENARIO(events),  SCENARIO(sounds),
                      SCENARIO(leases),   SCENARIO(moves),    SCENARIO(threads), SCENARIO(versions),
-                     SCENARIO(stuck),    SCENARIO(reborn),   SCENARIO(visit),   SCENARIO(private),
-                     SCENARIO(groups),   SCENARIO(speech),   SCENARIO(packs),   SCENARIO(chat)};
+                     SCENARIO(stuck),    SCENARIO(reborn),   SCENARIO(visit),   SCENARIO(playlists),
+                     SCENARIO(paths),    SCENARIO(private),  SCENARIO(groups),  SCENARIO(speech),
+                     SCENARIO(packs),    SCENARIO(chat)};
     for (size_t i = 0; argc == 2 && i < sizeof scenarios / sizeof *scenarios; i++) {
         if (strcmp(argv[1], scenarios[i].name) != 0) continue;
         scenarios[i].run();

@@ -39,3 +39,4 @@ void scenario_groups(void), scenario_packs(void);
 void scenario_stuck(void), scenario_reborn(void), scenario_visit(void), scenario_private(void);
 void scenario_chat(void), scenario_desk(void);
 void scenario_speech(void);
+void scenario_playlists(void), scenario_paths(void);

@@ -35,7 +35,8 @@ def test_every_option_and_setter_reaches_the_daemon(sandbox, daemon):
     *others, steps = call("bus.list")["buses"]
     assert len(others) == 3
     assert_holds(steps, parent="effects", volume=0.5, muted=True, solo=True, paused=True,
-                 lowpass=500, highpass=50, echo=dict(delay=0.5, feedback=0.25, wet=0.75),
+                 lowpass=500, highpass=50,
+                 echo=dict(delay=0.5, feedback=0.25, wet=0.75, dry=1, damping=0, tap=0, spread=0),
                  duck=dict(by="dialogue", volume=0.5, attack=0.125, hold=0.75, release=2),
                  duck_scenes=dict(volume=1, attack=1, hold=2, release=3))
     scene = call("scene.get")
@@ -60,7 +61,7 @@ def test_every_option_and_setter_reaches_the_daemon(sandbox, daemon):
 
 @pytest.mark.parametrize("scenario", [
     "flat", "events", "sounds", "world", "any_call", "leases", "moves", "threads", "versions",
-    "chat", "groups", "speech"])
+    "chat", "groups", "playlists", "paths", "speech"])
 def test_what_a_game_checks_for_itself(sandbox, start, scenario):
     (sandbox.folder / "door.wav").write_bytes(wav(sine(440, 0.1)))
     bank = {"version": 1, "cues": {"door": {"sounds": ["door.wav"]}}}

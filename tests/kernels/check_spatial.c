@@ -76,7 +76,9 @@ static void check_step(struct trial *trial) {
         SIMD_SELECT(spatial_kernels, trial->simd)->step(lanes, masks, &listener);
         for (int lane = 0; lane < SPATIAL_LANES; lane++) {
             float both = hypotf(lanes->left.to[lane], lanes->right.to[lane]);
-            trial_expect(trial, listener.follow < 1 || listener.is_ambisonic || fabsf(both - lanes->gain.to[lane]) < 1e-5f,
+            trial_expect(trial,
+                         listener.follow < 1 || listener.is_ambisonic ||
+                             fabsf(both - lanes->gain.to[lane]) < 1e-5f,
                          "constant power");
         }
         const float *results[] = {lanes->gain.from,

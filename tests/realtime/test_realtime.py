@@ -58,6 +58,10 @@ def start_voices(client, folder):
                 "direction": [0, 1, 0], "cone": {"inner": 20, "outer": 200}}))]
     leader = client.play(mono, delay=0.01, fade_in=0.01, offset=0.01, position=[1, 1, 1])
     client.play(mono, after=leader)
+    playlist = client.call("playlist.create", sounds=[mono, mono])["handle"]
+    client.play(playlist, loop=True, treble_gain=0.1, distance_limits="clamp", position=[0, 3, 0],
+                sends=[{"bus": "guns", "bass_gain": 2}, {"reverb": True, "falloff": 0}])
+    client.call("playlist.trim", handle=playlist, count=1)
     return voices, emitter
 
 
@@ -103,6 +107,8 @@ def test_every_feature_is_real_time_safe(start, layout):
         ("voice.play",
          {"sound": chain[4]["sound"], "bus": "music", "quantize": 0.25, "sync_with": voices[0]}),
         ("voice.seek", {"handle": voices[0], "seconds": 0.01, "quantize": 0.25}),
+        ("bus.set", {"name": "guns", "echo": {"tap": 0.005, "damping": 0.5}, "reverb": {
+            "early_gain": 1, "treble_decay": 0.5, "echo_depth": 1, "modulation_depth": 1}}),
         ("bus.free", {"name": "guns"}), ("snapshot.free", {"name": "dive"}),
         ("emitter.free", {"handle": emitter}),
         ("record.stop", {"handle": taping["handle"]}),

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support.audio import RATE, sine, spectrum
+from support.audio import RATE, db, largest_step, sine, spectrum
 from support.desk import decay_time
 
 EFX_PRESETS = Path("/usr/include/AL/efx-presets.h")
@@ -128,3 +128,36 @@ def test_every_efx_preset_decays_in_its_stated_time(start):
     print("EFX", min(errors.values()), max(errors.values()))
     assert len(errors) > 100
     assert {name: error for name, error in errors.items() if abs(error) > 0.2} == {}
+
+
+def test_an_echo_has_a_tap_a_spread_and_a_dry_gain(client):
+    client.call("bus.set", name="effects", echo=dict(delay=0.02, feedback=0.5, wet=0.5, dry=0.25,
+                                                     tap=0.005, spread=1))
+    client.play(client.load([[1.0, 1.0]]), bus="effects")
+    wanted = np.zeros((2048, 2))
+    wanted[0] = 0.25
+    wanted[240::960, 0] = np.sqrt(2) * 0.5 ** np.arange(1, 3)
+    wanted[960::960, 1] = np.sqrt(2) * 0.5 ** np.arange(1, 3)
+    assert np.allclose(client.render(2048), wanted, atol=1e-6)
+
+
+def test_each_round_of_a_damped_echo_is_duller(client):
+    client.call("bus.set", name="effects", echo=dict(delay=0.02, feedback=0.5, wet=1, damping=0.75))
+    client.play(client.load([1.0]), bus="effects", pan=-1)
+    rounds = np.abs(np.fft.rfft(client.render(3840)[960:, 0].reshape(3, 960)))
+    assert db(rounds[:, 0]) == pytest.approx([0, -6, -12], abs=0.1)
+    assert db(rounds[:, 100]) == pytest.approx([0, -18, -36], abs=0.2)
+
+
+def test_no_change_of_an_echo_clicks_and_off_is_dry(client):
+    random, audio = np.random.default_rng(3), []
+    client.play(client.load(sine(100, peak=0.2)), loop=True, bus="effects")
+    for _ in range(60):
+        audio.append(client.render(768))
+        client.call("bus.set", name="effects", echo=dict(
+            delay=0.03, feedback=0.3, tap=random.choice([0, 0.01, 0.05]),
+            spread=random.choice([-0.9, 0, 0.9]),
+            **{key: random.choice([0, 0.5, 1]) for key in ("wet", "dry", "damping")}))
+    assert largest_step(np.concatenate(audio)) < 0.012
+    client.call("bus.set", name="effects", echo=dict(wet=0, dry=0))
+    assert client.render(2048)[1024:].max() == pytest.approx(0.2 * 0.5 ** 0.5, rel=1e-3)

@@ -13,8 +13,10 @@ static struct effect *create(int rate) {
                               &bus_defaults.echo);
 }
 
-static void set(struct effect *echo, const struct echo_settings *settings) {
-    echo_effect.set(echo, settings, (struct effect_glide){0});
+static void set(struct effect *echo, float delay, float feedback, float wet) {
+    struct echo_settings settings = bus_defaults.echo;
+    settings.delay = delay, settings.feedback = feedback, settings.wet = wet;
+    echo_effect.set(echo, &settings, (struct effect_glide){0});
 }
 
 static void run(struct effect *echo, int from, int to) {
@@ -43,8 +45,7 @@ START_TEST(repeats_land_on_their_frames_and_then_it_rests) {
     } cases[] = {{48000, 3000}, {8000, 8}, {44100, 45}, {192000, 1001}};
     int delay = cases[_i].frames;
     struct effect *echo = create(cases[_i].rate);
-    set(echo, &(struct echo_settings){
-                  .delay = (float)delay / cases[_i].rate, .feedback = 0.5f, .wet = 0.25f});
+    set(echo, (float)delay / cases[_i].rate, 0.5f, 0.25f);
     make_click();
     run(echo, 0, FRAMES);
     float expected = 0.25f;
@@ -63,10 +64,9 @@ START_TEST(no_change_clicks) {
     make_tone();
     run(echo, 0, BLOCK);
     for (int start = BLOCK; start < FRAMES; start += BLOCK) {
-        struct echo_settings settings = {random_between(&random, 0, 0.1f),
-                                         random_between(&random, 0, 0.5f),
-                                         MAX(0, random_between(&random, -0.5f, 1))};
-        if (random_below(&random, 4) == 0) set(echo, &settings);
+        float delay = random_between(&random, 0, 0.1f), feedback = random_between(&random, 0, 0.5f);
+        float wet = MAX(0, random_between(&random, -0.5f, 1));
+        if (random_below(&random, 4) == 0) set(echo, delay, feedback, wet);
         run(echo, start, start + BLOCK);
     }
     ck_assert_float_gt(peak_of(samples, FRAMES), 1.2f);
@@ -77,7 +77,7 @@ END_TEST
 
 START_TEST(a_sound_under_way_is_joined_gently) {
     struct effect *echo = create(RATE);
-    set(echo, &(struct echo_settings){.delay = 0.1f, .feedback = 0, .wet = 1});
+    set(echo, 0.1f, 0, 1);
     echo_effect.join(echo);
     make_tone();
     run(echo, 0, FRAMES);
@@ -89,13 +89,12 @@ END_TEST
 
 START_TEST(turning_it_off_forgets_the_repeats) {
     struct effect *echo = create(RATE);
-    struct echo_settings on = {0.1f, 0.9f, 1}, off = {0.1f, 0.9f, 0};
-    set(echo, &on);
+    set(echo, 0.1f, 0.9f, 1);
     make_click();
     run(echo, 0, BLOCK);
-    set(echo, &off);
+    set(echo, 0.1f, 0.9f, 0);
     run(echo, BLOCK, 5 * BLOCK);
-    set(echo, &on);
+    set(echo, 0.1f, 0.9f, 1);
     samples[5 * BLOCK] = 0.001f;
     run(echo, 5 * BLOCK, FRAMES);
     ck_assert_float_eq(peak_of(samples + 1, FRAMES - 1), 0.001f);

@@ -110,7 +110,7 @@ static void set_up_echoes(struct rig *rig) {
     command_free_scene(rig->heavy_scene);
     rig->heavy_scene = command_create_scene(rig->mixer);
     struct bus_properties bus = bus_defaults;
-    bus.echo = (struct echo_settings){.delay = 0.01f, .feedback = 0.5f, .wet = 1};
+    bus.echo = (struct echo_settings){.delay = 0.01f, .feedback = 0.5f, .wet = 1, .dry = 1};
     struct voice_source source = {.samples = rig->ones, .rate = RATE, .channels = 1};
     for (int i = 0; i < ECHOES; i++) {
         struct voice_properties voice = voice_defaults;

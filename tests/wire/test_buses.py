@@ -20,7 +20,9 @@ def test_creating_a_bus_that_exists_sets_only_what_is_given(client):
 def test_get_returns_what_set_takes_and_nil_puts_it_back(client):
     defaults = client.call("bus.get", name="music")
     given = {"parent": "effects", "volume": 2, "muted": True, "solo": True, "paused": True,
-             "lowpass": 500, "echo": {"delay": 0.5, "feedback": 0.25, "wet": 1},
+             "lowpass": 500,
+             "echo": {"delay": 0.5, "feedback": 0.25, "wet": 1, "dry": 0.5, "damping": 0.25,
+                      "tap": 0.125, "spread": -1},
              "duck": {"by": "dialogue", "volume": 0.5, "attack": 1, "hold": 3, "release": 2}}
     client.call("bus.set", name="music", **given, reverb={"wet": 0.5})
     assert client.call("bus.get", name="music") == {

@@ -50,6 +50,12 @@ PINNA_API pinna_status pinna_bus_fade_volume(pinna_client *client, const char *n
 PINNA_API pinna_status pinna_bus_set_echo(pinna_client *client, const char *name, float delay,
                                           float feedback, float wet);
 
+/* Shapes that echo. `tap` starts a second series of repeats so many seconds after the sound, or
+ * with 0 none. At a `spread` of 1 those are on the left, and the others on the right. `damping`, 0
+ * to 1, dulls each round. `dry` is the gain of the sound itself. */
+PINNA_API pinna_status pinna_bus_set_echo_taps(pinna_client *client, const char *name, float tap,
+                                               float spread, float damping, float dry);
+
 /* The bus sinks to `volume` while the bus `by` is sounding. A NULL `by` turns that off. */
 PINNA_API pinna_status pinna_bus_set_duck(pinna_client *client, const char *name, const char *by,
                                           float volume, float attack, float release);

@@ -156,6 +156,10 @@ class EchoParams(TypedDict, total=False):
     delay: Optional[float]
     feedback: Optional[float]
     wet: Optional[float]
+    dry: Optional[float]
+    damping: Optional[float]
+    tap: Optional[float]
+    spread: Optional[float]
 
 
 class DuckParams(TypedDict, total=False):
@@ -239,6 +243,10 @@ class Echo(TypedDict):
     delay: float
     feedback: float
     wet: float
+    dry: float
+    damping: float
+    tap: float
+    spread: float
 
 
 class Duck(TypedDict):

@@ -59,3 +59,15 @@ pinna_status pinna_bus_set_duck_by(pinna_client *client, const char *name, const
     pinna_params_end(&params);
     return send_setting(client, "bus.set", &params);
 }
+
+pinna_status pinna_bus_set_echo_taps(pinna_client *client, const char *name, float tap,
+                                     float spread, float damping, float dry) {
+    pinna_params params = params_named(name);
+    pinna_params_begin_map(&params, "echo");
+    params_float(&params, "tap", tap);
+    params_float(&params, "spread", spread);
+    params_float(&params, "damping", damping);
+    params_float(&params, "dry", dry);
+    pinna_params_end(&params);
+    return send_setting(client, "bus.set", &params);
+}

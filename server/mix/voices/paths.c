@@ -209,7 +209,8 @@ static void mix_send(struct mixer *mixer, const struct voice_buffer *buffer,
     float *rows[LAYOUT_MAX_CHANNELS];
     rows_point(rows, mixer->scratch.spare, channels);
     for (int i = 0; i < channels; i++) {
-        struct blend_target copy = {.out = rows[i], .gain = buffer->level};
+        struct blend_target copy =
+            blend_line(rows[i], buffer->level, buffer->next_level, mixer->frames);
         mixer->blend->scale(buffer->rows[i], mixer->frames, &copy);
     }
     path_gains_apply(&send->gains, mixer, rows, channels, fresh);
