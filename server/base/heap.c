@@ -19,7 +19,7 @@ bool heap_reserve(struct heap *heap, uint32_t count) {
 
 /* `order` wraps, so the difference decides. */
 static bool comes_before(struct heap_entry a, struct heap_entry b) {
-    return a.key != b.key ? a.key < b.key : (int32_t)(a.node->order - b.node->order) < 0;
+    return a.key != b.key ? a.key < b.key : (int32_t)(a.order - b.order) < 0;
 }
 
 static void store(struct heap *heap, uint32_t index, struct heap_entry entry) {
@@ -41,8 +41,7 @@ static void sift(struct heap *heap, uint32_t index, struct heap_entry entry) {
 }
 
 void heap_add(struct heap *heap, struct heap_node *node, uint64_t key) {
-    node->order = heap->added++;
-    sift(heap, heap->count++, (struct heap_entry){key, node});
+    sift(heap, heap->count++, (struct heap_entry){key, node, heap->added++});
 }
 
 void heap_remove(struct heap *heap, struct heap_node *node) {
@@ -52,6 +51,6 @@ void heap_remove(struct heap *heap, struct heap_node *node) {
 
 bool heap_set_key(struct heap *heap, struct heap_node *node, uint64_t key) {
     if (heap->entries[node->index].key == key) return false;
-    sift(heap, node->index, (struct heap_entry){key, node});
+    sift(heap, node->index, (struct heap_entry){key, node, heap->entries[node->index].order});
     return true;
 }

@@ -7,12 +7,13 @@
 
 /* Embed one in each member. */
 struct heap_node {
-    uint32_t index, order;
+    uint32_t index;
 };
 
 struct heap_entry {
     uint64_t key;
     struct heap_node *node;
+    uint32_t order; /* of its arrival. It is here so that a comparison need not visit the member */
 };
 
 struct heap {
