@@ -19,6 +19,7 @@ struct acoustics *acoustics_of(struct scene *scene, struct fault *fault) {
     };
     list_append(&scene->voice_observers, &acoustics->observer.link);
     list_init(&acoustics->geometry);
+    list_init(&acoustics->unbuilt);
     list_init(&acoustics->sources);
     list_init(&acoustics->fresh);
     list_init(&acoustics->due);
@@ -40,7 +41,7 @@ static enum wire_acoustics_model acoustics_model(const struct acoustics *acousti
 }
 
 void acoustics_geometry_changed(struct acoustics *acoustics) {
-    world_release(acoustics->world);
+    acoustics_release_world(acoustics, acoustics->world);
     acoustics->world = NULL;
     acoustics->urgent = true;
     if (acoustics->scene->ended || acoustics->model == acoustics_model(acoustics)) return;

@@ -85,6 +85,7 @@ struct geometry *geometry_add(const struct object_terms *terms, const struct mes
         return NULL;
     }
     list_append(&acoustics->geometry, &geometry->in_acoustics);
+    list_append(&acoustics->unbuilt, &geometry->in_unbuilt);
     acoustics->serial++, acoustics->mesh_count++, acoustics->unbuilt_count++;
     acoustics->triangle_count += staged.cost;
     acoustics_geometry_changed(acoustics);
@@ -115,6 +116,7 @@ void geometry_free(struct geometry *geometry) {
     struct acoustics *acoustics = geometry->object.scene->acoustics;
     tell_waiter(geometry, NULL);
     list_remove(&geometry->in_acoustics);
+    list_remove(&geometry->in_unbuilt);
     acoustics->mesh_count--;
     acoustics->unbuilt_count -= !geometry->built;
     acoustics->triangle_count -= geometry->cost;
@@ -169,10 +171,11 @@ void geometry_describe(const struct geometry *geometry, struct state_dump *dump)
 }
 
 void geometry_note_built(struct acoustics *acoustics) {
-    LIST_EACH(link, &acoustics->geometry) {
-        struct geometry *geometry = CONTAINER_OF(link, struct geometry, in_acoustics);
+    LIST_EACH(link, &acoustics->unbuilt) {
+        struct geometry *geometry = CONTAINER_OF(link, struct geometry, in_unbuilt);
         const struct mesh *mesh = geometry->placed.mesh;
-        if (geometry->built || !mesh->ready) continue;
+        if (!mesh->ready) continue;
+        list_remove(link);
         geometry->built = true;
         acoustics->unbuilt_count--;
         if (mesh->tree) {

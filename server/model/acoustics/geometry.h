@@ -14,7 +14,7 @@ struct geometry_waiter {
 
 struct geometry {
     struct object object;
-    struct link in_acoustics;
+    struct link in_acoustics, in_unbuilt;
     struct placed_mesh placed;
     bool enabled;
     bool built;

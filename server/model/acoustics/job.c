@@ -13,7 +13,8 @@ struct acoustics_job {
     struct job job;
     struct acoustics *acoustics;
     struct octave_eq_bank bank;
-    struct world *world;
+    struct world *world; /* NULL if it only builds meshes */
+    float meters_per_unit;
     struct placed_mesh *builds;
     int build_count;
     bool succeeded;
@@ -37,7 +38,8 @@ static bool build(struct acoustics_job *job) {
     if (!acoustics->tracer) return false;
     for (int i = 0; i < job->build_count; i++)
         mesh_build(job->builds[i].mesh, acoustics->tracer,
-                   affine_stretch(&job->builds[i].transform) * job->world->meters_per_unit);
+                   affine_stretch(&job->builds[i].transform) * job->meters_per_unit);
+    if (!job->world) return true;
     /* A probe's world may hold a mesh that was freed before it was built. */
     for (uint32_t i = 0; i < job->world->instance_count; i++) {
         const struct instance *instance = &job->world->instances[i];
@@ -97,7 +99,7 @@ static void deliver(struct acoustics_job *job) {
 static void job_free(struct acoustics_job *job) {
     for (int i = 0; i < job->build_count; i++) mesh_release(job->builds[i].mesh);
     probe_clear(&job->probe);
-    world_release(job->world);
+    acoustics_release_world(job->acoustics, job->world);
     free(job->builds);
     free(job->paths);
     free(job);
@@ -116,7 +118,7 @@ static void finish(struct job *base) {
 }
 
 struct probe_request *acoustics_job_abandon(struct acoustics_job *job) {
-    job->world->abandoned = true;
+    if (job->world) job->world->abandoned = true;
     struct probe_request *request = job->request;
     job->request = NULL;
     return request;
@@ -127,9 +129,8 @@ static bool take_builds(struct acoustics_job *job) {
     if (!acoustics->unbuilt_count) return true;
     job->builds = malloc(acoustics->unbuilt_count * sizeof *job->builds);
     if (!job->builds) return false;
-    LIST_EACH(link, &acoustics->geometry) {
-        const struct geometry *geometry = CONTAINER_OF(link, struct geometry, in_acoustics);
-        if (geometry->placed.mesh->ready) continue;
+    LIST_EACH(link, &acoustics->unbuilt) {
+        const struct geometry *geometry = CONTAINER_OF(link, struct geometry, in_unbuilt);
         geometry->placed.mesh->references++;
         job->builds[job->build_count++] = geometry->placed;
     }
@@ -195,15 +196,17 @@ void acoustics_start_job(struct acoustics *acoustics, bool may_run) {
     bool runs = may_run && !list_is_empty(&acoustics->due),
          probes = !list_is_empty(&acoustics->probes);
     if (acoustics->job || !(runs || probes || acoustics->unbuilt_count)) return;
-    struct acoustics_job *job = acoustics_world(acoustics) ? malloc(sizeof *job) : NULL;
+    struct world *world = runs || probes ? acoustics_world(acoustics) : NULL;
+    struct acoustics_job *job = world || !(runs || probes) ? malloc(sizeof *job) : NULL;
     if (!job) return;
     *job = (struct acoustics_job){
         .job = {.run = work, .finish = finish, .owner = acoustics, .kind = JOB_SIMULATION},
         .acoustics = acoustics,
         .bank = acoustics->simulator->bank,
-        .world = acoustics->world,
-        .run = {acoustics->world, acoustics_conditions(acoustics), .tasks = job->tasks}};
-    job->world->references++;
+        .world = world,
+        .meters_per_unit = acoustics->scene->properties.meters_per_unit,
+        .run = {world, acoustics_conditions(acoustics), .tasks = job->tasks}};
+    if (world) world->references++;
     /* Probes and runs take turns, so that neither starves the other. */
     probes = probes && !(runs && acoustics->probed_last);
     if (!take_builds(job) || (runs && !probes && !take_sources(job))) {

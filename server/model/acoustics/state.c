@@ -28,6 +28,40 @@ struct world *acoustics_world(struct acoustics *acoustics) {
     return acoustics->world;
 }
 
+struct disposal {
+    struct job job;
+    struct world *world;
+};
+
+static void destroy_tree(struct job *job) {
+    struct world *world = CONTAINER_OF(job, struct disposal, job)->world;
+    tree_destroy(world->tree);
+    world->tree = NULL;
+}
+
+static void finish_disposal(struct job *job) {
+    struct disposal *disposal = CONTAINER_OF(job, struct disposal, job);
+    world_release(disposal->world);
+    free(disposal);
+}
+
+void acoustics_release_world(struct acoustics *acoustics, struct world *world) {
+    enum { MANY_MESHES = 32 };
+    bool is_slow =
+        world && world->references == 1 && world->tree && world->instance_count >= MANY_MESHES;
+    struct disposal *disposal = is_slow ? malloc(sizeof *disposal) : NULL;
+    if (!disposal) {
+        world_release(world);
+        return;
+    }
+    *disposal = (struct disposal){{.run = destroy_tree,
+                                   .finish = finish_disposal,
+                                   .owner = acoustics,
+                                   .kind = JOB_SIMULATION},
+                                  world};
+    jobs_submit(&acoustics->simulator->core->jobs, &disposal->job);
+}
+
 struct conditions acoustics_conditions(const struct acoustics *acoustics) {
     const struct scene *scene = acoustics->scene;
     const struct wire_acoustics *settings = &scene->settings->acoustics;

@@ -42,7 +42,7 @@ struct acoustics {
 
     enum wire_acoustics_model model; /* as its voices were last told */
 
-    struct link geometry;
+    struct link geometry, unbuilt; /* all of it, and what has no tree yet */
     int64_t mesh_count, triangle_count, unbuilt_count;
     uint64_t serial;     /* for meshes and worlds */
     struct world *world; /* NULL when out of date */
@@ -103,6 +103,9 @@ struct acoustics_source {
 
 /* The geometry as it stands, with no reference for the caller. NULL when out of memory. */
 struct world *acoustics_world(struct acoustics *acoustics);
+
+/* world_release(). The tree of many meshes is slow to free, so a worker does that. */
+void acoustics_release_world(struct acoustics *acoustics, struct world *world);
 
 struct conditions acoustics_conditions(const struct acoustics *acoustics);
 
