@@ -30,6 +30,7 @@ struct voice_reading {
     bool audible;   /* mixed in the last block */
     bool shed;
     bool awaits_beat;
+    bool has_leader; /* it waits for another voice to end */
 };
 
 struct voice_reading voice_read(const struct mix_voice *voice);

@@ -137,3 +137,12 @@ def test_a_fade_is_the_same_whether_or_not_the_voice_has_more_to_do(client, spat
     assert np.abs(heard[0]).max() > 0.05 and not heard[0][-BLOCK:].any()
     assert np.abs(heard[0] - heard[1]).max() < 1e-5
     assert volumes[0].split(maxsplit=2)[2] == volumes[1].split(maxsplit=2)[2]
+
+
+def test_a_stop_halts_a_high_pass_that_is_opening(client):
+    voice = client.play(client.load(sine(750)), loop=True, highpass=8000)
+    client.skip(4096)
+    client.call("voice.set", handle=voice, highpass=0, fade=0.5)
+    before = client.render(1024)[-BLOCK:].max()
+    client.call("voice.stop", handle=voice, fade=1)
+    assert before * 0.9 < client.render(SECOND // 2).max() < before * 1.1

@@ -63,6 +63,18 @@ def test_a_line_that_is_stopped_or_fails_leaves_no_gap(client):
                                     np.repeat([0, 0.5, 0], [1000, 100, 100])])
 
 
+@pytest.mark.parametrize("way", ["after", "queue"])
+def test_a_voice_behind_a_stopped_link_is_said_to_wait(client, way):
+    sound = steady(client, 0.5, 3 * BLOCK)
+    first = client.play(sound, queue="q")
+    stopped = client.play(sound, **{way: first if way == "after" else "q"})
+    last = client.play(sound, after=stopped, delay=1)
+    client.call("voice.stop", handle=stopped)
+    for cause in "after", "delay":
+        client.skip(2 * BLOCK)
+        assert client.call("voice.get", handle=last)["waits_for"] == cause
+
+
 @pytest.mark.parametrize("at", [0, 1500])
 def test_an_interruption_cuts_the_queue_smoothly(client, at):
     client.call("scene.set", max_voices=4 + bool(at))

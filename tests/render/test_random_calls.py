@@ -33,7 +33,7 @@ class Meddler:
             loop=[True, True, False], paused=[True, False, False], muted=[True, False, False],
             solo=[True, False, False], lowpass=[0, 50, 3000], occlusion=[0, 0, 0.7],
             priority=[0, 1], position=[self.place(), self.place(), [500, 0, 0]],
-            emitter=self.emitters[-2:] or [None])
+            emitter=self.emitters[-2:] or [None], speed=[0.5, 1, 1, 3])
 
     def recent(self, handles):
         return self.random.choice(handles[-MOST_VOICES:])
@@ -51,7 +51,8 @@ class Meddler:
     def play(self):
         self.voices.append(self.client.play(
             self.recent(self.sounds), **{"loop": True, **self.properties()}, **self.when(),
-            **self.some(0.2, delay=[0.003], offset=[0.0025], fade_in=[0.02],
+            **self.some(0.2, delay=[0.003], offset=[0.0025], fade_in=[0.02], queue=["q"],
+                        progress_events=[True],
                         after=self.voices[-1:] or [None])))
 
     def create_emitter(self):
@@ -72,7 +73,8 @@ class Meddler:
             ("voice.stop", {**voice, **fade}),
             ("bus.create", {**bus, **gates, **fade, **self.some(
                 0.2, muted=[True, False, False], solo=[True, False, False], lowpass=[0, 300],
-                parent=BUSES + [None], duck=[{"by": self.random.choice(BUSES)}])}),
+                speed=[0.7, 1, 2], parent=BUSES + [None],
+                duck=[{"by": self.random.choice(BUSES)}])}),
             ("bus.free", {"name": self.random.choice("ab")}),
             ("scene.set", {**gates, **fade, **self.some(0.3, spatial=["pan", "head"])}),
             ("transforms", {"data": record(self.recent(self.voices + self.emitters[-1:]),
@@ -144,7 +146,8 @@ class Director(Meddler):
 
     def properties(self):
         given = super().properties()
-        return {key: given[key] for key in given.keys() - {"pitch", "lowpass", "occlusion", "loop"}}
+        return {key: given[key]
+                for key in given.keys() - {"pitch", "speed", "lowpass", "occlusion", "loop"}}
 
     def recent(self, handles):
         return self.random.choice(handles[-4:])
@@ -167,8 +170,8 @@ class Director(Meddler):
                  else self.client.load(self.tone(free[0], 22 * WINDOW)))
         voice = self.client.play(
             sound, loop=not is_feed and self.random.random() < 0.6, **self.properties(),
-            **self.when(), **self.some(0.25, delay=[0.15], fade_in=[0.4], after=self.voices[-2:]
-                                       or [None]))
+            **self.when(), **self.some(0.25, delay=[0.15], fade_in=[0.4], queue=["q"],
+                                       after=self.voices[-2:] or [None]))
         self.voices.append(voice)
         self.bins[voice] = free[0]
         if is_feed:

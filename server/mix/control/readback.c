@@ -26,7 +26,8 @@ struct voice_reading voice_read(const struct mix_voice *voice) {
                                   .started = flags & SHOWN_STARTED,
                                   .audible = flags & SHOWN_AUDIBLE,
                                   .shed = flags & SHOWN_SHED,
-                                  .awaits_beat = flags & SHOWN_AWAITS_BEAT};
+                                  .awaits_beat = flags & SHOWN_AWAITS_BEAT,
+                                  .has_leader = flags & SHOWN_HAS_LEADER};
 }
 
 struct bus_reading bus_read(const struct mix_bus *bus) {

@@ -24,6 +24,12 @@ void highpass_set_floor(struct highpass *highpass, float octaves, uint32_t quick
     ramp_aim(&highpass->floor_depth, octaves > 0 ? 1 : 0, quick);
 }
 
+void highpass_halt_if_opening(struct highpass *highpass) {
+    if (highpass->octaves.target >= highpass->octaves.value) return;
+    highpass->octaves = ramp_at((float)highpass->octaves.value);
+    highpass->leaving = false;
+}
+
 void highpass_advance(struct highpass *highpass, const struct mixer *mixer) {
     if (highpass->leaving && !highpass->octaves.frames) {
         highpass->leaving = false;

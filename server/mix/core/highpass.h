@@ -32,6 +32,9 @@ void highpass_set(struct highpass *highpass, float cutoff, uint32_t fade, uint32
 /* Keeps the cutoff at least so many octaves above 20 Hz; 0 is off. */
 void highpass_set_floor(struct highpass *highpass, float octaves, uint32_t quick);
 
+/* Ends a fade that is letting more through, where it stands. */
+void highpass_halt_if_opening(struct highpass *highpass);
+
 /* Moves the fades on by one slice. */
 void highpass_advance(struct highpass *highpass, const struct mixer *mixer);
 

@@ -115,6 +115,7 @@ static void play_voices(struct mix_scene *scene) {
         struct mix_voice *voice = CONTAINER_OF(next, struct mix_voice, following);
         list_remove(&voice->following);
         voice->has_leader = queue_holds_back(voice);
+        mix_voice_show(voice);
         pack_play_released(voice);
     }
     voice_buffers_flush(scene->mixer);

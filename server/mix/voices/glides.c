@@ -124,6 +124,7 @@ void glides_advance(struct mix_voice *voice) {
 void glides_halt_rising(struct mix_voice *voice) {
     struct glides *glides = &mix_voice_extras(voice)->glides;
     ramp_halt_if_rising(&glides->lowpass.octaves);
+    highpass_halt_if_opening(&mix_voice_extras(voice)->highpass);
     for (int i = 0; i < GLIDES; i++) {
         struct ramp *ramp = &glides->ramps[i];
         if ((ramp->target - ramp->value) * table[i].louder > 0) *ramp = ramp_at((float)ramp->value);

@@ -149,6 +149,7 @@ void mix_voice_show(struct mix_voice *voice) {
     SHOW(voice->control.shown_flags,
          (voice->phase != VOICE_WAITING ? SHOWN_STARTED : 0) | (voice->shed ? SHOWN_SHED : 0) |
              (voice->awaits_beat ? SHOWN_AWAITS_BEAT : 0) |
+             (voice->has_leader ? SHOWN_HAS_LEADER : 0) |
              (voice->audible && !voice->quiet_frames && voice->transport.value > 0 ? SHOWN_AUDIBLE
                                                                                    : 0));
 }

@@ -28,7 +28,13 @@ struct __attribute__((packed)) route {
     bool positional;
 };
 
-enum { SHOWN_STARTED = 1, SHOWN_AUDIBLE = 2, SHOWN_SHED = 4, SHOWN_AWAITS_BEAT = 8 };
+enum {
+    SHOWN_STARTED = 1,
+    SHOWN_AUDIBLE = 2,
+    SHOWN_SHED = 4,
+    SHOWN_AWAITS_BEAT = 8,
+    SHOWN_HAS_LEADER = 16
+};
 
 struct mix_voice {
     /* Fixed when the pack is made. */

@@ -257,6 +257,13 @@ double voice_seconds(const struct voice *layer) {
     return frame < 0 ? layer->sought_seconds : (double)frame / sound_info(layer->sound)->rate;
 }
 
+/* Only the mixer knows whom a layer waits for once its `after` has been stopped. */
+static bool waits_in_chain(const struct voice *layer) {
+    uint64_t after = layer->wait->after;
+    return handles_find(&core_of(layer)->handles, after) ||
+           (after && voice_read(layer->mix).has_leader && !voice_queue_ahead(layer));
+}
+
 bool voice_is_waiting(const struct voice *layer, enum wire_voice_wait *cause) {
     if (!layer->wait || voice_read(layer->mix).started) return false;
     const struct core *core = core_of(layer);
@@ -264,7 +271,7 @@ bool voice_is_waiting(const struct voice *layer, enum wire_voice_wait *cause) {
         *cause = WIRE_VOICE_WAIT_SOUND;
     else if (layer->wait->at > core_time(core))
         *cause = WIRE_VOICE_WAIT_AT;
-    else if (handles_find(&core->handles, layer->wait->after))
+    else if (waits_in_chain(layer))
         *cause = WIRE_VOICE_WAIT_AFTER;
     else if (voice_queue_ahead(layer))
         *cause = WIRE_VOICE_WAIT_QUEUE;
