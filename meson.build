@@ -33,6 +33,7 @@ subdir('server/platform')
 subdir('protocol')
 subdir('client-lib')
 if with_server
+  subdir('client-lib/openal')
   subdir('server')
   subdir('tools')
   if get_option('tests').allowed()

@@ -10,5 +10,8 @@ endif
 subdir('realtime')
 subdir('sandbox')
 subdir('client')
+if is_variable('openal_dep')
+  subdir('openal')
+endif
 executable('bundle-game', 'bundle/game/game.c', dependencies: pinna_dep) # so that it is linted
 subdir('fuzz')

@@ -8,7 +8,7 @@ BUILD_PACKAGES=(
     libuv1-dev libseccomp-dev libmsgpack-dev libjansson-dev libmysofa-dev libembree-dev libsoxr-dev libkissfft-dev
     uthash-dev
     libflac-dev libwavpack-dev
-    libassimp-dev
+    libassimp-dev libopenal-dev
 )
 
 # shellcheck disable=SC2034
@@ -16,9 +16,14 @@ TEST_PACKAGES=(
     check python3-msgpack python3-numpy python3-scipy python3-matplotlib python3-pytest python3-pytest-xdist
     python3-pip python3-setuptools python3-wheel python3-venv
     clang clang-format clang-tidy libclang-rt-dev flake8 mypy shellcheck
-    libopenal-dev libfaudio-dev libode-dev
+    libfaudio-dev libode-dev
     pulseaudio pulseaudio-utils libasound2-plugins ffmpeg sox lame flac wavpack espeak-ng
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user dpkg-dev git
+)
+
+# shellcheck disable=SC2034
+GAME_PACKAGES=(
+    mpg123 love chromium-bsu lugaru minetest openarena xvfb xauth xdotool libgl1-mesa-dri iproute2
 )
 
 # Debian's Python modules belong to Debian's Python, whatever else is first on the PATH.

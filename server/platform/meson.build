@@ -8,7 +8,7 @@ if is_windows
     'channel_windows.c', 'clocks_windows.c', 'encodings_windows.c', 'files_windows.c',
     'interrupts_windows.c', 'memory_windows.c', 'mutex_windows.c', 'paths_windows.c',
     'process_windows.c', 'sockets_windows.c', 'terminal_windows.c', 'text_windows.c',
-    'wait_windows.c', 'win32_windows.c']
+    'thread_windows.c', 'wait_windows.c', 'win32_windows.c']
   platform_libraries += [cc.find_library('ws2_32'), cc.find_library('ntdll')]
   program_dep = declare_dependency(sources: [
     files('program_windows.c'),
@@ -17,7 +17,7 @@ else
   platform_sources = [
     'clocks_posix.c', 'encodings_posix.c', 'files_linux.c', 'interrupts_posix.c', 'memory_posix.c',
     'mutex_linux.c', 'process_linux.c', 'sockets_linux.c', 'terminal_posix.c', 'text_posix.c',
-    'wait_linux.c']
+    'thread_posix.c', 'wait_linux.c']
   platform_libraries += cc.find_library('dl') # apart from libc before glibc 2.34
 endif
 platform_lib = static_library('platform', platform_sources,

@@ -64,6 +64,14 @@ def test_the_library_needs_only_libc_and_msgpack(installed):
     assert needed and all(name.startswith(("libc.", "libmsgpack", "ld-")) for name in needed)
 
 
+def test_the_openal_library_is_found_only_through_pinna_openal(installed):
+    library, = installed.rglob("libopenal.so.1")
+    assert library.parent.name == "pinna-openal"
+    launcher, = installed.rglob("bin/pinna-openal")
+    loaded = run(launcher, "ldd", BUILD / "tools/bench/openal_peer")
+    assert f"libopenal.so.1 => {library} " in loaded and f"{library.parent}/../libpinna" in loaded
+
+
 def test_the_installed_tool_runs(installed):
     libraries = next(installed.rglob("libpinna.so")).parent
     assert "play" in run(next(installed.rglob("bin/pinnactl")), "--help",

@@ -47,7 +47,8 @@ HOME_OF_LIBRARY = {
     r"embree\d/.*": "server/acoustics/",
     r"immintrin\.h|xmmintrin\.h|arm_neon\.h": "server/dsp/",
     r"assimp/.*": "tools/pinnactl/rooms/",
-    r"AL/.*|F3?Audio\w*\.h|F3DAudio\.h": "tools/bench/",
+    r"AL/.*": ("client-lib/openal/", "tools/bench/"),
+    r"F3?Audio\w*\.h|F3DAudio\.h": "tools/bench/",
     r"ode/.*": "tools/demos/crates/",
     r"pinna\.h|pinna/.*": ("client-lib/", "tools/"),
 }
@@ -73,6 +74,11 @@ def test_includes_point_one_way():
     assert [(str(path), name) for path, names in includes().items() for name in names
             if path.name != "main.c" or path.parts[0] != "server"
             if is_wrong(path.parts[path.parts[0] == "server"], name[1:-1])] == []
+
+
+def test_the_openal_library_knows_only_the_public_part_of_libpinna():
+    assert [(str(start), str(end)) for start, end in include_edges()
+            if start.parts[1] == "openal" and end.parts[1] not in ("openal", "platform")] == []
 
 
 def test_no_circle_between_folders():

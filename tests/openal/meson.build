@@ -1,0 +1,1 @@
+executable('threads', 'threads.c', dependencies: [openal_dep, threads_dep])
