@@ -8,13 +8,14 @@ from pathlib import Path
 import budgets
 import calls
 import chart
+import drop_in
 import effects
 import mixing
 import quality
 import report
 from programs import INSTRUCTION_SETS, ROOT, BenchError, Programs
 
-PARTS = [*mixing.CASES, "quality", "budgets", "calls", "effects"]
+PARTS = [*mixing.CASES, "quality", "budgets", "calls", "effects", "drop-in"]
 PAGE = ROOT / "docs/performance.md"
 
 
@@ -78,8 +79,10 @@ def benchmark(programs: Programs, arguments: argparse.Namespace) -> None:
     costs = calls.measure(programs) if "calls" in parts else {}
     vector_sets = [name for name in instruction_sets if name != "scalar"] or instruction_sets
     effect_costs = effects.measure(programs, vector_sets) if "effects" in parts else {}
+    drop_in_costs = drop_in.measure(programs, arguments.seconds) if "drop-in" in parts else {}
     text = "\n\n".join(filter(None, [
         report.setting(results), report.headlines(results, instruction_sets),
+        report.drop_in_costs(drop_in_costs),
         report.qualities(qualities), report.budgets(figures | budgets.derive(results, simd)),
         report.effect_costs(effect_costs, vector_sets),
         report.call_costs(costs), report.every_case(results, instruction_sets)]))

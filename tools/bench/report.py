@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import calls
+import drop_in
 import effects
 from budgets import BUDGETS
 from mixing import CASES, FAUDIO, OPENAL, Result
@@ -54,6 +55,17 @@ def headlines(results: Results, instruction_sets: list[str]) -> str:
                          f"{result.best[OPENAL]:.2f}", f"**{ratio:.1f}×**", verdict])
     return table("Beside OpenAL Soft", ["case", "voices", "kernels", "Pinna, ns", "OpenAL Soft, ns",
                                         "as fast", "target"], rows)
+
+
+def drop_in_costs(costs: drop_in.Costs) -> str:
+    rows = []
+    for name, (library, daemon, peer) in costs.items():
+        ratio = peer / (library + daemon)
+        rows.append([CASES[name].title, f"{library:.2f}", f"{daemon:.2f}", f"{peer:.2f}",
+                     f"**{ratio:.1f}×**",
+                     f"{drop_in.TARGET}×, {'met' if ratio >= drop_in.TARGET else 'missed'}"])
+    return table(f"The OpenAL program on Pinna's OpenAL library, with {drop_in.VOICES:,} voices", [
+        "case", "library, ns", "daemon, ns", "OpenAL Soft, ns", "as fast", "target"], rows)
 
 
 def every_case(results: Results, instruction_sets: list[str]) -> str:

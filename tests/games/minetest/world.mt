@@ -1,0 +1,3 @@
+gameid = minetest
+backend = dummy
+player_backend = dummy
