@@ -119,9 +119,14 @@ static void inherit_spaces(struct brick *new, const struct brick *old) {
         struct cell *cell = brick_cell(new, point);
         const struct cell *before = brick_cell(old, point);
         if (!cell || !before) continue;
-        cell->is_mixed |= cell->space && cell->space != before->space;
         if (!cell->space || bounds_contain(&before->bounds, cell->center))
             cell->space = before->space;
+    }
+    for (int point = 0; point < BRICK_POINTS; point++) {
+        struct cell *cell = brick_cell(new, point);
+        const struct cell *before = brick_cell(old, point);
+        if (cell && before && before->space && before->space != cell->space)
+            cell->other_space = before->space, cell->other_points++;
     }
 }
 

@@ -35,9 +35,11 @@ struct cell {
     /* Kept by spaces.c. */
     uint32_t space;   /* 0 for none; in a new cell, what was there before */
     bool is_assigned; /* `space` is its own */
-    bool is_mixed;    /* a new cell whose air was in several spaces */
     bool is_sealed;   /* all air that it is joined to has been grouped */
-    uint32_t region;  /* the same in cells that are joined by air */
+    uint32_t room;
+    uint32_t other_space;  /* that some of a new cell's air was in, */
+    uint16_t other_points; /* and how much was not in `space` */
+    uint32_t region;       /* the same in cells that are joined by air */
     uint32_t cluster, grouping;
 
     /* Kept by routes.c. */

@@ -104,8 +104,9 @@ static bool make_cells(struct brick *brick, struct brick_workshop *workshop,
     const int all_walls = 0x3f;
     uint16_t roots[NO_CELL];
     memset(workshop->cell_of_box, NO_CELL, clusters->count);
-    for (int point = 0; point < BRICK_POINTS; point++) {
-        uint32_t root = clusters_root(clusters, workshop->box_of[point]);
+    for (uint32_t point = 0, root = 0; point < BRICK_POINTS; point++) {
+        if (!point || workshop->box_of[point] != workshop->box_of[point - 1])
+            root = clusters_root(clusters, workshop->box_of[point]);
         if (workshop->cell_of_box[root] == NO_CELL && brick->cell_count < NO_CELL &&
             workshop->walls_at[point] != all_walls) {
             roots[brick->cell_count] = root;
@@ -122,19 +123,35 @@ static bool make_cells(struct brick *brick, struct brick_workshop *workshop,
     return brick->cells;
 }
 
+/* The cell's point that is nearest to the middle of its box. */
+static vec3 find_center(const struct brick *brick, const struct cell *cell) {
+    vec3 middle = bounds_center(&cell->bounds), center = middle;
+    float steps[3], least = INFINITY;
+    vec3_store(steps, vec3_scale(vec3_sub(middle, brick_position(brick, 0)), 1 / LATTICE_STEP));
+    int nearest = 0;
+    for (int axis = 0; axis < 3; axis++)
+        nearest += (int)clampf(steps[axis] + 0.25f, 0, BRICK_SIDE - 1) * point_stride(axis);
+    if (brick_cell(brick, nearest) == cell) return brick_position(brick, nearest);
+    for (int point = 0; point < BRICK_POINTS; point++) {
+        if (brick_cell(brick, point) != cell) continue;
+        float off = vec3_distance(brick_position(brick, point), middle);
+        if (off < least) least = off, center = brick_position(brick, point);
+    }
+    return center;
+}
+
 /* Each cell's volume, centre and walls. */
 static void measure_cells(struct brick *brick, const struct brick_workshop *workshop) {
-    float off_center[NO_CELL];
+    uint16_t point_counts[NO_CELL + 1] = {0};
     for (int point = 0; point < BRICK_POINTS; point++) {
-        struct cell *cell = brick_cell(brick, point);
-        if (!cell) continue;
-        vec3 position = brick_position(brick, point);
-        vec3 off = vec3_sub(position, bounds_center(&cell->bounds));
-        float *least = &off_center[cell - brick->cells];
-        if (cell->volume == 0 || vec3_dot(off, off) < *least)
-            *least = vec3_dot(off, off), cell->center = position;
-        cell->volume += LINK_AREA * LATTICE_STEP;
-        for (int bits = workshop->walls_at[point]; bits; bits &= bits - 1) cell->wall_count++;
+        point_counts[brick->cell_of[point]]++;
+        struct cell *cell = workshop->walls_at[point] ? brick_cell(brick, point) : NULL;
+        for (int bits = workshop->walls_at[point]; cell && bits; bits &= bits - 1)
+            cell->wall_count++;
+    }
+    for (int i = 0; i < brick->cell_count; i++) {
+        brick->cells[i].volume = (float)point_counts[i] * LINK_AREA * LATTICE_STEP;
+        brick->cells[i].center = find_center(brick, &brick->cells[i]);
     }
     for (int i = 0, first = 0; i < brick->cell_count; i++) {
         brick->cells[i].first_wall = first;

@@ -21,7 +21,8 @@ static struct drafted_passage *find_draft(struct linking *linking, int from, str
     return linking->last = &workshop->passages[*index];
 }
 
-static void add_link(struct linking *linking, int point, vec3 direction, struct cell *to) {
+static void add_link(struct linking *linking, int point, vec3 direction, struct cell *to,
+                     float area) {
     int from = linking->brick->cell_of[point];
     struct drafted_passage *draft = from != NO_CELL && to ? find_draft(linking, from, to) : NULL;
     if (!draft) return;
@@ -35,33 +36,47 @@ static void add_link(struct linking *linking, int point, vec3 direction, struct 
         return;
     }
     bounds_include(&passage->bounds, middle);
-    passage->area += LINK_AREA;
-    passage->facing = vec3_add_scaled(passage->facing, direction, LINK_AREA);
+    passage->area += area;
+    passage->facing = vec3_add_scaled(passage->facing, direction, area);
 }
 
+/* Most rows along x lie in the same cells as the row beside them, and are passed over whole. */
 static void add_inner_links(struct linking *linking, int axis, bool toward_greater) {
     const struct brick *brick = linking->brick;
     int step = toward_greater ? point_stride(axis) : -point_stride(axis);
     int edge = toward_greater ? BRICK_SIDE - 1 : 0;
     vec3 direction = vec3_scale(axis_vector(axis), toward_greater ? 1 : -1);
-    for (int point = MAX(-step, 0); point < BRICK_POINTS - MAX(step, 0); point++)
-        if (brick->cell_of[point] != brick->cell_of[point + step] &&
-            point_coordinate(point, axis) != edge &&
-            !brick_is_blocked(brick, point, axis, toward_greater))
-            add_link(linking, point, direction, brick_cell(brick, point + step));
+    for (int row = 0; row < BRICK_POINTS; row += BRICK_SIDE) {
+        const uint8_t *cells = brick->cell_of + row;
+        if (axis ? point_coordinate(row, axis) == edge || !memcmp(cells, cells + step, BRICK_SIDE)
+                 : !memcmp(cells, cells + 1, BRICK_SIDE - 1))
+            continue;
+        for (int point = row; point < row + BRICK_SIDE; point++)
+            if (point_coordinate(point, axis) != edge &&
+                brick->cell_of[point] != brick->cell_of[point + step] &&
+                !brick_is_blocked(brick, point, axis, toward_greater))
+                add_link(linking, point, direction, brick_cell(brick, point + step), LINK_AREA);
+    }
 }
 
+/* Between two empty bricks, the first link, the last and one in the middle stand for all. */
 static void add_outer_links(struct linking *linking, int axis, bool toward_greater,
                             const struct brick *neighbour) {
+    enum { LINKS = BRICK_SIDE * BRICK_SIDE, MIDDLE = (BRICK_SIDE / 2 - 1) * (BRICK_SIDE + 1) };
     int across = (BRICK_SIDE - 1) * point_stride(axis);
     vec3 direction = vec3_scale(axis_vector(axis), toward_greater ? 1 : -1);
-    for (int i = 0; i < BRICK_SIDE * BRICK_SIDE; i++) {
+    bool is_open = !linking->brick->walls && !neighbour->walls;
+    const int samples[] = {0, MIDDLE, LINKS - 1};
+    int count = is_open ? (int)COUNT_OF(samples) : LINKS;
+    for (int k = 0; k < count; k++) {
+        int i = is_open ? samples[k] : k;
         int low = i % BRICK_SIDE * point_stride((axis + 1) % 3) +
                   i / BRICK_SIDE * point_stride((axis + 2) % 3);
         int own = low + (toward_greater ? across : 0), other = low + (toward_greater ? 0 : across);
         if (!brick_is_blocked(linking->brick, own, axis, toward_greater) &&
             !brick_is_blocked(neighbour, other, axis, !toward_greater))
-            add_link(linking, own, direction, brick_cell(neighbour, other));
+            add_link(linking, own, direction, brick_cell(neighbour, other),
+                     LINK_AREA * LINKS / (float)count);
     }
 }
 

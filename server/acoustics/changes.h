@@ -14,20 +14,8 @@ struct changes {
     } boxes[MAX_CHANGED_BOXES];
 };
 
-/* What is remembered of the last world. Zeroed, there has been none. */
-struct world_record {
-    uint64_t version;
-    vec3 origin;
-    float meters_per_unit;
-    uint32_t count;
-    struct recorded_instance *instances;
-};
-
-/* Compares the world with the record, which then holds that world. */
-void changes_find(struct changes *changes, struct world_record *record, const struct world *world);
 void changes_add_box(struct changes *changes, const struct bounds *bounds, bool is_abrupt);
 void changes_add(struct changes *changes, const struct changes *more);
-void world_record_clear(struct world_record *record);
 
 static inline bool changes_exist(const struct changes *changes) {
     return changes->everything || changes->count;

@@ -4,14 +4,18 @@
 
 /* The steps of a search over edges that may shorten a way of a few bends. */
 enum { QUICK_STEPS = 12, FEW_BENDS = 2 };
+/* While things move, the steps for a source that the map has shut off. A full search follows at
+ * rest. */
+enum { HASTY_STEPS = 24 };
 /* Metres moved before another search. */
 static const float SEARCH_HOLDS = 1;
 /* A way takes over if it is shorter by this share, so that two of a length do not take turns. */
 static const float SHORTER = 0.01f;
 /* A route is pulled taut if it promises to be shorter by this share, and so many metres. */
 static const float PROMISING = 0.02f, LEAST_PROMISE = 0.3f;
-/* The share of a run's rays for edges that may go on ways that are only to be shortened. */
-static const float POLISHING = 0.15f;
+/* The share of a run's rays for edges that may go on ways that are only to be shortened, and on
+ * those and hasty searches together. */
+static const float POLISHING = 0.15f, HASTE = 0.25f;
 
 static void take_if_shorter(struct way *way, const struct way *other) {
     if (other->count && (!way->count || other->length < (1 - SHORTER) * way->length)) *way = *other;
@@ -33,8 +37,13 @@ static bool try_route(struct simulation *simulation, struct source_memory *memor
 }
 
 /* False likewise. A search that has had all of a run's rays is not tried again. */
-static bool try_edges(struct simulation *simulation, struct way *way, bool is_new) {
+static bool try_edges(struct simulation *simulation, struct way *way, bool is_new, bool is_hasty) {
     int rays = diffraction_rays_left(simulation->diffraction);
+    if (!way->count && is_hasty) {
+        if (rays > (1 - HASTE) * simulation->edge_rays)
+            diffraction_search(simulation->diffraction, HASTY_STEPS, way);
+        return way->count;
+    }
     if (!way->count)
         return rays > 0 && (diffraction_search(simulation->diffraction, EDGE_SEARCH_STEPS, way) ||
                             way->count || rays == simulation->edge_rays);
@@ -63,27 +72,34 @@ static bool is_within_reach(const struct changes *changes, const struct way *way
     return changes->everything;
 }
 
-bool simulation_way_may_change(const struct source_memory *memory, const struct changes *changes) {
+bool simulation_way_may_change(const struct source_memory *memory, const struct motions *motions) {
     /* With no way yet, one up to so many metres longer than the straight line is watched for. */
     const float longest_detour = 200;
     const struct way *way = &memory->way;
     float straight = vec3_distance(way->listener, way->source);
-    return memory->is_searching ||
-           is_within_reach(changes, way, way->count ? way->length + 1 : straight + longest_detour);
+    return memory->is_searching || way_is_touched(way, &motions->all) ||
+           is_within_reach(&motions->mapped, way,
+                           way->count ? way->length + 1 : straight + longest_detour);
 }
 
 void simulation_find_way(struct simulation *simulation, struct source_memory *memory,
-                         const struct changes *changes, vec3 source) {
+                         const struct motions *motions, vec3 source) {
     struct way *way = &memory->way;
     bool had_way = way->count;
-    way_follow(way, simulation->run->world, changes, simulation->listener, source);
+    bool moves =
+        vec3_distance(way->listener, simulation->listener) + vec3_distance(way->source, source) >
+            0 ||
+        changes_exist(&motions->all);
+    bool is_hasty = moves && memory->is_shut_off && simulation->has_mapped;
+    way_follow(way, simulation->run->world, &motions->all, simulation->listener, source);
     float moved = vec3_distance(source, memory->searched_from[0]) +
                   vec3_distance(simulation->listener, memory->searched_from[1]);
     if (had_way == !!way->count && moved < SEARCH_HOLDS &&
-        !simulation_way_may_change(memory, changes))
+        !simulation_way_may_change(memory, motions))
         return;
     bool is_new = !way->count, is_done = try_route(simulation, memory);
-    is_done &= try_edges(simulation, way, is_new);
+    is_done &= try_edges(simulation, way, is_new, is_hasty);
+    memory->is_shut_off = !way->count && (is_done || memory->is_shut_off);
     memory->is_searching = !is_done;
     memory->searched_from[0] = source, memory->searched_from[1] = simulation->listener;
 }

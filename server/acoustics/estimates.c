@@ -27,19 +27,34 @@ static void hear_at_home(struct reflecting *reflecting, uint32_t home) {
     far->flow = vec3_scale(far->flow, gain);
 }
 
+/* Whether the diffuse field tells all, so that the source needs no outlook: it is indoors, and in
+ * view with no slower room near, or else in the listener's room and at most just behind something.
+ */
+static bool is_in_company(const struct reflecting *reflecting, const struct cell *cell) {
+    const float small_detour = 1.2f;
+    const struct simulation *simulation = reflecting->simulation;
+    const struct direct *direct = reflecting->direct;
+    if (field_enclosure(simulation->field) < 1) return false;
+    if (!direct->walls.count && !flow_lingers_anywhere(simulation->flow)) return true;
+    const struct space *home = spaces_find(simulation->spaces, flow_home(simulation->flow));
+    float straight = vec3_distance(direct->source, direct->listener);
+    return home && cell && cell->is_assigned && cell->room == home->room &&
+           (!direct->walls.count ||
+            (direct->way_length > 0 && direct->way_length < small_detour * straight));
+}
+
 static void hear_flow(struct reflecting *reflecting, const struct changes *changes) {
     struct simulation *simulation = reflecting->simulation;
     struct outlook *outlook = &reflecting->task->memory->outlook;
     reflecting->is_at_home = true;
     if (simulation->has_flow) {
-        bool has_stayed = outlook->has_looked && !changes_exist(changes) &&
-                          vec3_distance(outlook->origin, reflecting->source) == 0 &&
-                          spaces_find(simulation->spaces, outlook->home);
-        uint32_t space =
-            has_stayed ? outlook->home : cell_space(air_place(simulation->air, reflecting->source));
-        reflecting->is_at_home = space == flow_home(simulation->flow);
-        if (reflecting->is_at_home) hear_at_home(reflecting, space);
-        if (!reflecting->is_at_home)
+        uint32_t home = flow_home(simulation->flow);
+        const struct cell *cell = air_place(simulation->air, reflecting->source);
+        uint32_t space = cell_space(cell);
+        reflecting->is_at_home = space == home || is_in_company(reflecting, cell);
+        if (reflecting->is_at_home)
+            hear_at_home(reflecting, space == NO_SPACE ? home : space);
+        else
             outlook_update(outlook, &(struct atlas){simulation->air, simulation->spaces},
                            simulation->outlook_directions, changes, reflecting->source, space);
     }

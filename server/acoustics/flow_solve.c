@@ -141,17 +141,21 @@ static bool has_enough_waiting(const struct flow *flow, const struct node *node)
     return false;
 }
 
-static void note_lingering(struct flow *flow, struct node *node) {
+/* In a space that lingers, the near part joins the far one. Returns what did. */
+static struct arrival note_lingering(struct flow *flow, struct node *node) {
     const struct spread *spread = &node->spread;
     float at_home = decay_meters(flow, flow_home(flow));
     node->lingers = spread->escapes < OPEN_GROUND &&
                     !spaces_share_room(flow->atlas.spaces, spread->home, flow_home(flow)) &&
                     spread->decay_meters[OCTAVE_1_KHZ] > MAX(LINGERING * at_home, LEAST_LINGERING);
-    if (!node->lingers || !(node->waiting[FLOW_NEAR].energy[OCTAVE_1_KHZ] > 0)) return;
+    if (!node->lingers || !(node->waiting[FLOW_NEAR].energy[OCTAVE_1_KHZ] > 0))
+        return (struct arrival){0};
     static const float all[OCTAVES] = {1, 1, 1, 1, 1, 1, 1, 1};
     flow->lingers_anywhere = true;
-    feed(node, FLOW_FAR, &node->waiting[FLOW_NEAR], all);
+    struct arrival joined = node->waiting[FLOW_NEAR];
+    feed(node, FLOW_FAR, &joined, all);
     node->waiting[FLOW_NEAR] = (struct arrival){0};
+    return joined;
 }
 
 /* Takes what is waiting, with all that the space's own walls give back of it. */
@@ -176,8 +180,18 @@ static struct arrival take_waiting(struct flow *flow, struct node *node, enum fl
     return taken;
 }
 
+/* What the walls round a doorway throw straight back has not lingered, whatever space they are in.
+ */
+static void feed_home(struct node *home, const struct transfer *transfer, struct arrival far,
+                      const struct arrival *newly_joined) {
+    const float close_by = 0.01f;
+    for (int octave = 0; transfer->open[OCTAVE_1_KHZ] > close_by && octave < OCTAVES; octave++)
+        far.energy[octave] = MAX(far.energy[octave] - newly_joined->energy[octave], 0);
+    feed(home, FLOW_FAR, &far, transfer->open);
+}
+
 static void pass_on(struct flow *flow, struct node *node) {
-    note_lingering(flow, node);
+    struct arrival joined = note_lingering(flow, node);
     struct arrival near = take_waiting(flow, node, FLOW_NEAR);
     struct arrival far = take_waiting(flow, node, FLOW_FAR);
     bool has_near = near.energy[0] + near.energy[OCTAVE_1_KHZ] > 0;
@@ -187,7 +201,10 @@ static void pass_on(struct flow *flow, struct node *node) {
         struct node *to = reach(flow, transfer->space);
         if (!to) continue;
         if (has_near) feed(to, FLOW_NEAR, &near, transfer->open);
-        if (has_far) feed(to, FLOW_FAR, &far, transfer->open);
+        if (transfer->space == flow_home(flow))
+            feed_home(to, transfer, far, &joined);
+        else if (has_far)
+            feed(to, FLOW_FAR, &far, transfer->open);
         if (transfer->through[0] == 0) continue;
         if (has_near) feed(to, FLOW_FAR, &near, transfer->through);
         if (has_far) feed(to, FLOW_FAR, &far, transfer->through);

@@ -137,20 +137,16 @@ static void assign_cells(struct grouping *grouping) {
         first += (int)spaces->slots[i].cell_count;
         spaces->slots[i].cell_count = 0;
     }
-    struct changes shifted = {0};
     for (uint32_t i = 0; i < grouping->clusters.count; i++) {
         struct cell *cell = grouping->cells[i];
         uint32_t id = grouping->groups[clusters_root(&grouping->clusters, i)].space.id;
-        if (cell->is_mixed || (cell->space != id && spaces_find(spaces, cell->space))) {
-            struct bounds with_walls = bounds_grown(&cell->bounds, LATTICE_STEP);
-            changes_add_box(&shifted, &with_walls, true);
-        }
+        if (cell->space != id && spaces_find(spaces, cell->space))
+            cell->other_space = cell->space, cell->other_points = BRICK_POINTS;
         cell->space = id;
-        cell->is_assigned = true, cell->is_mixed = false;
+        cell->is_assigned = true;
         struct space *space = &spaces->slots[cell->space % MAX_SPACES];
         if (cell->space != NO_SPACE) spaces->cells[space->first_cell + space->cell_count++] = cell;
     }
-    if (shifted.count) spaces->shifted = shifted, spaces->shifts++;
 }
 
 static void find_rooms(struct grouping *grouping) {
@@ -161,12 +157,30 @@ static void find_rooms(struct grouping *grouping) {
         room->room_wall_count += grouping->cells[i]->wall_count;
     }
     for (uint32_t i = 0; i < grouping->clusters.count; i++) {
+        grouping->cells[i]->room = clusters_root(&grouping->clusters, i);
         if (grouping->cells[i]->space == NO_SPACE) continue;
         struct space *space = &grouping->spaces->slots[grouping->cells[i]->space % MAX_SPACES];
-        space->room = clusters_root(&grouping->clusters, i);
+        space->room = grouping->cells[i]->room;
         const struct group *room = &grouping->groups[space->room];
         space->room_depth = room->room_volume / (float)room->room_wall_count;
     }
+}
+
+/* Rays that have landed in air which has passed to another room must be traced again. */
+static void note_shifts(struct grouping *grouping) {
+    enum { FEW_POINTS = 12 };
+    struct spaces *spaces = grouping->spaces;
+    struct changes shifted = {0};
+    for (uint32_t i = 0; i < grouping->clusters.count; i++) {
+        struct cell *cell = grouping->cells[i];
+        const struct space *other = spaces_find(spaces, cell->other_space);
+        if (cell->other_points > FEW_POINTS && other && other->room != cell->room) {
+            struct bounds with_walls = bounds_grown(&cell->bounds, LATTICE_STEP);
+            changes_add_box(&shifted, &with_walls, true);
+        }
+        cell->other_points = 0;
+    }
+    if (shifted.count) spaces->shifted = shifted, spaces->shifts++;
 }
 
 static bool borders_unknown_air(const struct brick *brick, const struct brick_range *window,
@@ -218,6 +232,7 @@ bool group_cells(struct spaces *spaces, struct air *air) {
         give_new_ids(&grouping);
         assign_cells(&grouping);
         find_rooms(&grouping);
+        note_shifts(&grouping);
         find_regions(&grouping, air);
     }
     key_table_destroy(&grouping.pairs);

@@ -24,7 +24,7 @@ static bool needs_map(const struct simulation *simulation) {
         if (world_blocks(world, simulation->listener,
                          world_point(world, run->tasks[i].inputs.position)))
             return true;
-    bool is_same_place = simulation->has_images && !changes_exist(&simulation->changes);
+    bool is_same_place = simulation->has_images && !changes_exist(&simulation->motions.all);
     return (is_same_place ? field_enclosure(simulation->field)
                           : rays_survey(world, simulation->listener).enclosure) > 0;
 }
@@ -34,15 +34,15 @@ static bool update_flow(struct simulation *simulation, int effort) {
     const struct simulation_run *run = simulation->run;
     bool had_flow = simulation->has_flow;
     simulation->has_mapped = needs_map(simulation);
-    air_enter(simulation->air, run->world, &simulation->changes,
+    air_enter(simulation->air, run->world, &simulation->motions.mapped,
               simulation->has_mapped ? world_afford(run->world, effort * MAP_RAYS) : 0);
     if (simulation->has_mapped)
         spaces_follow(simulation->spaces, simulation->air, simulation->listener);
     simulation->has_flow = simulation->has_mapped && simulation->spaces->is_ready;
     if (simulation->has_flow)
-        simulation->scenery +=
-            flow_update(simulation->flow, simulation->air, simulation->spaces, &simulation->changes,
-                        &run->conditions, simulation->listener, run->refine);
+        simulation->scenery += flow_update(simulation->flow, simulation->air, simulation->spaces,
+                                           &simulation->motions.mapped, &run->conditions,
+                                           simulation->listener, run->refine);
     else
         flow_clear(simulation->flow);
     simulation->scenery += had_flow != simulation->has_flow;
@@ -66,7 +66,7 @@ static void update_field(struct simulation *simulation) {
     bool excludes = flow_lingers_anywhere(simulation->flow);
     bool is_elsewhere = MAX(decay, before) > ANOTHER_DECAY * MIN(decay, before);
     struct field_update update = {.world = run->world,
-                                  .changes = &simulation->changes,
+                                  .changes = &simulation->motions.all,
                                   .conditions = &run->conditions,
                                   .listener = simulation->listener,
                                   .refine = run->refine,
@@ -100,7 +100,7 @@ static void update_images(struct simulation *simulation, bool listener_moves) {
     const struct simulation_run *run = simulation->run;
     vec3 listener = simulation->listener;
     float moved = vec3_distance(listener, simulation->images_origin);
-    enum motion motion = audible_motion(&simulation->changes, listener);
+    enum motion motion = audible_motion(&simulation->motions.all, listener);
     if (!simulation->has_images || simulation->conditions.order != run->conditions.order ||
         moved > LEAP)
         motion = MOTION_ABRUPT;
@@ -144,5 +144,6 @@ bool simulation_survey(struct simulation *simulation) {
     simulation->scenery += version != simulation->reverbs.version ||
                            !conditions_are_alike(&simulation->conditions, &run->conditions);
     simulation->conditions = run->conditions;
-    return is_settled && !simulation->images_are_hasty && field_is_settled(simulation->field);
+    return is_settled && !simulation->record.has_movers && !simulation->images_are_hasty &&
+           field_is_settled(simulation->field);
 }

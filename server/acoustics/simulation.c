@@ -55,26 +55,27 @@ static vec3 place_source(const struct simulation_run *run, const struct source_i
 }
 
 /* A tick may take several runs, so the changes of the last few are kept together. */
-static void note_changes(struct simulation *simulation) {
-    struct changes *last = &simulation->recent_changes[1];
-    changes_find(&simulation->changes, &simulation->record, simulation->run->world);
+static void note_motions(struct simulation *simulation) {
+    struct motions *last = &simulation->recent_motions[1];
+    motions_find(&simulation->motions, &simulation->record, simulation->run->world);
     simulation->run_count++;
     if (simulation->run->refine) {
-        simulation->recent_changes[0] = *last;
+        motions_catch_up(&simulation->motions, &simulation->record, simulation->listener);
+        simulation->recent_motions[0] = *last;
         simulation->recent_since = simulation->tick_run;
         simulation->tick_run = simulation->run_count;
-        *last = (struct changes){0};
+        *last = (struct motions){0};
     }
-    changes_add(&simulation->recent_changes[0], &simulation->changes);
-    changes_add(last, &simulation->changes);
+    motions_add(&simulation->recent_motions[0], &simulation->motions);
+    motions_add(last, &simulation->motions);
 }
 
 /* At least all that has changed since the source was last in a run. */
-static const struct changes *changes_for(const struct simulation *simulation,
+static const struct motions *motions_for(const struct simulation *simulation,
                                          const struct source_memory *memory) {
-    static const struct changes unknown = {.everything = true};
-    if (memory->run + 1 == simulation->run_count && memory->run) return &simulation->changes;
-    return memory->run && memory->run >= simulation->recent_since ? &simulation->recent_changes[0]
+    static const struct motions unknown = {{.everything = true}, {.everything = true}};
+    if (memory->run + 1 == simulation->run_count && memory->run) return &simulation->motions;
+    return memory->run && memory->run >= simulation->recent_since ? &simulation->recent_motions[0]
                                                                   : &unknown;
 }
 
@@ -83,7 +84,7 @@ static bool is_settled(const struct source_memory *memory) {
 }
 
 static bool is_up_to_date(const struct simulation *simulation, const struct source_task *task,
-                          const struct changes *changes) {
+                          const struct motions *motions) {
     const struct source_memory *memory = task->memory;
     struct bounds span = {memory->source, memory->source};
     bounds_include(&span, memory->listener);
@@ -91,12 +92,12 @@ static bool is_up_to_date(const struct simulation *simulation, const struct sour
     return memory->scenery == simulation->scenery && is_settled(memory) &&
            vec3_distance(simulation->listener, memory->listener) == 0 &&
            source_inputs_are_alike(&memory->inputs, task->inputs) &&
-           !changes_overlap(changes, &span) &&
-           !(memory->is_hidden && simulation_way_may_change(memory, changes));
+           !changes_overlap(&motions->all, &span) &&
+           !(memory->is_hidden && simulation_way_may_change(memory, motions));
 }
 
 static void go_round(struct simulation *simulation, struct source_task *task,
-                     const struct changes *changes, struct direct *direct, vec3 source) {
+                     const struct motions *motions, struct direct *direct, vec3 source) {
     const struct conditions *conditions = &simulation->run->conditions;
     struct source_memory *memory = task->memory;
     const struct way *way = &memory->way;
@@ -104,9 +105,10 @@ static void go_round(struct simulation *simulation, struct source_task *task,
     memory->is_hidden = direct->walls.count;
     if (!memory->is_hidden) {
         memory->way.count = 0;
+        memory->is_shut_off = false;
         return;
     }
-    simulation_find_way(simulation, memory, changes, source);
+    simulation_find_way(simulation, memory, motions, source);
     if (!way->count || direct_delay(direct, conditions, way->length) >= ACOUSTICS_MAX_DELAY) return;
     direct->guide = conditions->guide * (1 - direct->exposure);
     direct->way_length = way->length;
@@ -122,7 +124,7 @@ static void fall_silent(struct source_memory *memory) {
 }
 
 static void simulate(struct simulation *simulation, struct source_task *task,
-                     const struct changes *changes) {
+                     const struct motions *motions) {
     const struct simulation_run *run = simulation->run;
     const struct world *world = run->world;
     struct source_memory *memory = task->memory;
@@ -135,14 +137,14 @@ static void simulate(struct simulation *simulation, struct source_task *task,
                          world_point(world, task->inputs.box.high)};
     direct_find_walls(&direct, world, &box);
     vec3 lifted = world_lift(world, direct.source, simulation->listener, run->conditions.up);
-    go_round(simulation, task, changes, &direct, lifted);
+    go_round(simulation, task, motions, &direct, lifted);
     if (vec3_distance(source, direct.source) > 0)
         lifted = world_lift(world, source, simulation->listener, run->conditions.up);
 
     float moved = vec3_distance(source, memory->source) +
                   vec3_distance(simulation->listener, memory->listener);
     if (task->inputs.loudness > 0)
-        simulation_reflect(simulation, task, changes, &direct, lifted, moved);
+        simulation_reflect(simulation, task, &motions->mapped, &direct, lifted, moved);
     else
         fall_silent(memory);
     task->direct = direct_respond(&direct, &run->conditions, &simulation->bank, &task->response);
@@ -178,9 +180,9 @@ static void tune_home(struct simulation *simulation, const struct simulation_run
 
 static void run_task(struct simulation *simulation, struct source_task *task) {
     struct source_memory *memory = task->memory;
-    const struct changes *changes = changes_for(simulation, memory);
-    task->changed = !is_up_to_date(simulation, task, changes);
-    if (task->changed) simulate(simulation, task, changes);
+    const struct motions *motions = motions_for(simulation, memory);
+    task->changed = !is_up_to_date(simulation, task, motions);
+    if (task->changed) simulate(simulation, task, motions);
     memory->run = simulation->run_count;
     task->is_settled = is_settled(memory);
     for (int i = 0; i < ACOUSTICS_REVERBS; i++)
@@ -209,7 +211,7 @@ void simulation_run(struct simulation *simulation, struct simulation_run *run) {
     simulation->run = run;
     simulation->listener = world_lift(world, listener, listener, run->conditions.up);
     simulation->fresh_weight = 0;
-    note_changes(simulation);
+    note_motions(simulation);
     uint64_t scenery = simulation->scenery;
     run->is_settled = simulation_survey(simulation);
 

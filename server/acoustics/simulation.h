@@ -47,6 +47,7 @@ struct source_memory {
 
     struct way way;
     bool is_searching;     /* the last search for a way ran out of rays */
+    bool is_shut_off;      /* a whole search has found none */
     vec3 searched_from[2]; /* where source and listener were at the last search */
     float route_excess;    /* of the route's length over the way's, when that was made */
 

@@ -4,6 +4,7 @@
 
 #include "acoustics/diffraction.h"
 #include "acoustics/echoes.h"
+#include "acoustics/motions.h"
 #include "acoustics/reverbs.h"
 #include "acoustics/routes.h"
 #include "acoustics/simulation.h"
@@ -34,8 +35,8 @@ struct simulation {
     struct decay decay;
     int decay_reverb; /* that it was last given to */
 
-    struct changes changes;           /* since the last run */
-    struct changes recent_changes[2]; /* since the tick before this one began, and since this one */
+    struct motions motions;           /* since the last run */
+    struct motions recent_motions[2]; /* since the tick before this one began, and since this one */
     uint64_t recent_since, tick_run;  /* the runs with which those began */
 
     /* Of the run under way. */
@@ -50,11 +51,11 @@ struct simulation {
 bool simulation_survey(struct simulation *simulation);
 
 /* Whether a hidden source's way needs another look, though its ends have not moved. */
-bool simulation_way_may_change(const struct source_memory *memory, const struct changes *changes);
+bool simulation_way_may_change(const struct source_memory *memory, const struct motions *motions);
 
 /* Brings a hidden source's way round up to date. */
 void simulation_find_way(struct simulation *simulation, struct source_memory *memory,
-                         const struct changes *changes, vec3 source);
+                         const struct motions *motions, vec3 source);
 
 /* Fills in a task's taps and sends, and what of them is guided onto the way round. `source` is
  * clear of any surface, and `moved` is how far it and the listener have gone since the last time.

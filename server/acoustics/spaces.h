@@ -33,7 +33,7 @@ struct spaces {
     uint32_t reshapes; /* counts those in which a space began or ended */
     uint32_t moves;    /* and those of another window */
     uint32_t serial;
-    uint32_t shifts;        /* counts those in which air passed from one space to another, */
+    uint32_t shifts;        /* counts those in which air passed from one room to another, */
     struct changes shifted; /* and where it last did */
 
     struct cell **cells; /* by space; good only while `is_ready` */

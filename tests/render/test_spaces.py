@@ -132,6 +132,22 @@ def test_a_door_changes_the_next_rooms_reverb_within_200_ms(client, was_open):
     assert -change > 12 if was_open else change > 12
 
 
+@pytest.mark.sweep
+def test_a_hatch_that_slides_shut_is_heard_as_one_that_was_always_shut(start):
+    """The map of the air does not follow so small a mesh while it is under way."""
+    levels = []
+    for offsets in (np.linspace(1.2, 0, 7), [0] * 7):
+        client = start().connect()
+        add_building(client, [*GROUND_ROOMS[1:], ([14.2, 1, 2], [14.4, 2, 3])], 0.4)
+        hatch = add_box(client, [14.27, 0.95, 1.95], [14.33, 2.05, 3.05], material="wood")
+        client.call("listener.set", position=[19, 1.6, 1])
+        client.play(client.load(noise(0.1)), position=[11, 1.5, 0.8], loop=True, **PHYSICAL)
+        levels.append(window_levels(client, 20, lambda n: client.call(
+            "geometry.set", handle=hatch, transform=rooms.translation(z=offsets[min(n, 6)]))))
+    assert levels[0][1] > levels[1][1] + 12
+    assert levels[0][-1] == pytest.approx(levels[1][-1], abs=3)
+
+
 def test_the_probe_names_the_rooms_and_doorways_on_the_way_up_the_stairs(client):
     client.call("scene.set", acoustics={"rays": 64, "order": 0})
     add_building(client, HOUSE, 0.15)
