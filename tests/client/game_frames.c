@@ -120,10 +120,11 @@ void scenario_sounds(void) {
     CHECK(pinna_sound_wait(client, missing, NULL, PATIENCE, &error) == PINNA_NOT_FOUND);
     CHECK(strstr(error.message, "/missing.wav") &&
           await_event(client, PINNA_EVENT_ERROR).handle == missing.id);
-    static float too_much[1 << 18];
-    pinna_sound refused = pinna_sound_load_pcm(client, too_much, 1 << 18, RATE, 1, NULL);
-    CHECK(pinna_sound_wait(client, refused, NULL, PATIENCE, &error) == PINNA_LIMIT);
-    CHECK(!refused.id && strstr(await_event(client, PINNA_EVENT_ERROR).text, "message_bytes"));
+    static float over_a_message[1 << 18];
+    pinna_sound uploaded = pinna_sound_load_pcm(client, over_a_message, 1 << 18, RATE, 1, NULL);
+    pinna_sound_info whole = PINNA_SOUND_INFO_INIT;
+    OK(pinna_sound_wait(client, uploaded, &whole, PATIENCE, &error));
+    CHECK(whole.frames == 1 << 18);
     check_feed(client);
 
     pinna_record_options brief = PINNA_RECORD_OPTIONS_INIT;
