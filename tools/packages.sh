@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034 # read by the scripts that source this
 BUILD_PACKAGES=(
     build-essential meson ninja-build pkg-config cmake python3
-    portaudio19-dev libasound2-dev libsndfile1-dev libvorbis-dev libogg-dev libopus-dev libmpg123-dev libopenmpt-dev
+    libasound2-dev libsndfile1-dev libvorbis-dev libogg-dev libopus-dev libmpg123-dev libopenmpt-dev
     libuv1-dev libseccomp-dev libmsgpack-dev libjansson-dev libmysofa-dev libembree-dev libsoxr-dev libkissfft-dev
     uthash-dev
     libflac-dev libwavpack-dev
@@ -25,6 +25,17 @@ TEST_PACKAGES=(
 GAME_PACKAGES=(
     mpg123 love chromium-bsu lugaru minetest openarena xvfb xauth xdotool libgl1-mesa-dri iproute2
 )
+
+# For tools/build-bundle, beside the compilers that tools/bundle/ names for each target.
+# shellcheck disable=SC2034
+BUNDLE_PACKAGES=(
+    build-essential meson ninja-build pkg-config cmake python3 python3-setuptools python3-wheel
+    debian-archive-keyring patch xz-utils
+)
+
+# For `tests/run windows`.
+# shellcheck disable=SC2034
+WINE_PACKAGES=(wine wine64 lld)
 
 # Debian's Python modules belong to Debian's Python, whatever else is first on the PATH.
 # shellcheck disable=SC2034
@@ -47,4 +58,17 @@ install_missing() {
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# conda_environment FOLDER [OPTION...] PACKAGE...: for what Debian does not have. It is made again
+# only when the arguments change.
+conda_environment() {
+    [ "$(cat "$1/made" 2>/dev/null)" != "$*" ] || return 0
+    command -v micromamba >/dev/null ||
+        { echo "Please install micromamba, which is to fetch ${*:2}" >&2; return 1; }
+    echo "Installing ${*:2}"
+    rm -rf "$1"
+    micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@" ||
+        return
+    echo "$*" >"$1/made"
 }

@@ -1,6 +1,6 @@
 device_libraries = [math_dep, protocol_dep, platform_daemon_dep]
 if is_windows
-  device_libraries += dependency('portaudio-2.0', version: '>= 19')
+  device_libraries += dependency('portaudio-2.0', version: '>= 19', include_type: 'system')
   host_sources = ['host_windows.c', 'stream_windows.c']
 else
   device_libraries += dependency('alsa', version: '>= 1.0.27')

@@ -4,7 +4,13 @@
 #include <string.h>
 #include <time.h>
 
+#include "platform/memory.h"
+
 enum { LAPS = 200 };
+
+/* With AddressSanitizer, it keeps kernels out of the padding that an aligned block ends in. */
+void poison(const void *bytes, size_t size) __asm__("__asan_poison_memory_region")
+    __attribute__((weak));
 
 struct allocation {
     struct allocation *next;
@@ -18,7 +24,8 @@ static void *must_have(void *memory) {
 
 void *trial_memory(struct trial *trial, size_t bytes) {
     struct allocation *allocation = must_have(malloc(sizeof *allocation));
-    if (posix_memalign(&allocation->memory, SIMD_ALIGNMENT, bytes ? bytes : 1)) abort();
+    allocation->memory = must_have(os_aligned_alloc(SIMD_ALIGNMENT, bytes ? bytes : 1));
+    if (poison) poison((char *)allocation->memory + bytes, -bytes % SIMD_ALIGNMENT);
     allocation->next = trial->allocations;
     trial->allocations = allocation;
     return memset(allocation->memory, 0, bytes);
@@ -59,7 +66,7 @@ void trial_finish(struct trial *trial) {
     while (trial->allocations) {
         struct allocation *allocation = trial->allocations;
         trial->allocations = allocation->next;
-        free(allocation->memory);
+        os_aligned_free(allocation->memory);
         free(allocation);
     }
     free(trial->results);

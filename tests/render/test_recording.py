@@ -88,7 +88,7 @@ def test_the_file_is_finished_when_its_client_leaves(daemon, client, tmp_path, l
     client.skip(8 * BLOCK)
     if leave == "disconnect":
         client.close()
-    daemon.process.terminate()
+    daemon.terminate()
     assert daemon.process.wait() == 0
     assert len(decoded(tmp_path / "left.flac")) >= 8 * BLOCK
 

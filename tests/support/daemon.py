@@ -14,6 +14,7 @@ BUILD = Path(os.environ.get("PINNA_BUILD", ROOT / "build")).resolve()
 PINNAD = BUILD / "server/pinnad"
 PINNACTL = BUILD / "tools/pinnactl/pinnactl"
 SANITIZED = bool(os.environ.get("PINNA_SANITIZED"))
+UNDER_WINE = os.environ.get("PINNA_TARGET") == "windows"
 
 
 def private_environment(folder):
@@ -30,6 +31,14 @@ def process_status(process):
         return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
     except OSError:
         return None
+
+
+def words_in(path):
+    """Of a file in /proc. There are none once its process has gone."""
+    try:
+        return path.read_text(errors="replace").split("\0")
+    except OSError:
+        return []
 
 
 def is_running(process):
@@ -70,6 +79,11 @@ class Daemon:
     @property
     def children(self):
         """The ids of its decoder processes."""
+        if UNDER_WINE:  # whose processes have no parent, but do inherit the environment
+            mark = f"XDG_RUNTIME_DIR={self.folder}"
+            return [int(path.name) for path in Path("/proc").glob("[0-9]*")
+                    if "--sandbox-child" in words_in(path / "cmdline")
+                    and mark in words_in(path / "environ")]
         return [int(path.name) for path in Path("/proc").glob("[0-9]*")
                 if (fields := process_status(path.name)) and fields[0] != "Z"
                 and int(fields[1]) == self.process.pid]
@@ -98,12 +112,16 @@ class Daemon:
         self.process.kill()
         self.process.wait()
 
+    def terminate(self):
+        """Asks it to end. Wine passes SIGINT on as a Ctrl-C, and is killed by SIGTERM."""
+        self.process.send_signal(signal.SIGINT if UNDER_WINE else signal.SIGTERM)
+
     def stop(self):
         """Ends it, and requires a clean exit: that is where the sanitizers report."""
         try:
             if self.process.returncode != -signal.SIGKILL:
                 self.process.send_signal(signal.SIGCONT)
-                self.process.terminate()
+                self.terminate()
                 assert self.process.wait(PATIENCE) == 0, self.log
         finally:
             self.kill()

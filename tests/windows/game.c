@@ -33,6 +33,7 @@ static pinna_voice hum(pinna_client *client, float x) {
 
 static void cross(pinna_client *client) {
     enum { FRAMES = 100 };
+    pause_at("connected");
     pinna_voice voice = hum(client, -3);
     for (int frame = 0; frame <= FRAMES; frame++) {
         pinna_voice_move(client, voice, pinna_xyz(-3 + 6.0f * (float)frame / FRAMES, 0, -1));

@@ -8,6 +8,7 @@ import pytest
 
 from support.audio import RATE, rms, sine
 from support.client import eventually
+from support.daemon import UNDER_WINE
 from support.sound_files import (encode, error_db, ffmpeg, heard, load, music, run, smpl, wav,
                                  write)
 
@@ -175,7 +176,7 @@ def test_a_save_that_fails_loses_nothing(start, tmp_path):
     os.mkfifo(tmp_path / "fifo.wav")
     old = [write(tmp_path / name, b"old") for name in ("a.wav", "a.flac", "a.ogg")]
     for path, params, code, cause in [
-        *((path, {}, "io", "too large") for path in old),
+        *((path, {}, "io", "error" if UNDER_WINE else "too large") for path in old),
         (old[0], {"overwrite": False}, "io", "exists"),
         (tmp_path / "fifo.wav", {}, "io", "regular"),
         (tmp_path / "absent/a.wav", {}, "not_found", "absent"),

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from support.audio import BLOCK, constant
+from support.daemon import UNDER_WINE
 
 
 def write_wav(path):
@@ -37,7 +38,8 @@ def has_ipv6():
 def test_a_client_with_the_token_plays(serve, host, tmp_path):
     daemon = serve(host=host)
     assert f" tcp={host}:" in daemon.ready
-    assert stat.S_IMODE((tmp_path / "token").stat().st_mode) == 0o600 and len(daemon.token) == 64
+    assert UNDER_WINE or stat.S_IMODE((tmp_path / "token").stat().st_mode) == 0o600
+    assert len(daemon.token) == 64
     remote = daemon.connect(tcp=True, token=daemon.token)
     remote.play(remote.load(constant()), pan=-1)
     remote.call("sync")
@@ -82,7 +84,8 @@ def test_it_reads_only_under_the_sound_root(serve, tmp_path):
     for inside in "sub/in.wav", "inner.wav", "sub/../inner.wav", str(root / "sub/in.wav"):
         assert remote.call("sound.load", path=inside)["frames"] == 480
     assert remote.refusal("sound.load", path="sub/missing.wav").code == "not_found"
-    for outside in ("../out.wav", "../missing.wav", "leak.wav", "dangling.wav", "up/out.wav",
+    dangling = [] if UNDER_WINE else ["dangling.wav"]  # Wine hides such a link
+    for outside in ("../out.wav", "../missing.wav", "leak.wav", *dangling, "up/out.wav",
                     "../root2/out.wav", "no/../../out.wav", str(tmp_path / "out.wav")):
         assert remote.refusal("sound.load", path=outside).code == "denied", outside
         assert remote.refusal("sound.load", path=outside, stream=True).code == "denied"
