@@ -4,7 +4,7 @@ enum { FULL_BOUNCES = 14, HASTY_FULL_BOUNCES = 5, MOST_FLIGHT_POINTS = 24 };
 /* Shares of the rays that the conditions ask for: after a fresh start, and in each refinement. */
 static const float FIRST_SHARE = 0.25f, REFINING_SHARE = 0.125f;
 /* What is left of those shares while things move, since the rays will soon be forgotten. */
-static const float HASTE = 0.3f;
+static const float HASTE = 0.2f;
 /* In free paths: a cell's size, and the walk over which old rays fade to 1/e. */
 static const float CELL = 0.5f, MEMORY = 0.6f;
 /* In cells from the anchor: past this their size doubles, and again at each doubling. */

@@ -1,12 +1,9 @@
 /* Keeps the flow up to date as meshes and the listener move. */
 #include "acoustics/flow_state.h"
 
-enum { LISTENER_CHAINS = 512, RENEWED_IN_RUN = LISTENER_CHAINS / 4 };
-enum { MOST_DEFERRALS = 2 };
+enum { LISTENER_CHAINS = 512, RENEWED_IN_RUN = LISTENER_CHAINS / 6 + 1 };
 /* Metres: a listener who has moved further has leapt. */
 static const float LEAP = 2.5f;
-/* Metres: a mesh that moves so near to the listener is followed in every tick. */
-static const float CLOSE_BY = 5;
 
 struct flow *flow_create(void) {
     return calloc(1, sizeof(struct flow));
@@ -15,7 +12,7 @@ struct flow *flow_create(void) {
 void flow_clear(struct flow *flow) {
     for (int slot = 0; slot < flow->node_count; slot++) flow_drop_node(flow, slot);
     spread_clear(&flow->listener);
-    flow->node_count = flow->stale_chains = flow->deferred.count = 0;
+    flow->node_count = flow->stale_chains = flow->lag = 0;
     flow->is_whole = true;
     flow->lingers_anywhere = false;
 }
@@ -26,7 +23,7 @@ void flow_destroy(struct flow *flow) {
 }
 
 bool flow_is_settled(const struct flow *flow) {
-    return flow->is_whole && !flow->stale_chains && !flow->deferred.count;
+    return flow->is_whole && !flow->stale_chains && !flow->lag;
 }
 
 static bool mend_spaces(struct flow *flow, const struct staleness *staleness) {
@@ -45,27 +42,8 @@ static bool mend_spaces(struct flow *flow, const struct staleness *staleness) {
     return has_changed;
 }
 
-/* A mesh that creeps along far from the listener is caught up with every few ticks, and at rest. */
-static bool mend_when_due(struct flow *flow, struct staleness staleness, vec3 listener,
-                          bool refine) {
-    const struct changes *changes = staleness.changes;
-    flow->deferrals += refine && changes->count;
-    bool is_due = changes->everything || staleness.spaces_ended || staleness.window_moved ||
-                  (refine && !changes->count) || flow->deferrals > MOST_DEFERRALS;
-    for (const struct changed_box *box = changes->boxes; box < changes->boxes + changes->count;
-         box++)
-        is_due |= box->is_abrupt ||
-                  vec3_distance(listener, bounds_nearest(&box->bounds, listener)) < CLOSE_BY;
-    changes_add(&flow->deferred, changes);
-    if (!is_due) return false;
-    staleness.changes = &flow->deferred;
-    bool has_changed = mend_spaces(flow, &staleness);
-    flow->deferred = (struct changes){0};
-    flow->deferrals = 0;
-    return has_changed;
-}
-
-/* A listener who walks renews some of the chains in each run, so the flow changes smoothly. */
+/* A listener who walks renews some of the chains in each run, so the flow changes smoothly.
+ * Returns whether the listener has leapt or is in another space. */
 static bool follow_listener(struct flow *flow, const struct staleness *staleness, vec3 listener,
                             bool refine) {
     struct spread *spread = &flow->listener;
@@ -87,12 +65,24 @@ static bool follow_listener(struct flow *flow, const struct staleness *staleness
         return true;
     }
     if (moved > 0) flow->stale_chains = LISTENER_CHAINS;
-    bool has_changed = spread_mend(spread, &flow->atlas, staleness) || home != spread->home;
-    if (!flow->stale_chains || !refine) return has_changed;
-    spread_retrace(spread, &flow->atlas, flow->next_renewed, RENEWED_IN_RUN);
-    flow->next_renewed = (flow->next_renewed + RENEWED_IN_RUN) % LISTENER_CHAINS;
-    flow->stale_chains -= RENEWED_IN_RUN;
-    return true;
+    bool renews = flow->stale_chains && refine;
+    if (spread_mend(spread, &flow->atlas, staleness) || renews) flow->lag = MAX(flow->lag, 1);
+    if (renews) {
+        spread_retrace(spread, &flow->atlas, flow->next_renewed, RENEWED_IN_RUN);
+        flow->next_renewed = (flow->next_renewed + RENEWED_IN_RUN) % LISTENER_CHAINS;
+        flow->stale_chains = MAX(flow->stale_chains - RENEWED_IN_RUN, 0);
+    }
+    return home != spread->home;
+}
+
+/* While things only creep along, a solution is kept for a few ticks: the dearer, the longer. */
+static bool is_solution_due(struct flow *flow, const struct changes *changes, bool refine) {
+    enum { WORK_IN_TICK = 12000, LONGEST_LAG = 4 };
+    if (!flow->lag) return false;
+    bool is_due = changes->everything || (refine && !changes->count && !flow->stale_chains);
+    for (int i = 0; i < changes->count; i++) is_due |= changes->boxes[i].is_abrupt;
+    flow->lag += refine;
+    return is_due || flow->lag > MIN(1 + flow->work / WORK_IN_TICK, LONGEST_LAG);
 }
 
 bool flow_update(struct flow *flow, struct air *air, const struct spaces *spaces,
@@ -107,8 +97,9 @@ bool flow_update(struct flow *flow, struct air *air, const struct spaces *spaces
     struct staleness staleness = {&all, flow->reshapes != spaces->reshapes,
                                   flow->moves != spaces->moves};
     flow->reshapes = spaces->reshapes, flow->moves = spaces->moves;
-    bool has_changed = mend_when_due(flow, staleness, listener, refine) || !flow->is_whole;
-    has_changed |= follow_listener(flow, &staleness, listener, refine);
-    if (has_changed) flow_solve(flow);
-    return has_changed;
+    if (mend_spaces(flow, &staleness)) flow->lag = MAX(flow->lag, 1);
+    bool is_due = follow_listener(flow, &staleness, listener, refine) || !flow->is_whole ||
+                  staleness.spaces_ended || is_solution_due(flow, &all, refine);
+    if (is_due) flow_solve(flow);
+    return is_due;
 }

@@ -45,6 +45,9 @@ const struct arrival *flow_from(const struct flow *flow, uint32_t space);
 /* The spread of a space that the flow has reached, or NULL. */
 const struct spread *flow_spread(const struct flow *flow, uint32_t space);
 
+/* The metres that sound travels in a space's whole room while it falls by 60 dB. */
+void flow_room_decay(const struct flow *flow, const struct spread *spread, float meters[OCTAVES]);
+
 /* Whether a space rings much longer than the listener's, and whether any that is heard does. */
 bool flow_lingers_in(const struct flow *flow, uint32_t space);
 bool flow_lingers_anywhere(const struct flow *flow);

@@ -2,16 +2,17 @@
  * to none is left. A space is sampled when energy first reaches it. */
 #include "acoustics/flow_state.h"
 
-enum { FIRST_CHAINS = 96, MOST_CHAINS = 2048, MOST_CHAINS_IN_ALL = 120000, RAYS_PER_CHAIN = 10 };
+enum { FIRST_CHAINS = 48, MOST_CHAINS = 2048, MOST_CHAINS_IN_ALL = 120000, RAYS_PER_CHAIN = 10 };
 enum { MAX_SWEEPS = 40 };
-static const float CHAINS_PER_SQUARE_METER = 5;
+/* Chains to the square metre: in the spaces whose tails are heard most plainly, and in the rest. */
+static const float DENSE = 5, SPARSE = 2.5f;
 /* A space that loses this share of its first rays to the sky is open ground. */
 static const float OPEN_GROUND = 0.45f;
 /* A space lingers if sound goes so many times as far in it as at home, and at least so many metres,
  * before it has died away. */
 static const float LINGERING = 1.7f, LEAST_LINGERING = 100;
 /* Fainter energy than this is not passed on; nor is this share of what a space already has. */
-static const float FAINTEST[FLOW_PARTS] = {3e-8f, 1e-7f}, NEGLIGIBLE = 0.015f;
+static const float FAINTEST[FLOW_PARTS] = {6e-8f, 4e-7f}, NEGLIGIBLE = 0.02f;
 
 void flow_drop_node(struct flow *flow, int slot) {
     if (!flow->nodes[slot]) return;
@@ -31,6 +32,21 @@ const struct arrival *flow_from(const struct flow *flow, uint32_t space) {
     return node && node->solution == flow->solution ? node->heard : NULL;
 }
 
+void flow_room_decay(const struct flow *flow, const struct spread *spread, float meters[OCTAVES]) {
+    float area = 0, losses[OCTAVES] = {0};
+    for (int i = 0; spread->escapes < OPEN_GROUND && i < flow->reached_count; i++) {
+        const struct spread *other = flow_spread(flow, flow->reached[i]);
+        if (!other || other->escapes >= OPEN_GROUND ||
+            !spaces_share_room(flow->atlas.spaces, spread->home, other->home))
+            continue;
+        area += other->area;
+        for (int octave = 0; octave < OCTAVES; octave++)
+            losses[octave] += other->area / other->decay_meters[octave];
+    }
+    for (int octave = 0; octave < OCTAVES; octave++)
+        meters[octave] = area > 0 ? area / losses[octave] : spread->decay_meters[octave];
+}
+
 bool flow_lingers_in(const struct flow *flow, uint32_t space) {
     const struct node *node = find_node(flow, space);
     return node && node->solution == flow->solution && node->lingers;
@@ -46,13 +62,17 @@ uint32_t flow_home(const struct flow *flow) {
 
 /* The chains are as dense on all walls, so that a door is sampled as well from a hall as from a
  * closet. Open ground needs few. */
+static void fill_space(struct spread *spread, const struct atlas *atlas, float density) {
+    int wanted = world_afford(atlas->air->world, MIN(spread->area * density, MOST_CHAINS));
+    if (wanted > spread->chain_count && spread->escapes < OPEN_GROUND)
+        spread_grow(spread, atlas, wanted);
+}
+
 bool flow_sample_space(struct spread *spread, const struct atlas *atlas, const struct space *space,
                        bool absorbs_in_air) {
     *spread = (struct spread){.home = space->id, .absorbs_in_air = absorbs_in_air};
     if (!spread_grow(spread, atlas, FIRST_CHAINS)) return false;
-    int wanted =
-        world_afford(atlas->air->world, MIN(spread->area * CHAINS_PER_SQUARE_METER, MOST_CHAINS));
-    if (wanted > FIRST_CHAINS && spread->escapes < OPEN_GROUND) spread_grow(spread, atlas, wanted);
+    fill_space(spread, atlas, SPARSE);
     return true;
 }
 
@@ -66,7 +86,10 @@ static struct node *reach(struct flow *flow, uint32_t space) {
         node->spread.home = space;
         flow->node_count = MAX(flow->node_count, (int)(space % MAX_SPACES) + 1);
     }
-    *node = (struct node){node->spread, .solution = flow->solution, .loudness = node->loudness};
+    node->solution = flow->solution, node->lingers = false;
+    memset(node->heard, 0, sizeof node->heard);
+    memset(node->waiting, 0, sizeof node->waiting);
+    memset(node->best_feed, 0, sizeof node->best_feed);
     flow->reached[flow->reached_count++] = space;
     return node;
 }
@@ -99,14 +122,19 @@ static bool has_room(struct flow *flow, const struct node *newcomer) {
 
 static bool is_sampled(struct flow *flow, struct node *node) {
     struct spread *spread = &node->spread;
-    if (spread->chain_count) return true;
+    int before = spread->chain_count;
+    bool wants_more = !node->is_dense && (node->lingers || spread->home == flow_home(flow));
+    if (before && !wants_more) return true;
     if (flow->air->rays_left <= 0) flow->is_whole = false;
     if (flow->air->rays_left <= 0 || flow->air->world->abandoned || !has_room(flow, node))
-        return false;
-    flow_sample_space(spread, &flow->atlas, spaces_find(flow->atlas.spaces, spread->home),
-                      flow->absorbs_in_air);
-    flow->chain_count += spread->chain_count;
-    flow->air->rays_left -= (int64_t)spread->chain_count * RAYS_PER_CHAIN;
+        return before;
+    if (!before)
+        flow_sample_space(spread, &flow->atlas, spaces_find(flow->atlas.spaces, spread->home),
+                          flow->absorbs_in_air);
+    node->is_dense = wants_more && spread->chain_count;
+    if (node->is_dense) fill_space(spread, &flow->atlas, DENSE);
+    flow->chain_count += spread->chain_count - before;
+    flow->air->rays_left -= (int64_t)(spread->chain_count - before) * RAYS_PER_CHAIN;
     return spread->chain_count;
 }
 
@@ -115,8 +143,8 @@ static float decay_meters(const struct flow *flow, uint32_t space) {
     return spread ? spread->decay_meters[OCTAVE_1_KHZ] : 0;
 }
 
-static void feed(struct node *to, enum flow_part part, const struct arrival *from,
-                 const float *restrict shares) {
+static inline void feed(struct node *to, enum flow_part part, const struct arrival *from,
+                        const float *restrict shares) {
     struct arrival *waiting = &to->waiting[part];
     float energy[OCTAVES];
     for (int octave = 0; octave < OCTAVES; octave++)
@@ -197,8 +225,10 @@ static void pass_on(struct flow *flow, struct node *node) {
     bool has_near = near.energy[0] + near.energy[OCTAVE_1_KHZ] > 0;
     bool has_far = far.energy[0] + far.energy[OCTAVE_1_KHZ] > 0;
     const struct transfer *transfer = node->spread.transfers;
+    flow->work += node->spread.transfer_count;
     for (int i = 0; i < node->spread.transfer_count; i++, transfer++) {
-        struct node *to = reach(flow, transfer->space);
+        struct node *to = find_node(flow, transfer->space);
+        if (!to || to->solution != flow->solution) to = reach(flow, transfer->space);
         if (!to) continue;
         if (has_near) feed(to, FLOW_NEAR, &near, transfer->open);
         if (transfer->space == flow_home(flow))
@@ -227,7 +257,7 @@ static void set_out(struct flow *flow) {
 
 void flow_solve(struct flow *flow) {
     flow->solution++;
-    flow->reached_count = 0;
+    flow->reached_count = flow->work = flow->lag = 0;
     flow->is_whole = true;
     flow->lingers_anywhere = false;
     set_out(flow);

@@ -9,6 +9,7 @@ struct node {
     uint32_t solution; /* in which the rest was last set */
     float loudness;    /* of a source in it, at 1 kHz, in the last whole solution that reached it */
     bool lingers;
+    bool is_dense; /* it has all the chains that it can get */
     struct arrival heard[FLOW_PARTS];
     struct arrival waiting[FLOW_PARTS]; /* scattered from its walls, and not yet passed on */
     float best_feed[FLOW_PARTS];        /* the one that gave `waiting` its ring */
@@ -23,8 +24,8 @@ struct flow {
 
     struct spread listener;
     int next_renewed, stale_chains;
-    struct changes deferred; /* that the spaces have yet to be mended for */
-    int deferrals;
+    int lag;  /* the ticks for which the solution has been behind the chains, plus 1; or 0 */
+    int work; /* of the last solution, in transfers */
 
     uint32_t solution;
     bool is_whole; /* no space that it reached is still to be sampled */

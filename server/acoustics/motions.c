@@ -5,6 +5,9 @@
 /* A mesh is at rest after so many ticks with no move. So many that are under way get a turn in each
  * tick, and props may have one only once in so many ticks. */
 enum { RESTING_TICKS = 3, TURNS = 2, PROPS_PERIOD = 20 };
+/* A mesh that is under way, and not within so many metres, waits so many ticks for its turn. */
+static const float NEARBY = 5;
+enum { FAR_PERIOD = 3 };
 /* Metres: a mesh that moves further than this between two worlds has leapt. */
 static const float LEAP = 0.4f;
 /* Metres: a mesh with no longer side than this is a prop, too small to be a door. */
@@ -105,15 +108,15 @@ static void catch_up_with(struct motions *motions, struct recorded_instance *kno
 
 /* The one that looms largest and has waited longest, or NULL. */
 static struct recorded_instance *next_in_turn(const struct world_record *record, vec3 listener) {
-    const float nearby = 5; /* metres */
     struct recorded_instance *next = NULL;
     float most = 0;
     for (uint32_t i = 0; i < record->count; i++) {
         struct recorded_instance *known = &record->instances[i];
         if (!known->lag || (known->is_prop && record->ticks % PROPS_PERIOD)) continue;
         float distance = vec3_distance(listener, bounds_nearest(&known->bounds, listener));
+        if (distance > NEARBY && !known->still_ticks && known->lag < FAR_PERIOD) continue;
         float urgency =
-            (float)known->lag * bounds_longest_side(&known->bounds) / (distance + nearby);
+            (float)known->lag * bounds_longest_side(&known->bounds) / (distance + NEARBY);
         if (urgency > most) most = urgency, next = known;
     }
     return next;

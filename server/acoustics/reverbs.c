@@ -46,9 +46,10 @@ void reverbs_tune_to_space(struct reverbs *reverbs, int index, const struct flow
     const struct spread *spread = flow_spread(flow, reverbs->slots[index].space);
     const struct arrival *heard = flow_from(flow, reverbs->slots[index].space);
     if (!spread || !heard) return;
-    float t30[MATERIAL_OCTAVES], energy[MATERIAL_OCTAVES];
+    float meters[OCTAVES], t30[MATERIAL_OCTAVES], energy[MATERIAL_OCTAVES];
+    flow_room_decay(flow, spread, meters);
     for (int octave = 0; octave < MATERIAL_OCTAVES; octave++) {
-        t30[octave] = spread->decay_meters[octave] / speed_of_sound;
+        t30[octave] = meters[octave] / speed_of_sound;
         energy[octave] = heard[FLOW_NEAR].energy[octave] + heard[FLOW_FAR].energy[octave];
     }
     reverbs_tune(reverbs, index, t30, energy);

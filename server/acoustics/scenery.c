@@ -3,7 +3,7 @@
 #include "acoustics/rays.h"
 #include "acoustics/simulation_state.h"
 
-enum { IMAGE_RAYS = 2048, HASTY_IMAGE_RAYS = 192, PROMINENT = 24, SIMPLE_MESH_FACETS = 1024 };
+enum { IMAGE_RAYS = 2048, HASTY_IMAGE_RAYS = 128, PROMINENT = 24, SIMPLE_MESH_FACETS = 1024 };
 /* What one run may spend: rays on the map and the flow, cells on routes, and rays on edges. A
  * patient run spends so many times as much. */
 enum { MAP_RAYS = 150000, ROUTE_CELLS = 6000, EDGE_RAYS = 12000, PATIENCE = 16 };
