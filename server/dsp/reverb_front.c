@@ -40,7 +40,7 @@ static const float smear_seconds[SMEARS] = {0.0043f, 0.0071f};
 
 struct reverb_front {
     int rate, channels, lfe_channel;
-    enum simd simd;
+    struct reverb_front_kernels kernels;
     struct ramp gains[GAINS];
     struct shelf_filter bass, treble;
     struct delay_line input, echoes, smears[SMEARS], reflections;
@@ -76,10 +76,11 @@ static bool make_lines(struct reverb_front *front) {
            delay_line_init(&front->reflections, frames_in(front, TAP_SPAN_SECONDS) + RUN);
 }
 
-struct reverb_front *reverb_front_create(int rate, enum layout layout, enum simd simd) {
+struct reverb_front *reverb_front_create(int rate, enum layout layout,
+                                         struct reverb_front_kernels kernels) {
     struct reverb_front *front = calloc(1, sizeof *front);
     if (!front) return NULL;
-    front->rate = rate, front->simd = simd;
+    front->rate = rate, front->kernels = kernels;
     front->channels = layout_channels(layout);
     front->lfe_channel = speakers_lfe_channel(layout);
     struct random random = {SEED};
@@ -200,9 +201,10 @@ void reverb_front_set(struct reverb_front *front, const struct reverb_settings *
 static void shape_tone(struct reverb_front *front, float *signal, int frames) {
     float now[TREBLE_HZ + 1];
     for (int i = BASS; i <= TREBLE_HZ; i++) now[i] = ramp_advance(&front->gains[i], frames);
-    struct shelf_goal bass = {EQ_LOW_SHELF, now[BASS_HZ], now[BASS], front->rate, front->simd};
+    struct shelf_goal bass = {EQ_LOW_SHELF, now[BASS_HZ], now[BASS], front->rate,
+                              front->kernels.eq};
     struct shelf_goal treble = {EQ_HIGH_SHELF, now[TREBLE_HZ], now[TREBLE], front->rate,
-                                front->simd};
+                                front->kernels.eq};
     shelf_filter_run(&front->bass, bass, &signal, 1, frames, !front->is_sounding);
     shelf_filter_run(&front->treble, treble, &signal, 1, frames, !front->is_sounding);
 }
@@ -273,9 +275,9 @@ static void wobble(struct reverb_front *front, float *samples) {
     float goal = SWEPT_DELAY_SHORTEST + front->wobble_frames * (1 - cosf(front->wobble_phase));
     float from = front->wobble_delay, most = FULL_WOBBLE * RUN;
     front->wobble_delay = clampf(goal, from - most, from + most);
-    SIMD_SELECT(swept_delay_kernels, front->simd)
-        ->run(&front->wobble, (const float[]){from, front->wobble_delay}, (struct gain_span){0, 0},
-              ramp_span(&front->gains[WOBBLE], RUN), samples, RUN);
+    front->kernels.swept_delay->run(&front->wobble, (const float[]){from, front->wobble_delay},
+                                    (struct gain_span){0, 0}, ramp_span(&front->gains[WOBBLE], RUN),
+                                    samples, RUN);
 }
 
 static void process_run(struct reverb_front *front, float *signal, float *const *output,

@@ -6,12 +6,17 @@
 #pragma once
 
 #include "dsp/reverb.h"
-#include "dsp/simd.h"
 
 struct reverb_front;
 
+struct reverb_front_kernels {
+    const struct eq_kernels *eq;
+    const struct swept_delay_kernels *swept_delay;
+};
+
 /* NULL when out of memory. */
-struct reverb_front *reverb_front_create(int rate, enum layout layout, enum simd simd);
+struct reverb_front *reverb_front_create(int rate, enum layout layout,
+                                         struct reverb_front_kernels kernels);
 void reverb_front_destroy(struct reverb_front *front);
 
 /* Every setting glides while there is sound. */

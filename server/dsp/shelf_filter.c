@@ -26,7 +26,7 @@ void shelf_filter_run(struct shelf_filter *filter, struct shelf_goal goal, float
         return;
     }
     /* Made anew for each run: if kept, the matrices would be most of a voice's memory. */
-    const struct eq_kernels *kernels = SIMD_SELECT(eq_kernels, goal.simd);
+    const struct eq_kernels *kernels = goal.kernels;
     struct eq_matrix matrix;
     eq_matrix_init(&matrix, &to, kernels->lanes);
     for (int i = 0; i < count; i++) kernels->run(&matrix, &filter->states[i], signals[i], frames);

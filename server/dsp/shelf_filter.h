@@ -16,7 +16,7 @@ struct shelf_goal {
     enum eq_shape shape;
     float frequency, gain; /* the corner has the root of that gain */
     int rate;
-    enum simd simd;
+    const struct eq_kernels *kernels;
 };
 
 /* Filters the signals in place, gliding to the goal over the run. With `fresh` they start here, so

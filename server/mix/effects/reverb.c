@@ -2,9 +2,11 @@
  * is off, the send passes up to the parent bus. */
 #include <stdlib.h>
 
+#include "dsp/eq_band.h"
 #include "dsp/ramp.h"
 #include "dsp/reverb.h"
 #include "dsp/reverb_front.h"
+#include "dsp/swept_delay.h"
 #include "mix/effects/table.h"
 
 struct bus_reverb {
@@ -37,7 +39,10 @@ static struct effect *create(const struct mixer_options *options, const void *se
     self->blend = SIMD_SELECT(blend_kernels, options->simd);
     self->reverb =
         reverb_create(options->rate, options->layout, SIMD_SELECT(fdn_kernels, options->simd));
-    self->front = reverb_front_create(options->rate, options->layout, options->simd);
+    self->front = reverb_front_create(
+        options->rate, options->layout,
+        (struct reverb_front_kernels){SIMD_SELECT(eq_kernels, options->simd),
+                                      SIMD_SELECT(swept_delay_kernels, options->simd)});
     if (self->reverb && self->front) return &self->effect;
     destroy(&self->effect);
     return NULL;

@@ -32,7 +32,7 @@ void path_gains_apply(struct path_gains *path, const struct mixer *mixer, float 
                                   .frequency = i == SHELF_BASS ? BASS_HZ : TREBLE_HZ,
                                   .gain = (float)(1 + path->shelves[i].value),
                                   .rate = mixer->options.rate,
-                                  .simd = mixer->options.simd};
+                                  .kernels = SIMD_SELECT(eq_kernels, mixer->options.simd)};
         shelf_filter_run(&path->filters[i], goal, rows, channels, mixer->frames, fresh);
     }
     float to = (float)path->level.value, from = fresh ? to : path->applied_level;
