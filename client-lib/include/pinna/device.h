@@ -39,11 +39,11 @@ typedef struct pinna_capture_options {
     int32_t rate;       /* 0: the mixer's */
     float buffer;       /* seconds kept before the oldest are dropped */
     const char *group;  /* for pinna_group_free() */
-    double latency;     /* seconds by which its voices trail the input; 0: about 0.06 */
+    double latency;     /* seconds by which its voices trail the input; unset: about 0.06 */
 } pinna_capture_options;
 
 /* clang-format off */
-#define PINNA_CAPTURE_OPTIONS_INIT {sizeof(pinna_capture_options), 1, NULL, 0, 1, NULL, 0}
+#define PINNA_CAPTURE_OPTIONS_INIT {sizeof(pinna_capture_options), 1, NULL, 0, 1, NULL, PINNA_UNSET}
 /* clang-format on */
 PINNA_API void pinna_capture_options_init(pinna_capture_options *options, uint32_t size);
 
