@@ -46,6 +46,7 @@ METHODS = [
         Choice("clock", "What drives the mixer now.", CLOCK),
         Text("device", "The id of the device that plays.", optional=True),
         Float("scene_load", "The part of `load` that this scene costs."),
+        Float("scene_ducked", "The gain that other scenes' `duck_scenes` leave this one; else 1."),
         List("scene_costs", "Each scene's cost, the highest first; over TCP, of those that the "
              "client may enter.", SCENE_COST),
     ]),

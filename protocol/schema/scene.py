@@ -111,7 +111,6 @@ METHODS = [
     Method("scene.get", "Reads the scene.", [], [
         Name("name", "Its name."),
         Include("properties", SCENE),
-        Float("ducked", "The gain that other scenes' `duck_scenes` leave it now; else 1."),
         Group("reverb_now", "Its reverb, blended with the zones around the listener.", REVERB),
     ]),
     Method("scene.list", "Lists the scenes; over TCP, those that the client may enter.", [], [

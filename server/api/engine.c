@@ -139,6 +139,7 @@ void api_stats(struct call *call, const struct wire_stats *params) {
                          .device = clock.device,
                          .has.device = *clock.device != 0,
                          .scene_load = clock.load * scene_read(call->scene->mix).share,
+                         .scene_ducked = scene_read_gains(call->scene->mix).ducked,
                          .scene_costs = {costs, list_costs(call->client, clock.load, costs)},
                      });
 }

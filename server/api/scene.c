@@ -46,7 +46,6 @@ void api_scene_get(struct call *call, const struct wire_scene_get *params) {
     struct reverb_settings blend =
         zones_blend(&scene->properties, scene->listener.properties.position);
     result.reverb_now = reverb_choice_from_settings(&blend);
-    result.ducked = scene_read_gains(scene->mix).ducked;
     memcpy(result.name, scene->name, sizeof result.name);
     call_reply(call, &result);
 }

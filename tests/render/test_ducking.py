@@ -93,7 +93,7 @@ def test_a_program_ducks_every_scene_but_its_own(daemon):
 
     speak(chat, loop=True)
     assert rms(game.render(0.2 * RATE)[4800:9600]) == pytest.approx([0.2, 0.5 / 2**0.5], abs=1e-3)
-    assert [each.call("scene.get")["ducked"] for each in (game, chat)] == pytest.approx([0.2, 1])
+    assert [each.call("stats")["scene_ducked"] for each in (game, chat)] == pytest.approx([0.2, 1])
     explained = game.call("voice.explain", handle=voice)
     assert explained["stages"][-1] == {"name": "duck_scenes", "db": pytest.approx(-13.98, abs=0.01)}
     assert 'bus "dialogue" of another program, "chat"' in explained["text"]
@@ -126,7 +126,8 @@ def test_each_scene_follows_the_deepest_of_the_others(daemon):
             client.call("bus.set", name=bus, duck_scenes={"volume": volume + extra})
             speak(client, bus=bus, loop=True)
     client.skip(0.1 * RATE)
-    assert [each.call("scene.get")["ducked"] for each in clients] == pytest.approx([0.1, 0.3, 0.1])
+    gains = [each.call("stats")["scene_ducked"] for each in clients]
+    assert gains == pytest.approx([0.1, 0.3, 0.1])
 
 
 def test_a_loud_games_limiter_does_not_undo_it(start):

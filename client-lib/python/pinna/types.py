@@ -66,6 +66,7 @@ class StatsResult(TypedDict):
     clock: Clock
     device: Optional[str]
     scene_load: float
+    scene_ducked: float
     scene_costs: list[SceneCost]
 
 
@@ -666,7 +667,6 @@ class SceneGetResult(TypedDict):
     effects: list[Effect]
     parameters: Optional[dict[str, float]]
     pitch: float
-    ducked: float
     reverb_now: Reverb
 
 
