@@ -30,7 +30,7 @@ GAME_PACKAGES=(
 # shellcheck disable=SC2034
 BUNDLE_PACKAGES=(
     build-essential meson ninja-build pkg-config cmake python3 python3-setuptools python3-wheel
-    debian-archive-keyring patch xz-utils
+    debian-archive-keyring patch xz-utils libopenal-dev
 )
 
 # For `tests/run windows`.

@@ -9,6 +9,7 @@ from support.audio import frequency, rms
 from support.bundles import (FIVE_LINES, GAME, USUAL, VERSION, build_game, check_contents,
                              check_scene, lone_environment, run, unpack)
 from support.card import Card
+from support.daemon import ROOT
 
 GLIBC = {"libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2", "librt.so.1", "libmvec.so.1",
          "ld-linux-x86-64.so.2"}
@@ -26,7 +27,7 @@ def test_it_holds_all_that_a_game_needs(bundle):
 
 
 def test_it_needs_only_glibc_2_28_and_alsa(bundle):
-    files = [path for path in bundle.glob("[bl]i[nb]/*")
+    files = [path for path in bundle.glob("*/*")
              if path.is_file() and path.read_bytes().startswith(b"\x7fELF")]
     headers = run("readelf", "-dV", *files)
     needed = set(re.findall(r"NEEDED.*\[(.*)\]", headers))
@@ -50,6 +51,13 @@ def test_a_cmake_project_renders_the_scene_in_a_bare_root(bundle, tmp_path):
     run("unshare", "-m" if os.geteuid() == 0 else "-rm", "sh", "-c", inside,
         game.relative_to(tmp_path), cwd=tmp_path)
     check_scene(game)
+
+
+def test_an_openal_program_runs_on_it(bundle, tmp_path):
+    program, env = tmp_path / "threads", lone_environment(tmp_path)
+    run("cc", ROOT / "tests/openal/threads.c", "-pthread", "-lopenal", "-o", program)
+    assert f"{bundle}/openal/" in run(bundle / "openal/pinna-openal", "ldd", program, env=env)
+    run(bundle / "openal/pinna-openal", program, "loopback", env=env)
 
 
 def test_a_game_from_pkg_config_finds_the_daemon_in_the_bundle(bundle, tmp_path):

@@ -37,7 +37,12 @@ static void replace(_Atomic ALuint *name, void (*make)(ALsizei, ALuint *),
     delete (1, &(ALuint){atomic_exchange(name, made)});
 }
 
-#define PICK(array) (array)[rand_r(seed) % (sizeof(array) / sizeof *(array))]
+static int roll(unsigned *seed) {
+    *seed = *seed * 1664525 + 1013904223;
+    return (int)(*seed >> 16);
+}
+
+#define PICK(array) (array)[roll(seed) % (sizeof(array) / sizeof *(array))]
 
 static void make_a_call(unsigned *seed) {
     static const ALenum keys[] = {AL_GAIN,
@@ -63,15 +68,15 @@ static void make_a_call(unsigned *seed) {
     float values[6];
     for (int i = 0; i < 6; i++) values[i] = PICK(numbers);
     ALint integers[6];
-    switch (rand_r(seed) % 32) {
+    switch (roll(seed) % 32) {
     case 0: replace(&PICK(sources), alGenSources, alDeleteSources); break;
     case 1: replace(&PICK(buffers), alGenBuffers, alDeleteBuffers); break;
     case 2: replace(&PICK(effects), alGenEffects, alDeleteEffects); break;
     case 3: replace(&PICK(slots), alGenAuxiliaryEffectSlots, alDeleteAuxiliaryEffectSlots); break;
     case 4:
     case 5:
-    case 6: alBufferData(buffer, PICK(formats), samples, 72 * (rand_r(seed) % 64), 22050); break;
-    case 7: alSourcei(source, AL_BUFFER, rand_r(seed) % 2 ? (ALint)buffer : 0); break;
+    case 6: alBufferData(buffer, PICK(formats), samples, 72 * (roll(seed) % 64), 22050); break;
+    case 7: alSourcei(source, AL_BUFFER, roll(seed) % 2 ? (ALint)buffer : 0); break;
     case 8:
     case 9:
     case 10: alSourceQueueBuffers(source, 1, &buffer); break;
@@ -81,16 +86,16 @@ static void make_a_call(unsigned *seed) {
     case 14:
     case 15: alSourcePlay(source); break;
     case 16: alSourcePause(source); break;
-    case 17: (rand_r(seed) % 2 ? alSourceStop : alSourceRewind)(source); break;
+    case 17: (roll(seed) % 2 ? alSourceStop : alSourceRewind)(source); break;
     case 18: alGetSourceiv(source, PICK(keys), integers); break;
     case 19: alListenerfv(PICK(keys), values); break;
-    case 20: alEffecti(effect, AL_EFFECT_TYPE, rand_r(seed) % 13); break;
-    case 21: alEffectfv(effect, rand_r(seed) % 12, values); break;
+    case 20: alEffecti(effect, AL_EFFECT_TYPE, roll(seed) % 13); break;
+    case 21: alEffectfv(effect, roll(seed) % 12, values); break;
     case 22: alAuxiliaryEffectSloti(PICK(slots), AL_EFFECTSLOT_EFFECT, (ALint)effect); break;
     case 23:
-        alSource3i(source, AL_AUXILIARY_SEND_FILTER, (ALint)PICK(slots), rand_r(seed) % 3, 0);
+        alSource3i(source, AL_AUXILIARY_SEND_FILTER, (ALint)PICK(slots), roll(seed) % 3, 0);
         break;
-    case 24: (rand_r(seed) % 3 ? alProcessUpdatesSOFT : alDeferUpdatesSOFT)(); break;
+    case 24: (roll(seed) % 3 ? alProcessUpdatesSOFT : alDeferUpdatesSOFT)(); break;
     case 25: let_time_pass(); break;
     default: alSourcefv(source, PICK(keys), values);
     }

@@ -23,7 +23,8 @@ def pkg_config(variable):
 
 # $OPENAL_SOFT names a folder with another version than the system's.
 SOFT = Path(os.environ.get("OPENAL_SOFT") or pkg_config("libdir")) / "libopenal.so.1"
-HEADERS = "".join((pkg_config("includedir") / "AL" / f"{name}.h").read_text()
+HEADER_FOLDER = pkg_config("includedir") / "AL"
+HEADERS = "".join((HEADER_FOLDER / f"{name}.h").read_text()
                   for name in ("al", "alc", "alext", "efx", "efx-presets"))
 
 AL, ALC = (SimpleNamespace(**{name: int(value, 0) for name, value in re.findall(

@@ -1,7 +1,12 @@
 """The Windows bundle, away from the checkout: what it holds, and linking a game to it."""
 import re
+import shutil
+
+import pytest
 
 from support.bundles import VERSION, build_game, check_contents, check_scene, run
+from support.daemon import ROOT
+from support.openal import HEADER_FOLDER
 
 MINGW = "x86_64-w64-mingw32"
 SYSTEM = {"advapi32", "dbghelp", "iphlpapi", "kernel32", "msvcrt", "ntdll", "ole32", "psapi",
@@ -51,6 +56,15 @@ def test_a_cmake_project_renders_the_scene(player):
     player.bundle.rename(player.folder / "gone")  # the game has its own copy
     player.run(game / "game.exe", cwd=game)
     check_scene(game)
+
+
+@pytest.mark.parametrize("device", ["loopback", "default"])
+def test_an_openal_program_runs_with_the_library_beside_it(player, device):
+    shutil.copy(player.bundle / "openal/OpenAL32.dll", player.bundle / "bin")
+    shutil.copytree(HEADER_FOLDER, player.folder / "AL")
+    run(f"{MINGW}-gcc-posix", f"-I{player.folder}", ROOT / "tests/openal/threads.c", "OpenAL32.dll",
+        "-l:libwinpthread.a", "-o", "threads.exe", cwd=player.bundle / "bin")
+    player.run("threads.exe", device)
 
 
 def test_a_compiler_with_microsofts_abi_and_linker_options_can_use_it(player):

@@ -20,6 +20,7 @@ TARGET_PACKAGES=(patchelf)
 LIBRARIES+=(alsa lame seccomp)
 PROGRAM_SUFFIX=
 SHARED=(client-lib/libpinna.so.@) # @ is the version
+OPENAL=(libopenal.so.1 pinna-openal)
 DAEMON_LIBRARIES=("$cache/linux/libraries/soxr/lib/libsoxr.so.0" # ALSA's is the system's
     "$TOOLS"/lib/lib{FLAC.so.14,jansson.so.4,mp3lame.so.0,mpg123.so.0,ogg.so.0,opus.so.0}
     "$TOOLS"/lib/lib{seccomp.so.2,sndfile.so.1,uv.so.1,z.so.1}
@@ -53,7 +54,7 @@ install_shared() {
 # The libraries are found beside the programs or in ../lib, and never in a folder of the build.
 finish_binaries() {
     local file
-    for file in "$bundle"/bin/{pinna*,*.so.*} "$bundle"/lib/*.so.*; do
+    for file in "$bundle"/bin/{pinna*,*.so.*} "$bundle"/{lib,openal}/*.so.*; do
         "${AR%ar}strip" --strip-unneeded "$file"
         # shellcheck disable=SC2016 # the loader expands it
         patchelf --set-rpath '$ORIGIN:$ORIGIN/../lib' "$file"

@@ -182,6 +182,12 @@ recipe_uthash() {
     cp src/*.h "$prefix/include"
 }
 
+# Only the headers, which are the same for every system. Pinna's own library defines the functions.
+recipe_openal() {
+    cp -r "$(env -u PKG_CONFIG_LIBDIR pkg-config --variable=includedir openal)/AL" "$prefix/include"
+    pkg_config_file openal 1.19 ''
+}
+
 # For the tests only.
 recipe_check() {
     unpack check/bookworm

@@ -16,6 +16,7 @@ TARGET_PACKAGES=(gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix llvm zip)
 LIBRARIES+=(portaudio check)
 PROGRAM_SUFFIX=.exe
 SHARED=(client-lib/pinna.dll)
+OPENAL=(OpenAL32.dll)
 DAEMON_LIBRARIES=("$cache"/windows/libraries/{sndfile/bin/libsndfile.dll,soxr/bin/libsoxr.dll}
     "$cache/windows/libraries/mpg123/bin/libmpg123-0.dll")
 RUNTIME_NOTICES=(/usr/share/doc/{mingw-w64-common,gcc-mingw-w64-base}/copyright)
@@ -39,7 +40,7 @@ install_shared() {
 }
 
 finish_binaries() {
-    "$HOST-strip" --strip-unneeded "$bundle"/bin/*.{exe,dll}
+    "$HOST-strip" --strip-unneeded "$bundle"/bin/*.{exe,dll} "$bundle"/openal/*.dll
 }
 
 pack() {
