@@ -184,8 +184,10 @@ recipe_uthash() {
 
 # Only the headers, which are the same for every system. Pinna's own library defines the functions.
 recipe_openal() {
-    cp -r "$(env -u PKG_CONFIG_LIBDIR pkg-config --variable=includedir openal)/AL" "$prefix/include"
-    pkg_config_file openal 1.19 ''
+    unset PKG_CONFIG_LIBDIR
+    cp -r "$(pkg-config --variable=includedir openal)/AL" "$prefix/include"
+    echo "the system's OpenAL $(pkg-config --modversion openal)" >"$prefix/origin"
+    pkg_config_file openal ''
 }
 
 # For the tests only.
