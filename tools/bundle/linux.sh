@@ -14,7 +14,7 @@ CMAKE_TARGET=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=x86_64
 LIBRARY_CFLAGS='-O2 -fPIC'
 LIBRARY_LDFLAGS=-static-libgcc
 CXX_LIBS='-l:libstdc++.a -pthread -ldl'
-LINK_FLAGS=(-static-libgcc '-Wl,--as-needed' '-Wl,--exclude-libs,ALL')
+LINK_FLAGS=(-static-libgcc '-Wl,--as-needed' '-Wl,--exclude-libs,libmsgpackc.a')
 
 TARGET_PACKAGES=(patchelf)
 LIBRARIES+=(alsa lame seccomp)
