@@ -6,14 +6,13 @@ import pytest
 
 from support.audio import RATE, db, largest_step, noise, rms, sine
 from support.ears import toward
-from support.effects import RATES
 from support.sound_files import amb, encode, error_db, heard, load, plane_wave, smpl, wav, write
 
 HISS = noise(0.05, 0.3)
 LOOKS_LEFT = [0, 0.5 ** 0.5, 0, 0.5 ** 0.5]
 CASES = [pytest.param(rate, layout, mode,
                       marks=[] if rate == RATE and mode != "head" else pytest.mark.sweep)
-         for rate in RATES
+         for rate in (44100, 48000, 96000)
          for layout, mode in [("stereo", "pan"), ("stereo", "head"), ("stereo", "hrtf"),
                               ("quad", "pan"), ("5.1", "hrtf"), ("7.1", "pan")]]
 

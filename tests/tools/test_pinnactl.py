@@ -190,7 +190,7 @@ def test_help_and_man_pages_cover_every_command_and_flag(sandbox):
     for command in commands:
         text = sandbox.run(*command.split(), "--help")
         assert text.startswith(f"Usage: pinnactl {command}") and f".SS\n\\&{command}" in page
-    assert "(0.01 to 64; default 1)" in sandbox.run("help", "voice.play")
+    assert "(0.01 to 64; default 1)" in " ".join(sandbox.run("help", "voice.play").split())
     flags = sandbox.spawn(PINNAD, "--help").communicate()[0].split()
     page = sandbox.run("manual", "pinnad").replace("\\-", "-")
     assert [flag for flag in flags if flag.startswith("--") and flag not in page] == [

@@ -32,7 +32,7 @@ def test_get_list_and_free(client, tmp_path):
     samples = music(0.1)
     first = load(client, write(tmp_path / "a.wav", wav(samples)))
     second = client.call("sound.load", data=wav(samples), stream=True)
-    assert client.call("sound.get", handle=first["handle"]) == first
+    assert client.call("sound.get", handle=first["handle"]) == {**first, "markers": []}
     assert client.call("sound.list")["sounds"] == [first, second]
     assert (first["path"], second["path"]) == (str(tmp_path / "a.wav"), None)
     client.play(first["handle"])
