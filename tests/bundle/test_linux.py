@@ -23,7 +23,7 @@ def bundle(tmp_path):
 def test_it_holds_all_that_a_game_needs(bundle):
     check_contents("linux", bundle, "lib/libpinna.so", "licenses/seccomp.txt", "bin/pinna-catch")
     assert run(bundle / "bin/pinnactl", "--version").split() == ["pinnactl", VERSION]
-    assert "usage" in run(bundle / "bin/pinna-catch", "--help").lower()
+    assert "--script" in run(bundle / "bin/pinna-catch", "--help")
 
 
 def test_it_needs_only_glibc_2_28_and_alsa(bundle):

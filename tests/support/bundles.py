@@ -74,8 +74,8 @@ def take_scene(folder):
 
 def check_scene(folder):
     """The scene that the game has left there is within 0.5 dB of the usual build's: for each ear,
-    while the sound plays and in the room's tail. Rays part ways over a last bit, so the two reverbs
-    are different noise, and single octaves agree less well."""
+    while the sound plays and in the room's tail. The bundles' Embree rounds differently, so their
+    reverb is other noise, and single octaves agree less well."""
     scene = take_scene(folder)
     run("cc", GAME / "game.c", f"-I{ROOT}/client-lib/include", f"-L{USUAL}/client-lib", "-lpinna",
         f"-Wl,-rpath,{USUAL}/client-lib", "-o", folder / "usual")
