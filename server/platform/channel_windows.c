@@ -23,9 +23,9 @@ struct channel {
     enum channel_kind kind;
     HANDLE handle, watcher;
     PTP_IO pool;
-    bool is_connecting, watches_writing;
     struct transfer in, out; /* `out` also does the connecting */
     DWORD consumed;          /* of `in` */
+    bool is_connecting, watches_writing;
 };
 
 static struct channel channels[CHANNELS_MAX];

@@ -158,7 +158,7 @@ int os_open(const char *path, unsigned flags) {
     DWORD creation = flags & OS_NEW ? CREATE_NEW : flags & OS_CREATE ? OPEN_ALWAYS : OPEN_EXISTING;
     int file = open_handle(path, access, security, creation,
                            flags & OS_NO_LINKS ? FILE_FLAG_OPEN_REPARSE_POINT : 0);
-    struct os_file_status status;
+    struct os_file_status status = {0};
     if (file >= 0 && flags & OS_NO_LINKS && os_file_status(file, &status) &&
         status.kind == OS_FILE_LINK) {
         os_close(&file);

@@ -21,7 +21,7 @@ static const char *intern(const char *text) {
     struct entry *entry = first;
     while (entry && strcmp(entry->text, text) != 0) entry = entry->next;
     if (!entry && (entry = malloc(sizeof *entry + strlen(text) + 1))) {
-        strcpy(entry->text, text);
+        memcpy(entry->text, text, strlen(text) + 1);
         entry->next = first;
         first = entry;
     }
