@@ -86,8 +86,7 @@ def test_get_returns_what_set_takes_and_nil_puts_it_back(client):
     assert got["acoustics"] == {**defaults["acoustics"], "order": 1, "air": False}
     assert got["reverb"] == {**defaults["reverb"], "wet": 0.5, "damping": 0.25}
 
-    readings = "name", "reverb_now", "ducked"
-    client.call("scene.set", **{key: got[key] for key in got if key not in readings})
+    client.call("scene.set", **{key: got[key] for key in got if key not in ("name", "reverb_now")})
     client.call("scene.set", reset=list(given), acoustics=None, reverb=None)
     assert client.call("scene.get") == defaults
 
