@@ -36,6 +36,7 @@ if with_server
   subdir('client-lib/openal')
   subdir('server')
   subdir('tools')
+  subdir('client-lib/godot')
   if get_option('tests').allowed()
     subdir('tests')
   endif

@@ -1,0 +1,6 @@
+/* The node PinnaGeometry, which marks the part of the tree that is heard. */
+#pragma once
+
+#include "binding/classes.h"
+
+extern const struct class geometry_class;
