@@ -1,4 +1,4 @@
-"""Runs the add-on in a new Godot project, headless."""
+"""Runs the add-on in a new Godot project, headless: `tests/run godot`."""
 import json
 import os
 import shutil
@@ -13,6 +13,8 @@ from scipy.io import wavfile
 
 from support.audio import RATE, noise, sine
 from support.daemon import BUILD, private_environment
+
+collect_ignore_glob = [] if os.environ.get("PINNA_TARGET") == "godot" else ["test_*"]
 
 ADDON = Path(os.environ.get("PINNA_ADDON", BUILD / "addons/pinna"))
 

@@ -5,7 +5,7 @@
 #include "session/sounds.h"
 #include "session/wire_values.h"
 
-static variant loaded; /* by the game's path: the name that the daemon knows the bank by */
+static variant loaded; /* by the game's path: the keys of `bank.free` */
 
 static variant *file_call(const char *method, variant *path) {
     return CALL(singleton("ClassDB"), "class_call_static", of_name("FileAccess"), of_name(method),
@@ -47,7 +47,7 @@ static variant *packed_bank(variant *path) {
             wire_json_parse(arena, as_bytes(bytes), (size_t)size_of(bytes), &(struct fault){0}),
             false);
     wire_arena_free(arena);
-    return MAP("path", path, "data", bytes, "sounds", handles);
+    return MAP("name", CALL(path, "md5_text"), "data", bytes, "sounds", handles);
 }
 
 bool banks_load(variant *path) {
@@ -63,14 +63,15 @@ bool banks_load(variant *path) {
     variant *params = is_plain_file ? MAP("path", file, "watch", of_bool(true)) : packed_bank(path);
     bool is_loaded = type_of(connection_request("bank.load", params)) != TYPE(NIL);
     if (!as_bool(&loaded)) variant_keep(&loaded, construct(TYPE(DICTIONARY), NULL));
-    if (is_loaded || !connection_is_up()) store(&loaded, path, get(params, "path"));
+    const char *key = is_plain_file ? "path" : "name";
+    if (is_loaded || !connection_is_up()) store(&loaded, path, MAP(key, get(params, key)));
     return is_loaded;
 }
 
 void banks_free(variant *path) {
-    variant *name = lookup(&loaded, path);
-    if (as_bool(name))
-        connection_notify("bank.free", MAP("path", name));
+    variant *keys = lookup(&loaded, path);
+    if (as_bool(keys))
+        connection_notify("bank.free", keys);
     else
         report(0, format("the bank %s is not loaded", as_text(path)));
     CALL(&loaded, "erase", path);
