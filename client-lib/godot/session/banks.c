@@ -1,5 +1,7 @@
 #include "session/banks.h"
 
+#include <string.h>
+
 #include "protocol/json.h"
 #include "session/connection.h"
 #include "session/sounds.h"
@@ -47,7 +49,9 @@ static variant *packed_bank(variant *path) {
             wire_json_parse(arena, as_bytes(bytes), (size_t)size_of(bytes), &(struct fault){0}),
             false);
     wire_arena_free(arena);
-    return MAP("name", CALL(path, "md5_text"), "data", bytes, "sounds", handles);
+    enum { LONGEST_NAME = 63 };
+    variant *name = strlen(as_text(path)) <= LONGEST_NAME ? path : CALL(path, "md5_text");
+    return MAP("name", name, "data", bytes, "sounds", handles);
 }
 
 bool banks_load(variant *path) {
