@@ -60,7 +60,8 @@ def test_a_wall_has_its_material_and_counts_once(game):
         var body = make("StaticBody3D", at)
         var mesh = add("MeshInstance3D", {"mesh": make("BoxMesh", {"size": size})}, body)
         add("CollisionShape3D", {"shape": make("BoxShape3D", {"size": size})}, body)
-        add("CSGBox3D", {"size": size}, add("CharacterBody3D", {"position": Vector3.FORWARD}, level))
+        add("CSGBox3D", {"size": size},
+            add("CharacterBody3D", {"position": Vector3.FORWARD}, level))
         level.add_child(body)
         notes.walls = [await probe.call()]
         level.material = "glass"

@@ -75,7 +75,8 @@ def test_each_player_has_every_member_of_godots_own_with_the_same_default(game):
                 if property.type == TYPE_NIL: continue
                 notes.count += 1
                 var default = ClassDB.class_get_property_default_value(theirs, property.name)
-                if not property.name in ours or default != null and ours.get(property.name) != default:
+                if (not property.name in ours
+                        or default != null and ours.get(property.name) != default):
                     notes.wrong.append([kind, property.name])
             for method in ClassDB.class_get_method_list(theirs, true):
                 if not ours.has_method(method.name): notes.wrong.append([kind, method.name])
@@ -163,7 +164,8 @@ def test_an_ogg_keeps_its_length_and_loop_and_a_long_one_streams(game):
 
 def test_a_generator_is_heard_with_no_gap(game):
     run = game.run("""
-        var player = add("PinnaPlayer", {"stream": make("AudioStreamGenerator", {"mix_rate": 44100})})
+        var generator = make("AudioStreamGenerator", {"mix_rate": 44100})
+        var player = add("PinnaPlayer", {"stream": generator})
         player.play()
         var playback: AudioStreamGeneratorPlayback = player.get_stream_playback()
         var time = 0
@@ -239,8 +241,8 @@ def test_godots_buses_have_their_volumes(game):
 
 def test_doppler_is_heard_only_where_it_is_tracked(game):
     run = game.run("""
-        var player = add("PinnaPlayer3D", {"stream": load("res://sounds/tone.ogg"), "autoplay": true,
-                                           "position": Vector3(0, 0, -60)})
+        var player = add("PinnaPlayer3D", {"stream": load("res://sounds/tone.ogg"),
+                                           "autoplay": true, "position": Vector3(0, 0, -60)})
         for tracking in 2:
             player.doppler_tracking = tracking
             for i in 30:
@@ -253,7 +255,8 @@ def test_doppler_is_heard_only_where_it_is_tracked(game):
 
 def test_a_freed_nodes_sound_ends(game):
     run = game.run("""
-        var player = add("PinnaPlayer3D", {"stream": load("res://sounds/tone.ogg"), "autoplay": true})
+        var player = add("PinnaPlayer3D", {"stream": load("res://sounds/tone.ogg"),
+                                           "autoplay": true})
         await listen(0.2)
         player.queue_free()
         await listen(0.3)

@@ -77,7 +77,8 @@ def test_errors_name_the_node_and_the_game_goes_on(game):
         add("MeshInstance3D", {"name": "Wall", "mesh": BoxMesh.new()},
             add("PinnaGeometry", {"name": "Level", "material": "cheese"}))
         notes.results = [Pinna.request("no.such"), Pinna.request("scene.set", {"volume": self}),
-                         Pinna.load_bank("res://none.json"), Pinna.request("scene.set", {"volume": 1})]
+                         Pinna.load_bank("res://none.json"),
+                         Pinna.request("scene.set", {"volume": 1})]
         await listen(0.4)
     """, complains=True)
     errors = [line for line in run.output.splitlines() if line.startswith("ERROR")]
@@ -119,8 +120,8 @@ def test_all_comes_back_with_a_new_daemon(project, start):
     run = project.run("""
         Pinna.load_bank("res://bank.json")
         add("CSGBox3D", {"position": Vector3.FORWARD}, add("PinnaGeometry"))
-        add("PinnaPlayer3D", {"stream": load("res://sounds/tone.ogg"), "position": Vector3.RIGHT * 9,
-                              "autoplay": true})
+        add("PinnaPlayer3D", {"stream": load("res://sounds/tone.ogg"), "autoplay": true,
+                              "position": Vector3.RIGHT * 9})
         await listen(0.2)
         FileAccess.open(OS.get_environment("RESULTS").path_join("ready"), FileAccess.WRITE)
         await Pinna.reconnected
@@ -165,8 +166,8 @@ def test_an_exported_game_starts_its_own_daemon_and_plays_from_its_pack(project,
         json.dumps({"version": 1, "clock": "manual", "block": 64}))
     project.write("""
         notes.loaded = Pinna.load_bank("res://bank.json")
-        var player = add("PinnaPlayer3D", {"stream": load("res://sounds/long.ogg"), "autoplay": true,
-                                           "position": Vector3.RIGHT * 10})
+        var player = add("PinnaPlayer3D", {"stream": load("res://sounds/long.ogg"),
+                                           "autoplay": true, "position": Vector3.RIGHT * 10})
         await listen(0.4)
         player.cue = "hum"
         player.play()
@@ -198,7 +199,8 @@ func _ready():
     print("by itself: ", player.playing)
     player.playing = true
     for i in 3: await get_tree().process_frame
-    print("peak: ", Array(Pinna.request("render", {"frames": 9600}).pcm.to_float32_array()).max() > 0.3)
+    var heard = Pinna.request("render", {"frames": 9600}).pcm.to_float32_array()
+    print("peak: ", Array(heard).max() > 0.3)
     var scripts = EditorInterface.get_script_editor()
     scripts.goto_help("class_name:PinnaPlayer3D")
     for page in scripts.find_children("*", "RichTextLabel", true, false):

@@ -59,8 +59,8 @@ static void add_distance_keys(variant *keys, struct player *player, double volum
     CALL(keys, "merge",
          MAP("volume", of_real(fmin(volume, LOUDEST)), "attenuation", of_text(attenuation),
              "rolloff", of_real(power), "min_distance", of_real(near), "max_distance", of_real(far),
-"near_distance", of_real(fmin(near, 1)),
-             "doppler", of_real(as_bool(player_value(player, DOPPLER_TRACKING)))),
+             "near_distance", of_real(fmin(near, 1)), "doppler",
+             of_real(as_bool(player_value(player, DOPPLER_TRACKING)))),
          of_bool(true));
 }
 
