@@ -79,7 +79,8 @@ def test_a_wall_has_its_material_and_counts_once(game):
         np.array([[1, 55], [1, 29], [1, 26], [0, 0], [0, 0]]), abs=0.5)
 
 
-def test_a_rigid_body_is_heard_once_when_it_lands(game):
+@pytest.mark.parametrize("shape", ["BoxShape3D", "SphereShape3D"])
+def test_a_rigid_body_is_heard_once_when_it_lands(game, shape):
     run = game.run("""
         Pinna.load_bank("res://bank.json")
         notes.knocks = 0
@@ -89,13 +90,13 @@ def test_a_rigid_body_is_heard_once_when_it_lands(game):
             add("StaticBody3D", {"position": Vector3(0, -2, 0)}, level))
         var crate = make("RigidBody3D", {"position": Vector3(3, 0.225, 0)})
         crate.set_meta("pinna_material", "wood")
-        add("CollisionShape3D", {"shape": make("BoxShape3D")}, crate)
+        add("CollisionShape3D", {"shape": make("%s")}, crate)
         level.add_child(crate)
         await listen(2)
-    """)
+    """ % shape)
     first = np.flatnonzero(np.abs(run.heard).max(axis=1) > 1e-4)[0] / 48000
     assert first == pytest.approx(0.5, abs=0.1) and run.knocks == 1
-    assert rms(run.heard[:, 1]) > 2 * rms(run.heard[:, 0])
+    assert rms(run.heard[:, 1]) > 2 * rms(run.heard[:, 0]) and run.heard.max() > 0.01
 
 
 def test_the_demos_door_is_heard_to_swing(game):

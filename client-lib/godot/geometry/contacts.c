@@ -72,6 +72,21 @@ static pinna_vec3 minus(pinna_vec3 a, pinna_vec3 b) {
     return (pinna_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
+static pinna_vec3 moved(pinna_vec3 point, pinna_vec3 direction, float times) {
+    return (pinna_vec3){point.x + direction.x * times, point.y + direction.y * times,
+                        point.z + direction.z * times};
+}
+
+/* A point of contact lies inside both bodies, which would muffle it. So it is moved just outside
+ * a corner, or to the far side of a ball. */
+static pinna_vec3 in_the_open(pinna_vec3 point, pinna_vec3 normal, pinna_vec3 center) {
+    const float clearance = 0.04f;
+    pinna_vec3 arm = minus(point, center), across = moved(arm, normal, -dot(arm, normal));
+    float length = sqrtf(dot(arm, arm)), width = sqrtf(dot(across, across));
+    if (width <= length / 4) return moved(center, normal, length + clearance);
+    return moved(moved(point, normal, clearance), across, clearance / width);
+}
+
 static pinna_contact read_point(variant *state, variant *index, const struct body *before,
                                 float mass) {
     pinna_vec3 normal = as_vec3(CALL(state, "get_contact_local_normal", index));
@@ -81,7 +96,8 @@ static pinna_contact read_point(variant *state, variant *index, const struct bod
     float closing = dot(relative, normal);
     pinna_contact point = {
         .bodies = {before->id, (uint64_t)as_int(CALL(state, "get_contact_collider_id", index))},
-        .position = as_vec3(CALL(state, "get_contact_local_position", index)),
+        .position = in_the_open(as_vec3(CALL(state, "get_contact_local_position", index)), normal,
+                                as_vec3(get(get(state, "transform"), "origin"))),
         .distance = -0.001f,
         /* Godot's own physics gives a new contact no impulse, so take the momentum that it stops.
          */
