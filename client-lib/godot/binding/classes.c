@@ -140,8 +140,8 @@ static void register_method(const struct class *class, struct method method, int
 
 static void register_property(const struct class *class, int index) {
     const struct property *property = &class->properties[index];
-    const char *getter = property->getter ? property->getter : format("get_%s", property->name);
-    const char *setter = property->setter ? property->setter : format("set_%s", property->name);
+    const char *getter = property->getter ? property->getter : formatted("get_%s", property->name);
+    const char *setter = property->setter ? property->setter : formatted("set_%s", property->name);
     register_method(
         class, (struct method){.name = getter, .returns = true, .result = property->type}, index);
     register_method(

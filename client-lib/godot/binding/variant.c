@@ -51,7 +51,7 @@ void scope_end(struct temporary **mark) {
     }
 }
 
-const char *format(const char *pattern, ...) {
+const char *formatted(const char *pattern, ...) {
     va_list arguments;
     va_start(arguments, pattern);
     size_t size = (size_t)vsnprintf(NULL, 0, pattern, arguments) + 1;

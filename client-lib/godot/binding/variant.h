@@ -23,7 +23,7 @@ void scope_end(struct temporary **mark);
 void *allocate(size_t size);
 void *reallocate(void *memory, size_t size);
 void *temporary_memory(size_t size);
-__attribute__((format(printf, 1, 2))) const char *format(const char *pattern, ...);
+__attribute__((format(printf, 1, 2))) const char *formatted(const char *pattern, ...);
 
 /* A null that is valid for ever. */
 variant *of_null(void);

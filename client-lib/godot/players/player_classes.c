@@ -86,7 +86,7 @@ static bool accepts(struct instance *self, int property, variant *value) {
         fault = "must be an AudioStream";
     if (fault)
         report(player_id(PLAYER(self)),
-               format("%s %s", self->class->properties[property].name, fault));
+               formatted("%s %s", self->class->properties[property].name, fault));
     return !fault;
 }
 

@@ -56,7 +56,7 @@ static variant *packed_bank(variant *path) {
 
 bool banks_load(variant *path) {
     if (!as_bool(file_call("file_exists", path))) {
-        report(0, format("there is no bank at %s", as_text(path)));
+        report(0, formatted("there is no bank at %s", as_text(path)));
         return false;
     }
     pinna_info info = PINNA_INFO_INIT;
@@ -77,7 +77,7 @@ void banks_free(variant *path) {
     if (as_bool(keys))
         connection_notify("bank.free", keys);
     else
-        report(0, format("the bank %s is not loaded", as_text(path)));
+        report(0, formatted("the bank %s is not loaded", as_text(path)));
     CALL(&loaded, "erase", path);
 }
 

@@ -18,8 +18,8 @@ const char *bus_names(void) {
     variant *server = singleton("AudioServer");
     const char *names = "";
     for (int64_t i = 0; i < as_int(get(server, "bus_count")); i++)
-        names =
-            format("%s%s%s", names, i ? "," : "", as_text(CALL(server, "get_bus_name", of_int(i))));
+        names = formatted("%s%s%s", names, i ? "," : "",
+                          as_text(CALL(server, "get_bus_name", of_int(i))));
     return names;
 }
 

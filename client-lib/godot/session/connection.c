@@ -20,11 +20,11 @@ void report(GDObjectInstanceID node, const char *message) {
     if (as_bool(object))
         who = as_text(
             CALL(object, as_bool(CALL(object, "is_inside_tree")) ? "get_path" : "get_name"));
-    godot.print_error(format("%s: %s", who, message), "Pinna", "addons/pinna", 0, false);
+    godot.print_error(formatted("%s: %s", who, message), "Pinna", "addons/pinna", 0, false);
 }
 
 static void warn_of_silence(const char *cause) {
-    godot.print_warning(format("Pinna: the game runs on in silence: %s", cause), "Pinna",
+    godot.print_warning(formatted("Pinna: the game runs on in silence: %s", cause), "Pinna",
                         "addons/pinna", 0, false);
 }
 
@@ -93,7 +93,7 @@ static pinna_params *checked_params(const char *method, variant *values) {
     const char *refusal;
     pinna_params *params = params_of(values, &refusal);
     if (!refusal) return params;
-    report(0, format("%s: %s", method, refusal));
+    report(0, formatted("%s: %s", method, refusal));
     pinna_params_free(params);
     return NULL;
 }
@@ -135,7 +135,7 @@ variant *connection_request(const char *method, variant *values) {
 
 static void lose_everything(const pinna_event *event) {
     epoch++;
-    warn_of_silence(format("%s; its sound comes back with the daemon", event->text));
+    warn_of_silence(formatted("%s; its sound comes back with the daemon", event->text));
     while (owners) {
         struct owner *owner = owners;
         owner_set_handle(owner, 0);

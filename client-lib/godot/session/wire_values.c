@@ -62,8 +62,8 @@ static void put(pinna_params *params, const char *key, variant *value, int depth
             put(params, NULL, item(value, i), depth + 1, refusal);
         pinna_params_end(params);
     } else {
-        *refusal = format("%s is %s, which is no number, text, vector, array or dictionary",
-                          key ? key : "an item", as_text(value));
+        *refusal = formatted("%s is %s, which is no number, text, vector, array or dictionary",
+                             key ? key : "an item", as_text(value));
     }
 }
 
