@@ -57,7 +57,8 @@ def test_it_ends_by_itself_at_max_seconds(client, tmp_path, name):
 @pytest.mark.parametrize("name", ["full.wav", "full.flac", "full.ogg"])
 def test_a_full_disk_is_an_error_and_leaves_a_valid_file(start, tmp_path, name):
     daemon, path = start(), tmp_path / name
-    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (40000, 40000))
+    usual = resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (40000, usual[1]))
     client = daemon.connect()
     client.play(client.load(noise()), loop=True)
     recording = record(client, path)
@@ -65,6 +66,7 @@ def test_a_full_disk_is_an_error_and_leaves_a_valid_file(start, tmp_path, name):
     refused = client.refusal("record.stop", handle=recording)
     assert refused.code == "io" and name in refused.message
     assert client.wait_event("record.ended")["error"]["code"] == "io"
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, usual)  # a decoder needs more
     assert client.call("sound.load", path=str(path))["frames"] > 4000
     if name == "full.wav":
         assert np.array_equal(decoded(path), rendered[:len(decoded(path))])
