@@ -34,7 +34,8 @@ static bool create_job(struct os_sandbox *sandbox, int64_t most_bytes) {
                                                    &limits, sizeof limits);
 }
 
-/* The child is in its job before it runs. */
+/* The child does nothing before its first call, and by then it is in its job. Were it suspended
+ * until then, it would stay for ever if this process were killed in between. */
 static bool spawn(struct os_sandbox *sandbox) {
     char program[OS_PATH_SIZE];
     HANDLE handles[3] = {NULL};
@@ -44,12 +45,11 @@ static bool spawn(struct os_sandbox *sandbox) {
         return false;
     SetNamedPipeHandleState(sandbox->calls, &(DWORD){PIPE_NOWAIT}, NULL, NULL);
     bool started = win32_spawn((const char *[]){program, SANDBOX_FLAG, NULL}, handles,
-                               ARRAYSIZE(handles), CREATE_SUSPENDED, &child);
+                               ARRAYSIZE(handles), 0, &child);
     CloseHandle(handles[0]);
     if (!started) return false;
     sandbox->process = child.hProcess;
-    started = AssignProcessToJobObject(sandbox->job, child.hProcess) &&
-              ResumeThread(child.hThread) != (DWORD)-1;
+    started = AssignProcessToJobObject(sandbox->job, child.hProcess);
     CloseHandle(child.hThread);
     return started;
 }
