@@ -1,5 +1,6 @@
 /* The load is an input here, so that nothing depends on the machine's speed. */
 #include "dsp/samples.h"
+#include "mix/buses/bus.h"
 #include "mix/core/scene_state.h"
 #include "mix/readback.h"
 #include "unit.h"
@@ -134,6 +135,8 @@ static struct scene_reading run_echoes(struct rig *rig, int blocks, float per_ec
             CONTAINER_OF(link, struct mix_scene, link)->cost =
                 (struct scene_cost){.parts[COST_VOICES].last = 10};
         }
+        LIST_EACH(link, &heavy->buses)
+        CONTAINER_OF(link, struct mix_bus, in_scene)->bypass.ticks = 1;
         heavy->cost.parts[COST_EFFECTS].last = 1000 * effects;
         heavy->cost.parts[COST_REST].last = 1000 * rest;
         rig->mixer->meter.total.last = 1000 * load;
