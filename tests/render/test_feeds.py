@@ -34,7 +34,8 @@ def test_a_dry_feed_plays_silence_and_lives_until_it_is_ended(client):
     assert client.refusal("feed.write", handle=feed, pcm=bytes(8)).code == "invalid"
 
 
-@pytest.mark.parametrize("rate, pitch", [(8000, 1), (22050, 1), (48000, 1), (96000, 1), (44100, 0.5)])
+@pytest.mark.parametrize("rate, pitch",
+                         [(8000, 1), (22050, 1), (48000, 1), (96000, 1), (44100, 0.5)])
 @pytest.mark.parametrize("block", [32, 256])
 def test_running_dry_resuming_and_ending_are_smooth(start, rate, pitch, block):
     client = start("--block", str(block)).connect()

@@ -26,7 +26,8 @@ def test_a_pause_holds_an_echo_and_loses_none_of_it(client, holder):
     after = client.render(200 * BLOCK)
     assert not held[108:].any()
     assert largest_step(np.concatenate([before, held, after])) < 0.015
-    assert np.square(after).sum() == pytest.approx(np.square(unbroken[len(before):]).sum(), rel=0.05)
+    assert np.square(after).sum() == pytest.approx(np.square(unbroken[len(before):]).sum(),
+                                                   rel=0.05)
 
 
 @pytest.mark.parametrize("only", [{}, {"bus": "effects"}])

@@ -51,7 +51,8 @@ def test_changing_returns_does_not_click(start, block):
     client.skip(RATE // 2)
     heard = [client.render(4096)]
     for method, keys in [
-            ("bus.set", {"name": "steps", "lowpass": 4000}), ("bus.set", {"name": "steps", "lowpass": 0}),
+            ("bus.set", {"name": "steps", "lowpass": 4000}),
+            ("bus.set", {"name": "steps", "lowpass": 0}),
             ("bus.set", {"name": "steps", "echo": {"wet": 0.1}}),
             ("voice.set", {"handle": voice, "bus": "music", "volume": 0.5}),
             ("voice.set", {"handle": voice, "bus": "steps", "volume": 1}),
@@ -73,7 +74,8 @@ def test_more_filtered_buses_than_returns_keep_their_level(client):
     assert levels[1] == pytest.approx(levels[0], abs=1)
 
 
-@pytest.mark.parametrize("seconds, holder", [(0.05, "bus"), (0.05, "scene"), (1, "voice"), (1, "bus")])
+@pytest.mark.parametrize("seconds, holder",
+                         [(0.05, "bus"), (0.05, "scene"), (1, "voice"), (1, "bus")])
 @pytest.mark.parametrize("pause_at", [10240, 25600])
 def test_a_pause_holds_sound_that_is_on_its_way(client, seconds, holder, pause_at):
     client.call("scene.set", acoustics={"travel_time": True, "air": False})
@@ -112,6 +114,7 @@ def test_pauses_at_any_frame_do_not_click_in_a_room(start, spatial, block):
     client.play(client.load(sine(100, 0.5)), bus="effects", **PLACE)
     gaps = np.random.default_rng(block).choice([20, 150, 700, 3001], 30)
     for n, at in enumerate(4096 + np.cumsum(gaps)):
-        client.call("batch", at=int(at), calls=[["bus.set", {"name": "effects", "paused": n % 2 == 0}]])
+        client.call("batch", at=int(at),
+                    calls=[["bus.set", {"name": "effects", "paused": n % 2 == 0}]])
     heard = client.render(256 * 256)
     assert largest_step(heard) < 0.04 * np.abs(heard).max()

@@ -149,7 +149,8 @@ def test_a_replay_is_heard_and_reaches_nothing_outside_its_scene(sandbox, start)
     sandbox.use(daemon).run("replay", "game.trace")
     heard = np.frombuffer(other.call("record.stop", handle=recording)["pcm"], "<f4")
     assert heard[1::2].max() == pytest.approx(0.5, abs=0.01)
-    assert other.call("scene.get")["max_voices"] == 1024 and other.call("stats")["scene_ducked"] == 1
+    assert other.call("scene.get")["max_voices"] == 1024
+    assert other.call("stats")["scene_ducked"] == 1
     assert not (sandbox.folder / "planted.wav").exists()
 
 
