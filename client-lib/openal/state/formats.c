@@ -95,7 +95,7 @@ void samples_encode(enum encoding encoding, const float *from, void *to, size_t 
         memcpy(to, from, count * sizeof *from);
         return;
     }
-    int bytes = encoding_bits(encoding) / 8;
+    int bytes = MAX(encoding_bits(encoding) / 8, 1);
     int64_t half = 1LL << (8 * bytes - 1);
     bool is_unsigned =
         encoding == ENCODING_U8 || encoding == ENCODING_U16 || encoding == ENCODING_U32;
