@@ -93,8 +93,9 @@ static void visit(struct tour *tour, const struct space *space, vec3 point) {
     vec3 facing = {0};
     struct opening opening =
         tour->last ? find_opening(tour, space, point, &facing) : (struct opening){0};
-    if (opening.area > 0 && opening.area > WIDE_OPEN * MAX(cross_section(space, facing),
-                                                           cross_section(tour->last, facing))) {
+    if (tour->last && opening.area > 0 &&
+        opening.area >
+            WIDE_OPEN * MAX(cross_section(space, facing), cross_section(tour->last, facing))) {
         struct visited_space *old = &itinerary->spaces[itinerary->space_count - 1];
         old->bounds = bounds_join(old->bounds, &new.bounds);
         old->volume += new.volume;

@@ -110,7 +110,8 @@ static void send_error_event(struct call *call, const struct fault *fault) {
  * check. */
 static void return_leases(struct call *call, const struct wire_method *method,
                           const struct wire_value *params) {
-    if (method && method->params == &wire_batch_type) {
+    if (!method) return;
+    if (method->params == &wire_batch_type) {
         const struct wire_value *calls = wire_member(params, "calls");
         for (size_t i = 0; i < wire_count(calls); i++) {
             const struct wire_value *pair = wire_item(calls, i);

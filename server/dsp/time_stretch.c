@@ -171,7 +171,7 @@ static void decimate(const float *in, int factor, int count, float *out) {
 static int find_jump(const struct stretch_search *search, const float *head) {
     int factor = MAX(search->rate / COARSE_RATE, 1), length = frames_in(COMPARED, search->rate);
     int count = (search->most - search->least) / factor + 1;
-    float wanted[MOST_COARSE], candidates[MOST_COARSE];
+    float wanted[MOST_COARSE] = {0}, candidates[MOST_COARSE] = {0};
     decimate(head, factor, length / factor, wanted);
     decimate(head + search->least, factor, count + length / factor, candidates);
     float cost = (search->is_last ? LAST_DISTANCE_COST : DISTANCE_COST) * (float)factor /

@@ -82,7 +82,7 @@ static enum decoder_outcome survive_death(struct decoder_session *session, const
 static enum decoder_outcome await_answer(struct decoder_session *session, double seconds,
                                          const char *name, struct fault *fault) {
     /* Waits are counted, and not the clock, so that a daemon that was stopped blames no file. */
-    for (double waited = 0; waited < seconds; waited += WAIT_MILLISECONDS / 1e3) {
+    for (int64_t waits = 0; (double)waits * WAIT_MILLISECONDS < seconds * 1e3; waits++) {
         enum os_sandbox_news news = os_sandbox_wait(session->process->sandbox, WAIT_MILLISECONDS);
         if (news == OS_SANDBOX_GONE) return survive_death(session, name, fault);
         if (news == OS_SANDBOX_ANSWERED)

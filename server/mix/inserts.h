@@ -42,8 +42,8 @@ struct insert_settings {
     float delay, depth, rate, feedback, phase;
     bool triangle;
 
-    struct impulse_response *response;
     float dry;
+    struct impulse_response *response;
 };
 
 struct inserts {

@@ -7,13 +7,13 @@
 void mix_acoustics_tune(struct mix_acoustics *acoustics, int index,
                         const struct acoustics_reverb *tuning) {
     if (acoustics_reverbs_equal(&acoustics->tunings[index], tuning)) return;
-    for (struct acoustics_return *each = &acoustics->root_return; each; each = each->next)
-        each->reverbs[index].is_tuned = false;
     acoustics->tunings[index] = *tuning;
     for (int octave = 0; octave < OCTAVES; octave++) {
         float gain = tuning->band_gains[MIN(octave, MATERIAL_OCTAVES - 1)];
         acoustics->inverse_band_powers[index][octave] = 1 / (gain * gain);
     }
+    for (struct acoustics_return *each = &acoustics->root_return; each; each = each->next)
+        each->reverbs[index].is_tuned = false;
 }
 
 void mix_acoustics_begin(struct mix_acoustics *acoustics, const struct acoustics_axes *axes,

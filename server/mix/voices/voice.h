@@ -135,8 +135,13 @@ struct pack {
     uint64_t wake_at; /* for the sleeping lanes */
     struct mix_scene *scene;
     struct link link, in_awake;
+
+    /* For each lane, once the scene has needed them: see mix/hearing/binaural.h. */
+    size_t binaural_size, wide_size;
+    char *binaural, *older_history;
+    struct stretch *stretches; /* likewise: see stretch.h */
+
     uint32_t importance[SPATIAL_LANES]; /* scratch for shedding */
-    struct mix_voice voices[SPATIAL_LANES];
 
     struct message arrival, departure;
     struct {
@@ -145,11 +150,7 @@ struct pack {
         uint16_t free;
     } control;
 
-    /* For each lane, once the scene has needed them: see mix/hearing/binaural.h. */
-    size_t binaural_size, wide_size;
-    char *binaural, *older_history;
-
-    struct stretch *stretches; /* likewise: see stretch.h */
+    struct mix_voice voices[SPATIAL_LANES];
 };
 
 static inline bool mix_voice_is_live(const struct mix_voice *voice) {
