@@ -15,6 +15,7 @@ struct instance {
 /* Godot's PropertyHint. */
 enum { HINT_RANGE = 1, HINT_ENUM = 2, HINT_ENUM_SUGGESTION = 3, HINT_RESOURCE_TYPE = 17 };
 
+/* NOLINTNEXTLINE(*.Padding): the tables give the first members by position */
 struct property {
     const char *name;
     GDExtensionVariantType type;

@@ -138,5 +138,7 @@ void contacts_report(void) {
 }
 
 void contacts_forget(void) {
-    while (bodies) body_free(bodies);
+    struct body *body = bodies;
+    HASH_CLEAR(hh, bodies);
+    for (struct body *next; body; body = next) next = body->hh.next, free(body);
 }

@@ -201,8 +201,9 @@ static inline int mix_voice_read(struct mix_voice *voice, float *const *rows, in
 /* The states of one of the voice's filters: one for each channel of its source. */
 static inline struct lowpass *mix_voice_filter_states(struct mix_voice *voice, int filter) {
     int channels = voice->reader.source.channels;
-    return channels > 1 ? voice->control.extras->wide_filters + filter * channels
-                        : voice->mono_filters + filter;
+    struct voice_extras *extras = voice->control.extras;
+    return channels > 1 && extras ? extras->wide_filters + filter * channels
+                                  : voice->mono_filters + filter;
 }
 
 static inline struct binaural_voice *mix_voice_binaural(const struct mix_voice *voice) {

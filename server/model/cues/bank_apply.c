@@ -253,7 +253,7 @@ bool bank_apply(struct bank *bank) {
     if (!load->fault.code &&
         !((responses.held || fail_no_memory(&fault)) && apply_all(bank, &fault)))
         bank_load_report(load, &fault);
-    for (size_t index = 0; index < responses.count; index++)
+    for (size_t index = 0; responses.held && index < responses.count; index++)
         if (responses.held[index]) impulse_response_release(&responses.held[index]->mix);
     free(responses.held);
     return !load->fault.code;

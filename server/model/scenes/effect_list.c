@@ -19,7 +19,8 @@ struct scene_response *scene_response_find(const struct scene *scene,
     LIST_EACH(link, &scene->responses) {
         struct scene_response *response = CONTAINER_OF(link, struct scene_response, in_scene);
         if (name->has.path != (response->path != NULL)) continue;
-        if (name->handle ? name->handle == response->handle : !strcmp(name->path, response->path))
+        if (name->handle || !response->path ? name->handle == response->handle
+                                            : !strcmp(name->path, response->path))
             found = response;
     }
     return found;

@@ -35,7 +35,7 @@ static inline struct voice_queue *voice_queue_of(const struct voice *layer) {
 /* The last voice that must end before the layer's turn comes, or NULL. */
 static inline struct voice *voice_queue_ahead(const struct voice *layer) {
     const struct voice_queue *queue = voice_queue_of(layer);
-    if (!queue) return NULL;
+    if (!queue || !layer->wait) return NULL;
     for (struct link *link = layer->wait->in_queue.previous; link != &queue->layers;
          link = link->previous) {
         struct voice *other = CONTAINER_OF(link, struct voice_wait, in_queue)->layer->first_layer;

@@ -118,6 +118,7 @@ static bool clip(struct mesh *mesh, struct corner *corners, int total, bool *cro
 bool polygon_add(struct mesh *mesh, const vec3 *points, int count, bool *crosses_itself,
                  struct fault *fault) {
     *crosses_itself = false;
+    if (count < 3) return true;
     if (count == 3) return mesh_add_triangle(mesh, points[0], points[1], points[2], fault);
     struct corner *corners = calloc(count, sizeof *corners);
     if (!corners) return fail_no_memory(fault);
