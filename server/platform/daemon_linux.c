@@ -37,7 +37,7 @@ int64_t os_descriptor_limit(void) {
 
 static void exit_now(int number) {
     (void)number;
-    _exit(EXIT_SUCCESS);
+    _Exit(EXIT_SUCCESS); /* at _exit(), ThreadSanitizer would report the threads that are left */
 }
 
 void os_exit_after(int milliseconds) {
