@@ -56,7 +56,8 @@ static void play(struct port *port, const float *in, float *out, int frames, boo
         pacer->underruns++;
     }
     pacer_align(pacer, now, output->gain > 0 ? ALIGNMENT_SHARE : 1);
-    if (!pacer->frames) output->gain = 1; /* no fade-in at the very start */
+    /* Only silence comes before the first block and a held one, so they need no fade-in. */
+    if (!pacer->frames || pacer->holds_block) output->gain = 1;
     bool dozes_off = state == OUTPUT_DROWSY && pacer_has_long_been_silent(pacer);
     if (dozes_off)
         memset(out, 0, sizeof(float) * frames * port->format.channels);
