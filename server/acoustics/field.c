@@ -85,6 +85,7 @@ static void deposit(void *context, const struct bounce *bounce) {
     patch->weight += weight;
     if (random_between(&field->random, 0, patch->weight) <= weight)
         patch->point = bounce->point, patch->normal = bounce->normal;
+    patch->centre = vec3_lerp(patch->centre, bounce->point, weight / patch->weight);
     patch->flow = vec3_add_scaled(patch->flow, bounce->departure, weight);
     patch->shortest = MIN(patch->shortest, bounce->length);
 
@@ -184,9 +185,13 @@ static void lay_out(struct field *field) {
         const struct patch *patch = &field->patches[i];
         struct patch_block *block = &field->blocks[i / PATCH_BLOCK];
         int lane = i % PATCH_BLOCK;
-        block->x[lane] = patch->point.x, block->normal_x[lane] = patch->normal.x;
-        block->y[lane] = patch->point.y, block->normal_y[lane] = patch->normal.y;
-        block->z[lane] = patch->point.z, block->normal_z[lane] = patch->normal.z;
+        /* The centre, in the plane of the picked hit, since a cell may hold several surfaces. The
+         * hit itself would make a near source's reverb a matter of luck. */
+        float height = vec3_dot(vec3_sub(patch->centre, patch->point), patch->normal);
+        vec3 centre = vec3_add_scaled(patch->centre, patch->normal, -height);
+        block->x[lane] = centre.x, block->normal_x[lane] = patch->normal.x;
+        block->y[lane] = centre.y, block->normal_y[lane] = patch->normal.y;
+        block->z[lane] = centre.z, block->normal_z[lane] = patch->normal.z;
         block->blur[lane] = patch->size * patch->size / (2 * PI_F);
         block->weight[lane] = patch->weight;
         /* By the root of brightness: else a source next door would spend all its rays on the

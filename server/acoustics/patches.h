@@ -11,6 +11,7 @@ enum { MAX_PATCHES = 3072, MAX_ZONES = 2048, PATCH_BLOCK = 8 };
 struct patch {
     uint64_t key;
     vec3 point, normal; /* of one of its hits, picked at random by energy */
+    vec3 centre;        /* the mean of its hits, by energy */
     float size;
     float weight; /* all its energy, over the octaves of materials */
     float reverberant[OCTAVES], mirrored[OCTAVES];

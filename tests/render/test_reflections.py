@@ -118,6 +118,16 @@ def test_paths_through_corners_count_once(shoebox, source, listener):
         assert len(probe["paths"]) == count
 
 
+def test_the_level_of_the_reverb_is_no_matter_of_luck(start):
+    """Rooms that differ by a hair get other random rays."""
+    levels = []
+    for hair in np.arange(6) * 1e-4:
+        client = start().connect()
+        add_mesh(client, *rooms.shell([-4, -1, -3], [5 + hair, 2 + hair, 4]))
+        levels.append(energy_db(impulse_response(client, [1.5, 0, -0.5], [0, 0, 0], 0.5)[4800:]))
+    assert np.ptp(levels) < 0.4
+
+
 def test_a_footstep_rings_in_the_room(shoebox):
     shoebox.call("listener.set", forward=[1, 0, 0])
     heard = [impulse_response(shoebox, position, LISTENER, 1.2, relative=relative)
