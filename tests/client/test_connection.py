@@ -11,14 +11,9 @@ import pytest
 
 from support.audio import sine
 from support.client import PATIENCE, eventually
-from support.daemon import SANITIZED
+from support.daemon import SANITIZED, resident_bytes
 from support.programs import is_running
 from support.sound_files import wav
-
-
-def resident_bytes(process):
-    pages = Path(f"/proc/{process.pid}/statm").read_text().split()[1]
-    return int(pages) * os.sysconf("SC_PAGE_SIZE")
 
 
 def kill(pid):
@@ -60,10 +55,10 @@ def test_a_stopped_daemon_stalls_no_frame_and_loses_no_stop(sandbox, daemon):
     os.waitid(os.P_PID, daemon.process.pid, os.WSTOPPED)
     game.resume()
     game.wait("full")
-    when_full = resident_bytes(game.process)
+    when_full = resident_bytes([game.process.pid])
     game.resume()
     game.wait("survived")
-    assert SANITIZED or resident_bytes(game.process) - when_full < 2**19
+    assert SANITIZED or resident_bytes([game.process.pid]) - when_full < 2**19
     daemon.process.send_signal(signal.SIGCONT)
     game.finish()
 

@@ -5,6 +5,7 @@ import pytest
 from support import trackers
 from support.audio import BLOCK, RATE, frequency, largest_step, rms, sine
 from support.client import eventually
+from support.daemon import resident_bytes
 from support.sound_files import encode, error_db, ffmpeg, heard, load, music, run, wav, write
 
 SECONDS = 8
@@ -120,16 +121,20 @@ def test_an_hour_long_stream_stays_within_2_mb(daemon, client, files, tmp_path, 
             file.truncate(44 + 3600 * RATE * 4)
     else:
         write(hour, short.read_bytes() * (3600 // SECONDS))
-    heard(client, load(client, short, stream=True)["handle"], BLOCK)  # brings the decoder's code in
+    client.play(load(client, short, stream=True)["handle"], loop=True)  # brings the decoder in
+    client.skip(BLOCK)
+    # Not the spare processes, which come and go.
+    streaming = [daemon.process.pid, *filter(daemon.files_of, daemon.children)]
     sound = load(client, hour, stream=True)
     assert sound["duration"] == pytest.approx(3600, rel=0.01)
-    before = daemon.resident_bytes
+    before = resident_bytes(streaming)
     voices = [client.play(sound["handle"], pitch=8) for _ in range(4)]
     for seconds in (1800, 3590, 60):
         for voice in voices:
             client.call("voice.seek", handle=voice, seconds=seconds)
         client.skip(RATE // 4)
-    assert (daemon.resident_bytes - before) / len(voices) < 2_000_000
+    assert [str(hour) in daemon.files_of(child) for child in streaming[1:]] == [True]
+    assert (resident_bytes(streaming) - before) / len(voices) < 2_000_000
 
 
 def test_a_file_that_is_deleted_or_overwritten_as_it_streams(client, files, tmp_path):

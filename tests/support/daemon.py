@@ -33,6 +33,11 @@ def process_status(process):
         return None
 
 
+def resident_bytes(processes):
+    statuses = map(process_status, processes)
+    return sum(int(fields[21]) for fields in statuses if fields) * os.sysconf("SC_PAGE_SIZE")
+
+
 def words_in(path):
     """Of a file in /proc. There are none once its process has gone."""
     try:
@@ -97,8 +102,7 @@ class Daemon:
     @property
     def resident_bytes(self):
         """With that of its children."""
-        statuses = map(process_status, [self.process.pid, *self.children])
-        return sum(int(fields[21]) for fields in statuses if fields) * os.sysconf("SC_PAGE_SIZE")
+        return resident_bytes([self.process.pid, *self.children])
 
     def open(self, tcp=False):
         """A connection that has not said hello."""
