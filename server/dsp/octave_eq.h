@@ -47,7 +47,7 @@ bool octave_eq_is_flat(const struct octave_eq *eq);
 struct octave_eq_mix octave_eq_mix(const struct octave_eq_bank *bank, const struct octave_eq *eq);
 
 struct octave_eq_kernels {
-    /* In place, gliding from one mix to the other. `frames` is at least 16. */
+    /* In place, gliding from one mix to the other. `frames` is even. */
     void (*run)(struct octave_eq_state *state, const struct octave_eq_mix *from,
                 const struct octave_eq_mix *to, float *samples, int frames);
 };

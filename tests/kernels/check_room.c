@@ -22,17 +22,37 @@ static void random_mixes(struct trial *trial, const struct octave_eq_bank *bank,
     mixes[1] = octave_eq_mix(bank, &eq);
 }
 
+/* The chain as its header states it, a frame and a stage at a time. */
+static double equalise_plainly(double states[OCTAVE_EQ_STAGES][2], const struct octave_eq_mix *from,
+                               const struct octave_eq_mix *to, float share, double sample) {
+    for (int stage = 0; stage < OCTAVE_EQ_STAGES; stage++) {
+        double *state = states[stage], terms[] = {sample, state[0], state[1]};
+        double ahead = sample - state[1];
+        state[0] = 2 * (to->a1[stage] * terms[1] + to->a2[stage] * ahead) - terms[1];
+        state[1] += 2 * (to->a2[stage] * terms[1] + to->a3[stage] * ahead);
+        sample = 0;
+        for (int i = 0; i < 3; i++)
+            sample += terms[i] * lerpf(from->weights[i][stage], to->weights[i][stage], share);
+    }
+    return sample;
+}
+
 static void check_octave_eq(struct trial *trial) {
     struct octave_eq_bank bank;
     octave_eq_bank_init(&bank, RATE);
     struct octave_eq_state state = {0};
+    double plain_states[OCTAVE_EQ_STAGES][2] = {0}, expected[BLOCK];
     struct octave_eq_mix mixes[2];
     random_mixes(trial, &bank, mixes);
     for (int block = 0; block < 3; block++) {
-        int frames = trial_int(trial, 16, BLOCK);
+        const struct octave_eq_mix *from = &mixes[block > 1], *to = &mixes[block > 0];
+        int frames = 2 * trial_int(trial, 1, BLOCK / 2);
         float *signal = trial_noise(trial, frames);
-        SIMD_SELECT(octave_eq_kernels, trial->simd)
-            ->run(&state, &mixes[block > 1], &mixes[block > 0], signal, frames);
+        for (int i = 0; i < frames; i++)
+            expected[i] = equalise_plainly(plain_states, from, to, (float)i / frames, signal[i]);
+        SIMD_SELECT(octave_eq_kernels, trial->simd)->run(&state, from, to, signal, frames);
+        for (int i = 0; i < frames; i++)
+            trial_expect(trial, fabs(signal[i] - expected[i]) < 2e-4, "the plain chain's output");
         trial_result(trial, signal, frames);
     }
 }
@@ -49,6 +69,34 @@ static void check_tap(struct trial *trial) {
         trial_expect(trial, fabsf(out[i] - sinf(0.1f * (i - from - slope * i))) < 1e-4f,
                      "the delayed tone");
     trial_result(trial, out, frames);
+}
+
+static void random_taps(struct trial *trial, struct tap_signal taps[TAP_BATCH], int frames) {
+    for (struct tap_signal *tap = taps; tap < taps + TAP_BATCH; tap++) {
+        tap->samples = trial_noise(trial, frames);
+        for (int row = 0; row < TAP_ROWS; row++) {
+            tap->gains[row] = random_between(&trial->random, -1, 1);
+            tap->slopes[row] = random_between(&trial->random, -1, 1) / frames;
+        }
+    }
+}
+
+static void check_tap_mix(struct trial *trial) {
+    int frames = TAP_GROUP * trial_int(trial, 1, BLOCK / TAP_GROUP);
+    int count = trial_int(trial, 1, TAP_BATCH);
+    struct tap_signal taps[TAP_BATCH];
+    random_taps(trial, taps, frames);
+    float *rows = trial_noise(trial, TAP_ROWS * BLOCK), expected[TAP_ROWS * BLOCK];
+    for (int i = 0; i < TAP_ROWS * BLOCK; i++) {
+        int row = i / BLOCK, frame = i % BLOCK;
+        expected[i] = rows[i];
+        for (const struct tap_signal *tap = taps; frame < frames && tap < taps + count; tap++)
+            expected[i] += tap->samples[frame] * (tap->gains[row] + tap->slopes[row] * frame);
+    }
+    SIMD_SELECT(tap_kernels, trial->simd)->mix(taps, count, rows, BLOCK, frames);
+    for (int i = 0; i < TAP_ROWS * BLOCK; i++)
+        trial_expect(trial, fabsf(rows[i] - expected[i]) < 1e-4f, "the sum of the taps");
+    trial_result(trial, rows, TAP_ROWS * BLOCK);
 }
 
 static void time_octave_eq(struct trial *trial) {
@@ -69,8 +117,18 @@ static void time_tap(struct trial *trial) {
             SIMD_SELECT(tap_kernels, trial->simd)->read(line + HISTORY, 9.3f, 0.01f, out, BLOCK);
 }
 
+static void time_tap_mix(struct trial *trial) {
+    struct tap_signal taps[TAP_BATCH];
+    random_taps(trial, taps, BLOCK);
+    float *rows = trial_noise(trial, TAP_ROWS * BLOCK);
+    while (trial_lap(trial, REPEATS * TAP_BATCH * BLOCK))
+        for (int i = 0; i < REPEATS; i++)
+            SIMD_SELECT(tap_kernels, trial->simd)->mix(taps, TAP_BATCH, rows, BLOCK, BLOCK);
+}
+
 const struct kernel_check room_checks[] = {
     {"room colour", check_octave_eq, 2e-4f, time_octave_eq},
     {"room tap", check_tap, 1e-5f, time_tap},
+    {"room taps into rows", check_tap_mix, 1e-4f, time_tap_mix},
     {0},
 };

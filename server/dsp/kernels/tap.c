@@ -43,4 +43,52 @@ static void read(const float *signal, float delay, float slope, float *out, int 
     }
 }
 
-SIMD_DEFINE(tap_kernels) = {.read = read};
+/* As many rows go together as leave their gains in registers. */
+enum { ROWS_A_PASS = VECTOR_LANES == 16 ? 2 : 1 };
+
+VECTOR_INLINE void mix_rows(const struct tap_signal *taps, int count, int first, float *rows,
+                            long stride, int frames) {
+    vfloat gains[ROWS_A_PASS][TAP_BATCH], slopes[ROWS_A_PASS][TAP_BATCH];
+    const float *samples[TAP_BATCH];
+    VECTOR_UNROLL
+    for (int t = 0; t < count; t++) {
+        samples[t] = taps[t].samples;
+        VECTOR_UNROLL
+        for (int row = 0; row < ROWS_A_PASS; row++) {
+            vfloat slope = vector_splat(taps[t].slopes[first + row]);
+            gains[row][t] = taps[t].gains[first + row] + slope * vector_ramp();
+            slopes[row][t] = slope * VECTOR_LANES;
+        }
+    }
+    for (long frame = 0; frame < frames; frame += VECTOR_LANES) {
+        vfloat in[TAP_BATCH];
+        VECTOR_UNROLL
+        for (int t = 0; t < count; t++) in[t] = vector_load(samples[t] + frame);
+        VECTOR_UNROLL
+        for (int row = 0; row < ROWS_A_PASS; row++) {
+            float *out = rows + (first + row) * stride + frame;
+            vfloat sum = vector_load(out);
+            VECTOR_UNROLL
+            for (int t = 0; t < count; t++) {
+                sum += in[t] * gains[row][t];
+                gains[row][t] += slopes[row][t];
+            }
+            vector_store(out, sum);
+        }
+    }
+}
+
+static void mix(const struct tap_signal *taps, int count, float *rows, int stride, int frames) {
+    for (int first = 0; first < TAP_ROWS; first += ROWS_A_PASS) {
+        if (count == 1)
+            mix_rows(taps, 1, first, rows, stride, frames);
+        else if (count == 2)
+            mix_rows(taps, 2, first, rows, stride, frames);
+        else if (count == 3)
+            mix_rows(taps, 3, first, rows, stride, frames);
+        else
+            mix_rows(taps, TAP_BATCH, first, rows, stride, frames);
+    }
+}
+
+SIMD_DEFINE(tap_kernels) = {.read = read, .mix = mix};

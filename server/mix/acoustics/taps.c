@@ -70,16 +70,49 @@ static const float *read_gated(const struct acoustics_voice *voice, struct acous
     return scratch;
 }
 
-static void add_reflection(const struct acoustics_route *route, const struct acoustics_tap *tap,
-                           const float *before, const float *signal) {
+_Static_assert((int)TAP_GAINS == TAP_ROWS, "a row for each band of each ambisonic channel");
+
+/* Reflections that have been read, and wait to go into the returns in one pass. */
+struct batch {
+    _Alignas(SIMD_ALIGNMENT) float scratch[TAP_BATCH][MIX_MAX_SLICE];
+    const float *signals[TAP_BATCH];
+    const struct acoustics_tap *taps[TAP_BATCH];
+    float before[TAP_BATCH][TAP_GAINS];
+    int count;
+};
+
+static void add_reflections(const struct acoustics_route *route, const struct batch *batch) {
     const struct mix_acoustics *acoustics = route->to->acoustics;
-    struct gain_span scale = route->scales[tap->kind == TAP_REFLECTED];
-    struct blend_target targets[TAP_GAINS];
-    for (int i = 0; i < TAP_GAINS; i++)
-        targets[i] =
-            blend_line(route->to->input[i / WIDE_BANDS][i % WIDE_BANDS], before[i] * scale.from,
-                       tap->gains[i] * scale.to, acoustics->frames);
-    acoustics->blend->add(signal, acoustics->frames, targets, TAP_GAINS);
+    struct tap_signal signals[TAP_BATCH];
+    float frame_share = 1.0f / acoustics->frames;
+    for (int t = 0; t < batch->count; t++) {
+        const struct acoustics_tap *tap = batch->taps[t];
+        struct gain_span scale = route->scales[tap->kind == TAP_REFLECTED];
+        signals[t].samples = batch->signals[t];
+        for (int i = 0; i < TAP_GAINS; i++) {
+            signals[t].gains[i] = batch->before[t][i] * scale.from;
+            signals[t].slopes[i] = (tap->gains[i] * scale.to - signals[t].gains[i]) * frame_share;
+        }
+    }
+    acoustics->tap->mix(signals, batch->count, (float *)route->to->input, MIX_MAX_SLICE,
+                        acoustics->frames);
+}
+
+static void flush(const struct acoustics_voice *voice, struct batch *batch) {
+    for (size_t i = 0; i < COUNT_OF(voice->routes) && voice->routes[i].to; i++) {
+        acoustics_return_open(voice->routes[i].to);
+        add_reflections(&voice->routes[i], batch);
+    }
+    batch->count = 0;
+}
+
+static void render_reflection(const struct acoustics_voice *voice, struct acoustics_tap *tap,
+                              struct batch *batch) {
+    int t = batch->count++;
+    batch->taps[t] = tap;
+    memcpy(batch->before[t], tap->gains, sizeof tap->gains);
+    batch->signals[t] = read_gated(voice, tap, batch->scratch[t]);
+    if (batch->count == TAP_BATCH) flush(voice, batch);
 }
 
 /* The reverb has its own band gains, so the send carries only the voice's difference from them. */
@@ -121,6 +154,18 @@ static void add_to_send(const struct acoustics_voice *voice, const struct acoust
     reverb->sent_flow = vec3_add_scaled(reverb->sent_flow, tap->direction, level * level);
 }
 
+static void render_send(const struct acoustics_voice *voice, struct acoustics_tap *tap,
+                        float peak) {
+    _Alignas(SIMD_ALIGNMENT) float scratch[MIX_MAX_SLICE];
+    float before[WIDE_BANDS];
+    const float *signal = read_gated(voice, tap, scratch);
+    update_send(voice->acoustics, tap, before);
+    for (size_t i = 0; i < COUNT_OF(voice->routes) && voice->routes[i].to; i++) {
+        acoustics_return_open(voice->routes[i].to);
+        add_to_send(voice, &voice->routes[i], tap, before, peak, signal);
+    }
+}
+
 void acoustics_taps_render_main(struct acoustics_voice *voice, float *mono) {
     struct mix_acoustics *acoustics = voice->acoustics;
     _Alignas(SIMD_ALIGNMENT) float scratch[MIX_MAX_SLICE], sum[MIX_MAX_SLICE];
@@ -152,21 +197,14 @@ void acoustics_taps_prefetch(const struct acoustics_voice *voice) {
 }
 
 void acoustics_taps_render_rest(struct acoustics_voice *voice, float peak) {
-    _Alignas(SIMD_ALIGNMENT) float scratch[MIX_MAX_SLICE];
+    struct batch batch;
+    batch.count = 0;
     for (struct acoustics_tap *tap = voice->taps; tap < voice->taps + voice->tap_count; tap++) {
-        if (tap->kind == TAP_MAIN) continue;
-        float before[TAP_GAINS];
-        memcpy(before, tap->gains, sizeof before);
-        const float *signal = read_gated(voice, tap, scratch);
-        if (tap->kind == TAP_SEND) update_send(voice->acoustics, tap, before);
-        for (size_t i = 0; i < COUNT_OF(voice->routes) && voice->routes[i].to; i++) {
-            const struct acoustics_route *route = &voice->routes[i];
-            acoustics_return_open(route->to);
-            if (tap->kind == TAP_SEND)
-                add_to_send(voice, route, tap, before, peak, signal);
-            else
-                add_reflection(route, tap, before, signal);
-        }
+        if (tap->kind == TAP_SEND)
+            render_send(voice, tap, peak);
+        else if (tap->kind != TAP_MAIN)
+            render_reflection(voice, tap, &batch);
     }
+    if (batch.count) flush(voice, &batch);
     drop_faded(voice);
 }
