@@ -51,11 +51,21 @@ float *hrtf_point_filter(struct hrtf *hrtf, int point, int ear) {
     return hrtf->filters + filter_offset(hrtf, point, ear);
 }
 
-void hrtf_look_up(const struct hrtf *hrtf, const struct ears_kernels *kernels, vec3 direction,
-                  struct ears *ears) {
-    float level = sqrtf(direction.x * direction.x + direction.z * direction.z);
-    float across = angle_of(direction.x, -direction.z) * (1 / AZIMUTH_STEP) + HRTF_AZIMUTHS / 2.0f;
-    float up = angle_of(direction.y, level) * (1 / ELEVATION_STEP) + (HRTF_ELEVATIONS - 1) / 2.0f;
+void hrtf_locate(const vec3 directions[2], struct hrtf_place places[2]) {
+    vec3 a = directions[0], b = directions[1];
+    float levels[] = {sqrtf(a.x * a.x + a.z * a.z), sqrtf(b.x * b.x + b.z * b.z)};
+    float sines[] = {a.x, b.x, a.y, b.y}, cosines[] = {-a.z, -b.z, levels[0], levels[1]}, angles[4];
+    for (int i = 0; i < 4; i++) angles[i] = angle_of(sines[i], cosines[i]); /* as one vector */
+    for (int i = 0; i < 2; i++)
+        places[i] = (struct hrtf_place){
+            .across = angles[i] * (1 / AZIMUTH_STEP) + HRTF_AZIMUTHS / 2.0f,
+            .up = angles[2 + i] * (1 / ELEVATION_STEP) + (HRTF_ELEVATIONS - 1) / 2.0f,
+            .focus = vec3_length(directions[i])};
+}
+
+void hrtf_look_up(const struct hrtf *hrtf, const struct ears_kernels *kernels,
+                  const struct hrtf_place *place, struct ears *ears) {
+    float across = place->across, up = place->up, focus = place->focus;
     int column = MIN((int)across, HRTF_AZIMUTHS - 1), row = MIN((int)up, HRTF_ELEVATIONS - 2);
     across -= column;
     up -= row;
@@ -63,7 +73,7 @@ void hrtf_look_up(const struct hrtf *hrtf, const struct ears_kernels *kernels, v
     int first = row * HRTF_AZIMUTHS + column;
     int second = column + 1 < HRTF_AZIMUTHS ? first + 1 : first - column;
     int points[EARS_ROWS] = {first, second, first + HRTF_AZIMUTHS, second + HRTF_AZIMUTHS};
-    float focus = vec3_length(direction), lower = focus * (1 - up), upper = focus * up;
+    float lower = focus * (1 - up), upper = focus * up;
     float weights[EARS_ROWS] = {lower * (1 - across), lower * across, upper * (1 - across),
                                 upper * across};
 

@@ -41,5 +41,13 @@ bool hrtf_is_referenced(const struct hrtf *hrtf);
 vec3 hrtf_point_direction(int point);
 float *hrtf_point_filter(struct hrtf *hrtf, int point, int ear);
 
-void hrtf_look_up(const struct hrtf *hrtf, const struct ears_kernels *kernels, vec3 direction,
-                  struct ears *ears);
+/* Where a direction lies on the grid, in columns and rows, and its length. */
+struct hrtf_place {
+    float across, up, focus;
+};
+
+/* Each takes long to come out, but two take no longer than one. */
+void hrtf_locate(const vec3 directions[2], struct hrtf_place places[2]);
+
+void hrtf_look_up(const struct hrtf *hrtf, const struct ears_kernels *kernels,
+                  const struct hrtf_place *place, struct ears *ears);

@@ -37,21 +37,26 @@ static float level_db(const float *filter, float hertz) {
     return db_from_gain(hypotf(real, imaginary));
 }
 
+static void look_up(const struct hrtf *hrtf, vec3 direction, struct ears *ears) {
+    struct hrtf_place places[2];
+    hrtf_locate((const vec3[]){direction, direction}, places);
+    hrtf_look_up(hrtf, SIMD_SELECT(ears_kernels, SIMD_SCALAR), places, ears);
+}
+
 START_TEST(a_sparse_set_is_equalised_and_keeps_its_cues) {
     measure(_i ? 30000 : 0.001f);
     struct fault fault;
     struct hrtf *hrtf = hrtf_design(&set, RATE, &fault);
     ck_assert_ptr_nonnull(hrtf);
-    const struct ears_kernels *kernels = SIMD_SELECT(ears_kernels, SIMD_SCALAR);
     struct ears ears;
 
-    hrtf_look_up(hrtf, kernels, (vec3){0, 0, -1}, &ears);
+    look_up(hrtf, (vec3){0, 0, -1}, &ears);
     for (int hertz = 60; hertz < 16000; hertz += hertz / 2)
         ck_assert_float_eq_tol(level_db(ears.filters[EAR_LEFT], hertz), -3, 0.3f);
 
     for (int degrees = -90; degrees <= 90; degrees += 15) {
         float x = sinf(degrees * PI_F / 180);
-        hrtf_look_up(hrtf, kernels, (vec3){x, 0, -sqrtf(1 - x * x)}, &ears);
+        look_up(hrtf, (vec3){x, 0, -sqrtf(1 - x * x)}, &ears);
         const float *left = ears.filters[EAR_LEFT], *right = ears.filters[EAR_RIGHT];
         float lead = (ears.delays[EAR_LEFT] - ears.delays[EAR_RIGHT]) / RATE +
                      hrtf_analyse_lead(left, right, hrtf->taps, RATE);
@@ -59,7 +64,7 @@ START_TEST(a_sparse_set_is_equalised_and_keeps_its_cues) {
         ck_assert_float_eq_tol(level_db(right, 4000) - level_db(left, 4000), 6 * x, 0.5f);
     }
 
-    hrtf_look_up(hrtf, kernels, (vec3){0, 1, 0}, &ears);
+    look_up(hrtf, (vec3){0, 1, 0}, &ears);
     ck_assert_float_lt(ears.delays[EAR_LEFT] + ears.delays[EAR_RIGHT], 0.01f);
     hrtf_destroy(hrtf);
 }

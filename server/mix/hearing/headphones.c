@@ -32,12 +32,19 @@ int headphones_longest_history(int rate) {
     return history_for(ears_taps(rate), head_model_longest_delay(rate, HEAD_MAX_RADIUS));
 }
 
-static void look_up(const struct headphones *headphones, vec3 direction, struct ears *ears) {
-    if (headphones->hrtf)
-        hrtf_look_up(headphones->hrtf, headphones->kernels, direction, ears);
-    else
-        head_model_look_up(headphones->head, headphones->kernels, direction,
-                           headphones->head_radius, ears);
+/* The ears for the first `count` of the directions. */
+static void look_up(const struct headphones *headphones, const vec3 directions[2], int count,
+                    struct ears ears[2]) {
+    if (!headphones->hrtf) {
+        for (int i = 0; i < count; i++)
+            head_model_look_up(headphones->head, headphones->kernels, directions[i],
+                               headphones->head_radius, &ears[i]);
+        return;
+    }
+    struct hrtf_place places[2];
+    hrtf_locate(directions, places);
+    for (int i = 0; i < count; i++)
+        hrtf_look_up(headphones->hrtf, headphones->kernels, &places[i], &ears[i]);
 }
 
 /* Close by, one ear is much nearer than the other, and the head hides more from the far one: at the
@@ -88,22 +95,19 @@ void headphones_render(const struct headphones *headphones, const struct source_
                        float *const *output, int frames) {
     struct block block = {headphones->kernels, input, output, frames,
                           headphones->hrtf ? headphones->hrtf->taps : headphones->head->taps};
-    struct ears before, after;
-    const struct ears *start = &after;
+    struct ears ears[2];
     float turn = vec3_distance(from->direction, to->direction);
-    look_up(headphones, to->direction, &after);
-    if (turn > 0) {
-        look_up(headphones, from->direction, &before);
-        start = &before;
-    }
-    bool glides = can_glide(start, &after, turn, frames);
+    bool turns = turn > 0;
+    look_up(headphones, (const vec3[]){to->direction, from->direction}, 1 + turns, ears);
+    const struct ears *start = &ears[turns], *end = &ears[0];
+    bool glides = can_glide(start, end, turn, frames);
     for (int ear = 0; ear < EARS; ear++) {
         float gain_from = gain_at_ear(from, ear), gain_to = gain_at_ear(to, ear);
         if (glides) {
-            drifts[ear] = render_ear(&block, ear, start, &after, drifts[ear], gain_from, gain_to);
+            drifts[ear] = render_ear(&block, ear, start, end, drifts[ear], gain_from, gain_to);
         } else {
             render_ear(&block, ear, start, start, drifts[ear], gain_from, 0);
-            drifts[ear] = render_ear(&block, ear, &after, &after, 0, 0, gain_to);
+            drifts[ear] = render_ear(&block, ear, end, end, 0, 0, gain_to);
         }
     }
 }
