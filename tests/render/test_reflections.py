@@ -156,6 +156,19 @@ def test_gains_scale_the_whole_response(shoebox, properties, direct_db, reflecte
     assert energy_db(scaled[1:]) - energy_db(plain[1:]) == pytest.approx(reflected_db, abs=0.5)
 
 
+@pytest.mark.parametrize("loop", [False, True])
+def test_a_cone_that_is_silent_toward_the_listener_is_heard_in_the_room(shoebox, loop):
+    shoebox.call("listener.set", position=LISTENER)
+    sound, levels = shoebox.load(noise(1)), []
+    for outer_gain in (0, 0.001):
+        voice = shoebox.play(sound, position=SOURCE, direction=[-1, 0, 0], loop=loop, **PHYSICAL,
+                             cone={"inner": 180, "outer": 180, "outer_gain": outer_gain})
+        levels.append(energy_db(shoebox.render(0.9 * RATE)))
+        shoebox.call("voice.stop", handle=voice)
+        shoebox.skip(2 * RATE)
+    assert levels[0] > 20 and levels[0] == pytest.approx(levels[1], abs=0.3)
+
+
 @pytest.mark.parametrize("scattering", [0.05, 0.5])
 def test_a_crowd_takes_taps_but_no_loudness(daemon, scattering):
     heard = []

@@ -34,7 +34,8 @@ static unsigned sort_steady(struct pack *pack, int frames, unsigned *busy) {
             (fades ? steady_fade_ceiling(voice) : voice->level) * voice->route.bus->max_gain;
         double speed = voice->speed * voice->route.bus->pitch;
         if (voice->route.positional) {
-            loudness *= MAX(lanes->gain.from[lane], lanes->gain.to[lane]);
+            loudness *= mix_voice_reach(voice, pack, lane,
+                                        MAX(lanes->gain.from[lane], lanes->gain.to[lane]));
             speed *= lanes->doppler[lane];
         } else {
             loudness *= voice->flat_gain.target;

@@ -23,7 +23,8 @@ float mix_voice_level(const struct mix_voice *voice) {
 
 static float spatial_gain_of(const struct mix_voice *voice) {
     const struct spatial_gain *gain = &voice->pack->lanes.gain;
-    float spatial = MAX(gain->from[voice->lane], gain->to[voice->lane]);
+    float spatial = mix_voice_reach(voice, voice->pack, voice->lane,
+                                    MAX(gain->from[voice->lane], gain->to[voice->lane]));
     float flat = ramp_ceiling(&voice->flat_gain);
     if (voice->route_fade < 1 || paths_outreach(voice)) return MAX(spatial, flat);
     return voice->route.positional ? spatial : flat;

@@ -8,7 +8,9 @@
 static uint32_t importance(const struct mix_voice *voice) {
     if (voice->phase != VOICE_RUNNING || voice->suspended || mix_voice_is_silenced(voice)) return 0;
     float loudness = ramp_ceiling(&voice->volume) * voice->route.bus->max_gain;
-    if (voice->route.positional) loudness *= voice->pack->lanes.gain.to[voice->lane];
+    if (voice->route.positional)
+        loudness *= mix_voice_reach(voice, voice->pack, voice->lane,
+                                    voice->pack->lanes.gain.to[voice->lane]);
     if (loudness < AUDIBLE_GAIN) return 0;
     if (voice->audible && !voice->shed)
         loudness *= 1.25f; /* so that near equals do not take turns */

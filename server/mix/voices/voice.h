@@ -157,6 +157,16 @@ static inline bool mix_voice_is_live(const struct mix_voice *voice) {
     return voice->phase != VOICE_ENDED;
 }
 
+/* The gain that decides whether a positional voice is heard, given that of its straight path. A
+ * room reflects what a cone sends away from the listener, so there the cone is left out. */
+static inline float mix_voice_reach(const struct mix_voice *voice, const struct pack *pack,
+                                    unsigned lane, float straight) {
+    if (!(pack->masks.coned >> lane & 1) || !voice->acoustics) return straight;
+    const struct spatial_lanes *lanes = &pack->lanes;
+    float gain = lanes->distance_gain[lane] * lanes->occlusion_gain[lane];
+    return MAX(straight, gain * lanes_source_gain(lanes, (int)lane, gain));
+}
+
 /* Makes the voice busy for the next slice. */
 static inline void mix_voice_wake(struct mix_voice *voice) {
     struct pack *pack = voice->pack;
