@@ -146,14 +146,27 @@ def test_a_footstep_is_never_under_the_floor(shoebox):
 
 @pytest.mark.parametrize("properties, direct_db, reflected_db", [
     ({"volume": 0.5}, -6, -6), ({"bus": "music"}, -12, -12), ({"rolloff": 2}, -4.9, -4.9),
-    ({"attenuation": "none"}, 12.4, 6),
-    ({"cone": {"inner": 180, "outer": 180, "outer_gain": 0}, "direction": [1, 0, 0]}, 0, -3)])
+    ({"attenuation": "none"}, 12.4, 6)])
 def test_gains_scale_the_whole_response(shoebox, properties, direct_db, reflected_db):
     shoebox.call("bus.set", name="music", volume=0.25)
     plain, scaled = (impulse_response(shoebox, SOURCE, LISTENER, 1, **given)
                      for given in ({}, properties))
     assert energy_db(scaled[:1]) - energy_db(plain[:1]) == pytest.approx(direct_db, abs=0.1)
     assert energy_db(scaled[1:]) - energy_db(plain[1:]) == pytest.approx(reflected_db, abs=0.5)
+
+
+def test_two_half_cones_share_the_response(shoebox):
+    """The half that faces the listener has more of the early reflections, but not of the tail."""
+    half = {"inner": 180, "outer": 180, "outer_gain": 0}
+    whole = impulse_response(shoebox, SOURCE, LISTENER, 1)
+    toward, away = (impulse_response(shoebox, SOURCE, LISTENER, 1, cone=half, direction=[x, 0, 0])
+                    for x in (1, -1))
+    assert energy_db(toward[:1]) == pytest.approx(energy_db(whole[:1]), abs=0.1)
+    assert energy_db(away[:1]) < energy_db(whole[:1]) - 60
+    assert energy_db(np.vstack([toward[1:], away[1:]])) == pytest.approx(energy_db(whole[1:]),
+                                                                         abs=0.4)
+    for tail in toward[2400:], away[2400:]:
+        assert energy_db(tail) - energy_db(whole[2400:]) == pytest.approx(-3, abs=0.4)
 
 
 @pytest.mark.parametrize("loop", [False, True])
