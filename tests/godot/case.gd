@@ -3,6 +3,7 @@
 extends Node
 
 const FRAMES := 960
+const PATIENCE_MS := 60000
 
 var notes := {}
 var camera := Camera3D.new()
@@ -19,6 +20,12 @@ func _ready() -> void:
 	file.store_string(JSON.stringify(notes))
 	file.close()
 	get_tree().quit()
+
+
+## A script that fails never quits. Frames are no measure of the wait, since they run unpaced.
+func _process(_delta: float) -> void:
+	if Time.get_ticks_msec() > PATIENCE_MS:
+		get_tree().quit(1)
 
 
 ## Lets that many seconds of the game pass, and records them.

@@ -70,8 +70,7 @@ class Project:
     def run(self, body, complains=False, real_time=False):
         """Runs GDScript as the body of a function of case.gd."""
         self.write(body)
-        # A script that fails never quits, so the frames are bounded.
-        output = self.godot("--quit-after", 20000, *([] if real_time else ["--fixed-fps", 50]))
+        output = self.godot(*([] if real_time else ["--fixed-fps", 50]))
         assert complains or not ("ERROR" in output or "WARNING" in output), output
         return self.outcome(output)
 
