@@ -53,6 +53,7 @@ static void end_frame(void) {
     connection_take_events(on_event);
     if (connection_is_up()) {
         buses_update();
+        geometry_refresh_some();
         level_update(now);
         sounds_sweep();
         placement_begin_frame(now);

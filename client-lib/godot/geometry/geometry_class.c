@@ -1,13 +1,39 @@
 #include "geometry/geometry_class.h"
 
+#include <stdlib.h>
+#include <utlist.h>
+
 #include "binding/scene_tree.h"
 #include "geometry/contacts.h"
 #include "geometry/level.h"
+#include "platform/clocks.h"
 #include "session/connection.h"
 
 enum { MATERIAL, REPORT_CONTACTS, PROPERTY_COUNT };
 
+#define VISITING_SECONDS 0.002 /* of each frame */
+
 static int count_in_tree;
+
+/* The nodes that a refresh has yet to reach. */
+static struct visit {
+    GDObjectInstanceID node;
+    struct visit *prev, *next;
+} * unvisited;
+
+static void visit_later(variant *node) {
+    struct visit *visit = allocate(sizeof *visit);
+    visit->node = id_of(node);
+    DL_APPEND(unvisited, visit);
+}
+
+static GDObjectInstanceID take_unvisited(void) {
+    struct visit *first = unvisited;
+    GDObjectInstanceID node = first->node;
+    DL_DELETE(unvisited, first);
+    free(first);
+    return node;
+}
 
 static void on_node_added(variant *node) {
     if (is_a(node, "GeometryInstance3D") || is_a(node, "CollisionShape3D") || is_a(node, "GridMap"))
@@ -42,28 +68,38 @@ static void notified(struct instance *self, int what) {
         connection(); /* the frame's end does nothing until the connection has been tried */
     } else if (what == NOTIFICATION_EXIT_TREE && !--count_in_tree) {
         watch_tree(tree, "disconnect");
+        while (unvisited) take_unvisited();
         level_forget();
         contacts_forget();
     }
 }
 
-static void add_all(variant *node) {
+static void visit_next(void) {
     SCOPE;
+    variant *node = of_id(take_unvisited());
+    if (!as_bool(node) || !as_bool(CALL(node, "is_inside_tree"))) return;
     on_node_added(node);
     variant *children = CALL(node, "get_children");
-    for (int64_t i = 0, count = size_of(children); i < count; i++) add_all(item(children, i));
+    for (int64_t i = 0, count = size_of(children); i < count; i++) visit_later(item(children, i));
+}
+
+void geometry_refresh_some(void) {
+    if (!unvisited) return;
+    double deadline = os_now() + VISITING_SECONDS;
+    do visit_next();
+    while (unvisited && os_now() < deadline);
 }
 
 static variant *refresh(struct instance *self, variant **arguments) {
     (void)arguments;
     variant *node = of_object(self->object);
-    if (as_bool(CALL(node, "is_inside_tree")) && !is_in_editor()) add_all(node);
+    if (as_bool(CALL(node, "is_inside_tree")) && !is_in_editor()) visit_later(node);
     return of_null();
 }
 
 static variant *is_sent(struct instance *self, variant **arguments) {
     (void)self, (void)arguments;
-    return of_bool(level_is_sent() || !connection_is_up());
+    return of_bool((!unvisited && level_is_sent()) || !connection_is_up());
 }
 
 static void changed(struct instance *self, int property) {

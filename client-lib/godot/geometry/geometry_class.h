@@ -4,3 +4,6 @@
 #include "binding/classes.h"
 
 extern const struct class geometry_class;
+
+/* Goes on with any `refresh`, which for a large level takes several frames. */
+void geometry_refresh_some(void);
