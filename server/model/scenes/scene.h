@@ -35,7 +35,8 @@ struct voice_slots {
     int64_t taken, limit;
     struct heap ranking;         /* the same voices, the first to be stolen from on top */
     struct link *next_to_review; /* in `voices`: see model/voices/voice_stealing.h */
-    uint64_t reviewed_at;
+    uint64_t reviewed_at, stale_at;
+    int64_t unreviewed; /* since the scene last had room to spare */
 };
 
 struct scene {

@@ -11,6 +11,7 @@ static bool is_nearly_full(const struct voice_slots *slots) {
 }
 
 static void review(struct voice_slots *slots, int64_t count, uint64_t now) {
+    slots->unreviewed = MAX(slots->unreviewed - count, 0);
     for (count = MIN(count, slots->taken); count > 0; count--) {
         struct link *link = slots->next_to_review;
         if (link == &slots->voices) link = link->next;
@@ -19,12 +20,18 @@ static void review(struct voice_slots *slots, int64_t count, uint64_t now) {
     }
 }
 
+/* Each review is a miss in the cache in a big scene, so none is made that the polls have made. */
+static void review_for_play(struct voice_slots *slots, uint64_t now) {
+    if (slots->taken <= REVIEWS_A_PLAY || slots->unreviewed || now >= slots->stale_at)
+        review(slots, REVIEWS_A_PLAY, now);
+}
+
 static struct voice *least_important(const struct voice_slots *slots) {
     return CONTAINER_OF(slots->ranking.entries[0].node, struct voice, in_ranking);
 }
 
 struct voice *voice_slots_least(struct voice_slots *slots, uint64_t now) {
-    review(slots, REVIEWS_A_PLAY, now);
+    review_for_play(slots, now);
     /* The top of the heap may have grown louder since its review. */
     for (int tries = 0; tries < REVIEWS_A_PLAY; tries++)
         if (!voice_rerank(least_important(slots), now)) break;
@@ -42,7 +49,10 @@ bool voice_slots_find(struct voice_slots *slots, const struct voice *newcomer, u
     *victim = NULL;
     if (!heap_reserve(&slots->ranking, 1)) return false;
     if (slots->taken < slots->limit) {
-        if (is_nearly_full(slots)) review(slots, REVIEWS_A_PLAY, now);
+        if (is_nearly_full(slots))
+            review_for_play(slots, now);
+        else
+            slots->unreviewed = slots->taken;
         return true;
     }
     struct voice *least = voice_slots_least(slots, now);
@@ -55,8 +65,11 @@ bool voice_slots_find(struct voice_slots *slots, const struct voice *newcomer, u
 void voice_slots_poll(struct voice_slots *slots, uint64_t now, int rate) {
     int64_t frames = (int64_t)MIN(now - slots->reviewed_at, (uint64_t)rate);
     slots->reviewed_at = now;
+    slots->stale_at = now + rate / ROUNDS_A_SECOND;
     if (is_nearly_full(slots))
         review(slots, (slots->taken * frames * ROUNDS_A_SECOND + rate - 1) / rate, now);
+    else
+        slots->unreviewed = slots->taken;
 }
 
 void voice_slots_set_limit(struct voice_slots *slots, int64_t limit, uint64_t now) {

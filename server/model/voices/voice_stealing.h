@@ -3,7 +3,7 @@
  *
  * The voices are kept in a heap, so a steal searches nothing. Loudness also changes with no call on
  * the voice, as when the listener moves. So while a scene is nearly full its voices are reviewed in
- * turn: a few with each play, and all of them within 50 ms. */
+ * turn, all of them within 50 ms. Each play reviews a few as well, until all have been reached. */
 #pragma once
 
 #include "model/scenes/scene.h"
