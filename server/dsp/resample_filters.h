@@ -7,7 +7,8 @@
 
 #include "dsp/resample.h"
 
-enum { RESAMPLE_BANDS = 14, BAND_MAX_PAIRS = 18, HALVING_PAIRS = 8, MAX_HALVINGS = 3 };
+enum { RESAMPLE_BANDS = 14, HALVING_PAIRS = 8, MAX_HALVINGS = 3 };
+enum { BAND_MIN_PAIRS = 7, BAND_MAX_PAIRS = 18 }; /* the taps past a band's `pairs` are zero */
 
 /* The low-pass for one range of steps. It also undoes the cubic's droop. */
 struct resample_band {

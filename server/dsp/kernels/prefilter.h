@@ -8,6 +8,8 @@
 #include "dsp/resample_filters.h"
 
 enum { PREFILTER_VECTORS = 4 }; /* share each tap that is loaded */
+enum { FIXED_SLIDES = VECTOR_MAX_SLIDE ? BAND_MIN_PAIRS : 0 };
+_Static_assert((int)FIXED_SLIDES <= VECTOR_MAX_SLIDE, "they all lie in one window");
 
 VECTOR_INLINE void add_pair(const struct resample_band *band, int k, bool slides, const float *in,
                             int vectors, vfloat *sums, vfloat *differences) {
@@ -34,6 +36,8 @@ VECTOR_INLINE void filter_vectors(const struct resample_band *band, int pairs, b
         differences[v] = band->difference_taps[0] * (after - before);
     }
     int k = 1;
+    VECTOR_UNROLL /* so that the slides are constants */
+        for (; k < FIXED_SLIDES; k++) add_pair(band, k, true, in, vectors, sums, differences);
     for (; k < MIN(pairs, VECTOR_MAX_SLIDE); k++)
         add_pair(band, k, true, in, vectors, sums, differences);
     for (; k < pairs; k++) add_pair(band, k, false, in, vectors, sums, differences);
@@ -54,8 +58,13 @@ VECTOR_INLINE void filter_stretch(const struct resample_band *band, bool doubles
     int pairs = band->pairs;
     for (; count - done > STRIDE - VECTOR_LANES; done += STRIDE)
         filter_vectors(band, pairs, doubles, in + done, PREFILTER_VECTORS, out + (done << doubles));
-    for (; done < count; done += VECTOR_LANES)
-        filter_vectors(band, pairs, doubles, in + done, 1, out + (done << doubles));
+    in += done, out += done << doubles;
+    if (count - done > 2 * VECTOR_LANES)
+        filter_vectors(band, pairs, doubles, in, 3, out);
+    else if (count - done > VECTOR_LANES)
+        filter_vectors(band, pairs, doubles, in, 2, out);
+    else if (count > done)
+        filter_vectors(band, pairs, doubles, in, 1, out);
 }
 
 /* out[i] lies at in[i + 1/2]; or, when the band doubles, at in[i / 2 + 1/4]. */
