@@ -1,7 +1,8 @@
 #include "geometry/geometry_class.h"
 
+#include <assert.h>
 #include <stdlib.h>
-#include <utlist.h>
+#include <uthash.h>
 
 #include "binding/scene_tree.h"
 #include "geometry/contacts.h"
@@ -15,22 +16,28 @@ enum { MATERIAL, REPORT_CONTACTS, PROPERTY_COUNT };
 
 static int count_in_tree;
 
-/* The nodes that a refresh has yet to reach. */
+/* The nodes that a refresh has yet to reach, oldest first. Each is there once, however often a
+ * game refreshes. */
 static struct visit {
     GDObjectInstanceID node;
-    struct visit *prev, *next;
+    UT_hash_handle hh;
 } * unvisited;
 
 static void visit_later(variant *node) {
-    struct visit *visit = allocate(sizeof *visit);
-    visit->node = id_of(node);
-    DL_APPEND(unvisited, visit);
+    GDObjectInstanceID id = id_of(node);
+    struct visit *visit;
+    HASH_FIND(hh, unvisited, &id, sizeof id, visit);
+    if (visit) return;
+    visit = allocate(sizeof *visit);
+    visit->node = id;
+    HASH_ADD(hh, unvisited, node, sizeof id, visit);
 }
 
 static GDObjectInstanceID take_unvisited(void) {
     struct visit *first = unvisited;
     GDObjectInstanceID node = first->node;
-    DL_DELETE(unvisited, first);
+    assert(!first->hh.prev); /* or the analyser takes the head to outlive its deletion */
+    HASH_DEL(unvisited, first);
     free(first);
     return node;
 }
