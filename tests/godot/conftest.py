@@ -100,7 +100,7 @@ def imported(tmp_path_factory):
     for name, text in {"project.godot": SETTINGS, "main.tscn": SCENE, "main.gd": "extends Node\n",
                        "bank.json": json.dumps(BANK)}.items():
         (folder / name).write_text(text)
-    # Godot 4.6 crashes if it quits just after it first finds an extension (its issue 111048).
+    # Godot 4.6 crashes if it quits just after it first finds an extension, so it is told of it.
     (folder / ".godot").mkdir()
     (folder / ".godot/extension_list.cfg").write_text("res://addons/pinna/pinna.gdextension\n")
     output = Project(folder, tmp_path_factory.mktemp("home")).godot("--import")
