@@ -182,6 +182,20 @@ def test_a_cone_that_is_silent_toward_the_listener_is_heard_in_the_room(shoebox,
     assert levels[0] > 20 and levels[0] == pytest.approx(levels[1], abs=0.3)
 
 
+@pytest.mark.parametrize("model, use_geometry, heard", [
+    ("full", True, True), ("full", False, False), ("walls", True, False), ("off", True, False)])
+def test_such_a_cone_takes_a_slot_only_if_the_room_reflects_it(shoebox, model, use_geometry, heard):
+    shoebox.call("listener.set", position=LISTENER)
+    shoebox.call("scene.set", max_voices=1, acoustics={"model": model})
+    sound = shoebox.load(noise(1))
+    shoebox.play(sound, volume=0.001, tag="faint")
+    shoebox.play(sound, position=SOURCE, direction=[-1, 0, 0], use_geometry=use_geometry,
+                 cone={"inner": 180, "outer": 180, "outer_gain": 0}, tag="cone", **PHYSICAL)
+    assert (energy_db(shoebox.render(0.9 * RATE)) > 20) == heard
+    end = shoebox.wait_event("voice.ended")
+    assert (end["tag"], end["reason"]) == (("faint", "stolen") if heard else ("cone", "refused"))
+
+
 @pytest.mark.parametrize("scattering", [0.05, 0.5])
 def test_a_crowd_takes_taps_but_no_loudness(daemon, scattering):
     heard = []

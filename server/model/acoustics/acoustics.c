@@ -46,6 +46,7 @@ void acoustics_geometry_changed(struct acoustics *acoustics) {
     acoustics->urgent = true;
     if (acoustics->scene->ended || acoustics->model == acoustics_model(acoustics)) return;
     acoustics->model = acoustics_model(acoustics);
+    acoustics->scene->reflects = acoustics->model == WIRE_ACOUSTICS_MODEL_FULL;
     LIST_EACH(link, &acoustics->scene->voices) {
         acoustics_voice_changed(CONTAINER_OF(link, struct voice, in_scene));
     }

@@ -69,6 +69,7 @@ struct scene {
     struct table queues; /* of struct voice_queue */
     int64_t ownerless_count, emitter_count, bus_effect_count;
     int64_t solo_count; /* of layers and buses */
+    bool reflects;      /* its acoustics are simulating reflections */
     struct expiring_count
         scheduled_parts; /* records and zones within commands that wait for a time */
 

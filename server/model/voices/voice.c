@@ -215,6 +215,8 @@ static float estimate_loudness(const struct voice *layer) {
     const struct scene *scene = layer->object.scene;
     struct voice_properties effective = voice_effective(layer);
     if (effective.muted || voice_is_left_out(layer)) return 0;
+    /* A room sends back what a cone aims away from the listener. */
+    if (scene->reflects && effective.use_geometry) effective.cone.outer_gain = 1;
     float gain = effective.volume * scene->properties.volume;
     if (table_count(&scene->snapshots)) gain *= snapshots_gain(scene, layer->bus);
     return bus_inherit(layer->bus, gain).gain * voice_geometry_of(layer, &effective).gain;
