@@ -5,6 +5,7 @@ import select
 import signal
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from support.client import PATIENCE, Client
@@ -44,6 +45,16 @@ def words_in(path):
         return path.read_text(errors="replace").split("\0")
     except OSError:
         return []
+
+
+def open_files(process):
+    """What its descriptors lead to. Any of them may close, or it may end, while they are read."""
+    links = []
+    with suppress(OSError):
+        for descriptor in Path(f"/proc/{process}/fd").iterdir():
+            with suppress(OSError):
+                links.append(os.readlink(descriptor))
+    return links
 
 
 def is_running(process):
@@ -96,8 +107,7 @@ class Daemon:
     @staticmethod
     def files_of(child):
         """The files of the tests' own that a process has open."""
-        links = map(os.path.realpath, Path(f"/proc/{child}/fd").glob("*"))
-        return [link for link in links if "pytest" in link]
+        return [link for link in open_files(child) if "pytest" in link]
 
     @property
     def resident_bytes(self):

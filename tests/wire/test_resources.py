@@ -1,6 +1,6 @@
 """Many clients, many rounds, and running out of descriptors or memory."""
-import os
 import resource
+import socket
 import time
 
 import numpy as np
@@ -8,13 +8,19 @@ import pytest
 
 from support.audio import BLOCK, constant
 from support.client import Refused, eventually
-from support.daemon import SANITIZED
+from support.daemon import SANITIZED, open_files
 
 MIB = 2**20
 
 
-def descriptors(daemon):
-    return len(os.listdir(f"/proc/{daemon.process.pid}/fd"))
+def descriptors_at_rest(daemon):
+    """Their number once the spare decoder has started: starting it takes two more for a moment."""
+    def count():
+        if len(daemon.children) != 1:
+            return None
+        links = open_files(daemon.process.pid)
+        return None if any("/memfd:pinna" in link for link in links) else len(links)
+    return eventually(count)
 
 
 def test_200_clients_play_at_once(daemon):
@@ -39,9 +45,8 @@ def test_rounds_of_connect_load_play_and_leave_leak_nothing(start, tmp_path, rou
             daemon.clients.pop().close()
         eventually(lambda: watcher.call("stats").items()
                    >= {"clients": 1, "voices": 0, "sounds": 1}.items())
-        eventually(lambda: len(daemon.children) == 1)  # each child takes a descriptor
-        time.sleep(0.1)
-        return descriptors(daemon), daemon.resident_bytes
+        time.sleep(0.1)  # a decoder that was used is replaced after 50 ms
+        return descriptors_at_rest(daemon), daemon.resident_bytes
 
     open_before, bytes_before = run(rounds // 10)
     open_after, bytes_after = run(rounds)
@@ -53,13 +58,14 @@ def test_rounds_of_connect_load_play_and_leave_leak_nothing(start, tmp_path, rou
 def test_out_of_descriptors_it_refuses_and_lives(daemon, client, tmp_path):
     path = str(tmp_path / "tone.wav")
     client.call("sound.save", handle=client.load(constant(0.01)), path=path)
-    resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, (descriptors(daemon) + 2,) * 2)
+    at_rest = descriptors_at_rest(daemon)
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, (at_rest + 2,) * 2)
     crowd = [daemon.open() for _ in range(6)]
     assert "descriptors" in crowd[-1].wait_event("error")["message"]
     assert client.refusal("sound.load", path=path).code == "limit"
     for each in crowd:
         each.close()
-    eventually(lambda: client.call("stats")["clients"] == 1)
+    eventually(lambda: len(open_files(daemon.process.pid)) == at_rest)
     assert daemon.connect().call("sound.load", path=path)["frames"] == 480
 
 
@@ -80,6 +86,10 @@ def test_out_of_memory_it_refuses_and_lives(daemon, client):
             while True:
                 greedy.call(method, **params)
         assert isinstance(caught.value, ConnectionError) or caught.value.code == "limit"
-    greedy.close()
-    eventually(lambda: client.call("stats")["clients"] == 1)
+    # Until the daemon has let it go, there may be no memory for anyone's call.
+    greedy.socket.shutdown(socket.SHUT_WR)
+    with pytest.raises(ConnectionError):
+        while True:
+            greedy.receive()
+    assert client.call("stats")["clients"] == 1
     assert np.allclose(client.render(4 * BLOCK), [0.5, 0], atol=1e-6)
