@@ -1,6 +1,5 @@
 """Many clients, many rounds, and running out of descriptors or memory."""
 import resource
-import socket
 import time
 
 import numpy as np
@@ -21,6 +20,11 @@ def descriptors_at_rest(daemon):
         links = open_files(daemon.process.pid)
         return None if any("/memfd:pinna" in link for link in links) else len(links)
     return eventually(count)
+
+
+def data_bytes(daemon):
+    with open(f"/proc/{daemon.process.pid}/status") as status:
+        return next(int(line.split()[1]) * 1024 for line in status if "VmData" in line)
 
 
 def test_200_clients_play_at_once(daemon):
@@ -73,9 +77,8 @@ def test_out_of_descriptors_it_refuses_and_lives(daemon, client, tmp_path):
 def test_out_of_memory_it_refuses_and_lives(daemon, client):
     client.play(client.load(constant()), pan=-1, loop=True)
     client.render(BLOCK)
-    with open(f"/proc/{daemon.process.pid}/status") as status:
-        data_bytes = next(int(line.split()[1]) * 1024 for line in status if "VmData" in line)
-    resource.prlimit(daemon.process.pid, resource.RLIMIT_DATA, (data_bytes + 48 * MIB,) * 2)
+    limit = data_bytes(daemon) + 48 * MIB
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_DATA, (limit, limit))
     greedy = daemon.connect(events=False)
     sound = greedy.load(constant(0.01))
     greedy.call("scene.set", max_voices=2**16)
@@ -86,10 +89,8 @@ def test_out_of_memory_it_refuses_and_lives(daemon, client):
             while True:
                 greedy.call(method, **params)
         assert isinstance(caught.value, ConnectionError) or caught.value.code == "limit"
-    # Until the daemon has let it go, there may be no memory for anyone's call.
-    greedy.socket.shutdown(socket.SHUT_WR)
-    with pytest.raises(ConnectionError):
-        while True:
-            greedy.receive()
-    assert client.call("stats")["clients"] == 1
+    greedy.close()
+    # Until its memory is back, anyone's call may be refused.
+    eventually(lambda: data_bytes(daemon) < limit - 16 * MIB)
+    eventually(lambda: client.call("stats")["clients"] == 1)
     assert np.allclose(client.render(4 * BLOCK), [0.5, 0], atol=1e-6)
