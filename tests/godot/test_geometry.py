@@ -79,6 +79,26 @@ def test_a_wall_has_its_material_and_counts_once(game):
         np.array([[1, 55], [1, 29], [1, 26], [0, 0], [0, 0]]), abs=0.5)
 
 
+def test_refreshing_without_end_piles_nothing_up_and_keeps_the_wall(game):
+    run = game.run(BEHIND_A_WALL + f"""
+        var pages = func():
+            return int(FileAccess.open("/proc/self/statm", FileAccess.READ).get_csv_line(" ")[1])
+        await listen(0.4)
+        {WALLS["mesh"]}
+        await until(level.is_sent)
+        var before = pages.call()
+        for i in 500000: level.refresh()
+        notes.growth = (pages.call() - before) * 4096
+        for i in 40:
+            level.refresh()
+            await listen(0.02)
+        await until(level.is_sent)
+        notes.walls = Pinna.request("acoustics.probe", {{"source": Vector3(1, 2, -6)}}).walls
+    """)
+    assert run.growth < 4e6 and run.walls == 1
+    assert change(run, (0.2, 0.4), (0.8, 1.2)) < -15
+
+
 @pytest.mark.parametrize("shape", ["BoxShape3D", "SphereShape3D"])
 def test_a_rigid_body_is_heard_once_when_it_lands(game, shape):
     run = game.run("""
