@@ -114,7 +114,7 @@ static wchar_t *make_command_line(const char *const *arguments) {
 enum { HANDLES_MAX = 8 };
 
 static bool create_process(const wchar_t *program, wchar_t *line, HANDLE *handles, int count,
-                           DWORD flags, PROCESS_INFORMATION *process) {
+                           DWORD flags, HANDLE job, PROCESS_INFORMATION *process) {
     /* How the C library passes descriptors: their count, a byte of flags each, and the handles. */
     enum { IS_OPEN = 1 };
     BYTE table[sizeof count + HANDLES_MAX * (1 + sizeof *handles)];
@@ -132,11 +132,14 @@ static bool create_process(const wchar_t *program, wchar_t *line, HANDLE *handle
                                .hStdOutput = handles[1],
                                .hStdError = handles[2]},
                               (void *)attributes};
-    if (!InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &room))
+    if (!InitializeProcThreadAttributeList(startup.lpAttributeList, 2, 0, &room))
         return win32_fail();
     bool created =
         (UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
                                    handles, count * sizeof *handles, NULL, NULL) &&
+         (!job ||
+          UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_JOB_LIST,
+                                    &job, sizeof job, NULL, NULL)) &&
          CreateProcessW(program, line, NULL, NULL, true,
                         flags | DETACHED_PROCESS | EXTENDED_STARTUPINFO_PRESENT, NULL, NULL,
                         &startup.StartupInfo, process)) ||
@@ -157,14 +160,14 @@ static int inheritable_copy(HANDLE handle) {
 }
 
 bool win32_spawn(const char *const *arguments, const HANDLE *handles, int count, DWORD flags,
-                 PROCESS_INFORMATION *process) {
+                 HANDLE job, PROCESS_INFORMATION *process) {
     wchar_t program[OS_PATH_SIZE], *line = make_command_line(arguments);
     HANDLE copies[HANDLES_MAX];
     int made = 0;
     for (int copy; made < count && (copy = inheritable_copy(handles[made])) >= 0;)
         copies[made++] = win32_handle(copy);
     bool started = line && made == count && win32_widen_path(arguments[0], program) &&
-                   create_process(program, line, copies, count, flags, process);
+                   create_process(program, line, copies, count, flags, job, process);
     while (made) CloseHandle(copies[--made]);
     free(line);
     return started;
@@ -177,9 +180,9 @@ os_process os_launch(const char *const *arguments, int log, int *lifeline) {
     if (!CreatePipe(&handles[OS_LIFELINE_DESCRIPTOR], &near_end, NULL, 0)) return win32_fail();
     /* A launcher may hold the game in a job that ends with it, and may not let the daemon leave. */
     PROCESS_INFORMATION process;
-    bool started =
-        win32_spawn(arguments, handles, ARRAYSIZE(handles), CREATE_BREAKAWAY_FROM_JOB, &process) ||
-        win32_spawn(arguments, handles, ARRAYSIZE(handles), 0, &process);
+    bool started = win32_spawn(arguments, handles, ARRAYSIZE(handles), CREATE_BREAKAWAY_FROM_JOB,
+                               NULL, &process) ||
+                   win32_spawn(arguments, handles, ARRAYSIZE(handles), 0, NULL, &process);
     CloseHandle(handles[OS_LIFELINE_DESCRIPTOR]);
     CloseHandle(started ? process.hThread : near_end);
     if (!started) return 0;

@@ -34,8 +34,8 @@ static bool create_job(struct os_sandbox *sandbox, int64_t most_bytes) {
                                                    &limits, sizeof limits);
 }
 
-/* The child does nothing before its first call, and by then it is in its job. Were it suspended
- * until then, it would stay for ever if this process were killed in between. */
+/* CreateProcess() holds a child suspended for a moment. One that joined its job only afterwards
+ * would stay for ever if this process were killed in that moment. */
 static bool spawn(struct os_sandbox *sandbox) {
     char program[OS_PATH_SIZE];
     HANDLE handles[3] = {NULL};
@@ -45,13 +45,12 @@ static bool spawn(struct os_sandbox *sandbox) {
         return false;
     SetNamedPipeHandleState(sandbox->calls, &(DWORD){PIPE_NOWAIT}, NULL, NULL);
     bool started = win32_spawn((const char *[]){program, SANDBOX_FLAG, NULL}, handles,
-                               ARRAYSIZE(handles), 0, &child);
+                               ARRAYSIZE(handles), 0, sandbox->job, &child);
     CloseHandle(handles[0]);
     if (!started) return false;
     sandbox->process = child.hProcess;
-    started = AssignProcessToJobObject(sandbox->job, child.hProcess);
     CloseHandle(child.hThread);
-    return started;
+    return true;
 }
 
 static bool send_handle(struct os_sandbox *sandbox, HANDLE handle, DWORD access) {

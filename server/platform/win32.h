@@ -49,6 +49,7 @@ HANDLE win32_timer_create(void);
 void win32_timer_set(HANDLE timer, double seconds);
 
 /* Starts a program with no console window, and with these handles alone as its C descriptors 0, 1,
- * 2 and so on. NULL stands for the null device. `flags` are CreateProcess()'s. */
+ * 2 and so on. NULL stands for the null device. `flags` are CreateProcess()'s. It is
+ * born in `job`, unless that is NULL. */
 bool win32_spawn(const char *const *arguments, const HANDLE *handles, int count, DWORD flags,
-                 PROCESS_INFORMATION *process);
+                 HANDLE job, PROCESS_INFORMATION *process);

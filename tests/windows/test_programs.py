@@ -46,6 +46,15 @@ def test_a_private_daemon_and_its_decoders_die_with_the_game(player):
     eventually(lambda: not player.daemons() + player.decoders())
 
 
+def test_a_decoder_that_is_still_being_started_dies_with_the_daemon(player):
+    for _ in range(20):
+        daemon = player.spawn("pinnad.exe", *SILENT)
+        while not player.decoders():  # with no pause: the moment is short
+            assert daemon.poll() is None
+        daemon.kill()
+        eventually(lambda: not player.decoders())
+
+
 @pytest.mark.parametrize("start", ["shared", "private"])
 def test_a_game_outlives_its_daemon_and_starts_another(player, start):
     game = player.game("outlive", start, *SILENT)
