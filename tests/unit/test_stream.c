@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "dsp/stream.h"
+#include "mix/voices/reader.h"
 #include "unit.h"
 
 enum { FRAMES = 500000, AHEAD = 30000, WINDOW = 700 };
@@ -115,8 +116,27 @@ START_TEST(a_full_feed_keeps_its_history) {
 }
 END_TEST
 
+START_TEST(a_woken_voice_stays_silent_until_it_has_a_tenth_of_a_second) {
+    enum { RATE = 48000, BLOCK = 256 };
+    struct stream *stream = stream_create(1, FRAMES, AHEAD);
+    struct reader reader;
+    reader_init(&reader, 0);
+    reader_give_source(&reader,
+                       &(struct voice_source){.stream = stream, .rate = RATE, .channels = 1});
+    reader.job.step = STEP_ONE;
+    reader_skip_until_decoded(&reader, RATE);
+    reader_report(&reader, &reader.job.playhead, -1);
+    int pages = 0;
+    for (; !reader_catch_up(&reader, BLOCK, BLOCK, RATE); pages++)
+        ck_assert(store_wanted_page(stream));
+    ck_assert_int_eq(pages, (BLOCK + RATE / 10) / STREAM_PAGE_FRAMES + 1);
+    stream_free(stream);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, every_course_fits_and_is_then_readable);
     tcase_add_test(tests, a_reader_never_sees_a_page_that_is_being_replaced);
     tcase_add_test(tests, a_full_feed_keeps_its_history);
+    tcase_add_test(tests, a_woken_voice_stays_silent_until_it_has_a_tenth_of_a_second);
 }

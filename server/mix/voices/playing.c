@@ -244,7 +244,8 @@ static void sound(struct playing *playing, int frames) {
     }
     bool loud = mix_voice_loudness(voice) >= AUDIBLE_GAIN;
     if (loud && reader->is_skipping)
-        loud = reader_catch_up(reader, frames, frames_needed(playing->mixer) + lookahead(voice));
+        loud = reader_catch_up(reader, frames, frames_needed(playing->mixer) + lookahead(voice),
+                               playing->mixer->options.rate);
     if (loud && !playing->buffer) playing_open_buffer(playing);
     playing->loud |= loud;
     voice->has_run = true;

@@ -5,6 +5,7 @@
 #include "mix/core/mixer_state.h"
 
 #define LONGEST_CATCH_UP_SECONDS 0.25
+#define CAUGHT_UP_SECONDS 0.1
 
 static bool is_feed(const struct reader *reader) {
     return reader->source.stream && stream_is_feed(reader->source.stream);
@@ -94,7 +95,9 @@ void reader_skip_until_decoded(struct reader *reader, int rate) {
     reader->catch_up_frames = (int)(LONGEST_CATCH_UP_SECONDS * rate);
 }
 
-bool reader_catch_up(struct reader *reader, int frames, int needed) {
+bool reader_catch_up(struct reader *reader, int frames, int needed, int rate) {
+    /* With less in hand, one late page would stall the voice and its whole cohort. */
+    needed += (int)(CAUGHT_UP_SECONDS * rate);
     reader->is_skipping = !has_stretch(reader, reader->job.playhead.frame, needed);
     reader->catch_up_frames -= frames;
     return !reader->is_skipping;

@@ -60,7 +60,7 @@ void reader_set_virtual(struct reader *reader, bool is_virtual, bool moving, int
 
 /* For a skipping voice that should be heard for the next `frames`, and needs audio for `needed`.
  * False while it must stay silent. */
-bool reader_catch_up(struct reader *reader, int frames, int needed);
+bool reader_catch_up(struct reader *reader, int frames, int needed, int rate);
 
 /* Tells a stream where it is being read. `playhead` is the earliest that it may go back to.
  * `next_seek` is a seek that is yet to come, in seconds, or negative. */
