@@ -35,6 +35,7 @@ def test_it_decodes_nothing_and_comes_back_like_the_loaded_file(start, path, qui
     assert np.allclose(perform(True), perform(False), atol=1e-6)
 
 
+@pytest.mark.alone
 def test_in_real_time_it_keeps_its_place_to_the_frame(start, path, tmp_path):
     client = start(clock="null").connect()
     sound = load(client, path, stream=True)["handle"]

@@ -9,7 +9,7 @@ import pytest
 from support import rooms
 from support.audio import sine
 from support.client import PATIENCE, eventually
-from support.daemon import PINNACTL, open_files
+from support.daemon import PINNACTL, SANITIZED, open_files
 from support.sound_files import wav
 
 OLD = b"the old file"
@@ -61,7 +61,7 @@ def test_a_full_disk_changes_no_file(sandbox, saved, daemon, client):
 
 
 def test_a_daemon_that_is_ended_leaves_no_part_of_a_save(saved, daemon, client):
-    sound = client.call("sound.load", tone=440, seconds=1800)["handle"]
+    sound = client.call("sound.load", tone=440, seconds=300 if SANITIZED else 1800)["handle"]
     client.send("sound.save", handle=sound, path=str(saved / "old.ogg"), overwrite=True)
     eventually(lambda: any(str(saved) in link for link in open_files(daemon.process.pid)))
     daemon.process.terminate()

@@ -12,6 +12,8 @@ from support.client import PATIENCE, eventually
 from support.programs import read_wav
 from support.wine import WINE
 
+pytestmark = pytest.mark.alone
+
 ROOMY = "--latency", 0.1
 DRIVER = r"HKCU\Software\Wine\Drivers\winepulse.drv"
 

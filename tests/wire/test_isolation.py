@@ -190,6 +190,7 @@ def furnish(client):
     }
 
 
+@pytest.mark.alone
 def test_one_that_sends_extreme_numbers_everywhere(start, tmp_path):
     daemon = start("--limit", f"client_sound_bytes={64 * MIB}", clock="null")
     neighbour = Neighbour(daemon, tmp_path / "scene.wav")
