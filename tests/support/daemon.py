@@ -16,6 +16,7 @@ PINNAD = BUILD / "server/pinnad"
 PINNACTL = BUILD / "tools/pinnactl/pinnactl"
 SANITIZED = bool(os.environ.get("PINNA_SANITIZED"))
 UNDER_WINE = os.environ.get("PINNA_TARGET") == "windows"
+FORKED_WITHOUT_EXEC = 0x40  # among a process's flags
 
 
 def private_environment(folder):
@@ -45,6 +46,14 @@ def words_in(path):
         return path.read_text(errors="replace").split("\0")
     except OSError:
         return []
+
+
+def command_of(process):
+    """Its words. A fork has none until it runs its own program: it would pass for its parent."""
+    fields = process_status(process)
+    if not fields or int(fields[6]) & FORKED_WITHOUT_EXEC:
+        return []
+    return words_in(Path(f"/proc/{process}/cmdline"))
 
 
 def open_files(process):

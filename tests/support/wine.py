@@ -9,7 +9,7 @@ from pathlib import Path
 
 from support.bundles import USUAL, lone_environment, run, unpack
 from support.client import PATIENCE, eventually
-from support.daemon import is_running, words_in
+from support.daemon import command_of, is_running
 from support.programs import Game
 
 WINE = os.environ.get("WINELOADER")
@@ -65,11 +65,11 @@ class Player:
     def processes(self, flag):
         """The ids of the running pinnad.exe from this player's folder that were given that flag."""
         found = []
-        for path in Path("/proc").glob("[0-9]*/cmdline"):
-            program, *words = words_in(path) or [""]
+        for path in Path("/proc").glob("[0-9]*"):
+            program, *words = command_of(path.name) or [""]
             if (windows_path(self.folder) + "\\" in windows_path(program.removeprefix("Z:"))
                     and program.endswith("pinnad.exe") and flag in words):
-                found.append(int(path.parent.name))
+                found.append(int(path.name))
         return list(filter(is_running, found))
 
     def daemons(self):
