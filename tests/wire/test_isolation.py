@@ -75,7 +75,8 @@ def test_one_that_dies_while_its_socket_is_not_being_read_is_let_go(start):
 
 def test_one_that_never_reads_is_kept_and_held_back(daemon, neighbour):
     deaf = daemon.connect()
-    deaf.socket.sendall(pack([2, "voice.stop_all", [{"fade": -1}]]) * 10_000)
+    errors = 100_000  # more than sockets hold, also with the relay to Wine between them
+    deaf.socket.sendall(pack([2, "voice.stop_all", [{"fade": -1}]]) * errors)
     deaf.notify("scene.set", volume=0.8)
 
     def volume():
@@ -89,7 +90,7 @@ def test_one_that_never_reads_is_kept_and_held_back(daemon, neighbour):
     assert all("methods" in deaf.wait(request) for request in requests)
     assert deaf.call("scene.get")["volume"] == 0.5
     lost = sum(overflow["lost"] for overflow in deaf.take_events("overflow"))
-    assert lost > 0 and lost + len(deaf.take_events("error")) == 10_000
+    assert lost > 0 and lost + len(deaf.take_events("error")) == errors
 
 
 def test_one_that_dribbles_holds_nobody_up(daemon, neighbour):
